@@ -66,7 +66,7 @@ target_link_libraries(dmatile PRIVATE dmatile_library)
 # as a whole, while the library stays ordinary object code that any compiler can link.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT DMATILE_SANITIZE)
   set(ANALYTIC_SOURCES ${LIBRARY_SOURCES})
-  list(FILTER ANALYTIC_SOURCES INCLUDE REGEX "/(models/[^/]*|sim/(schedule|result)/[^/]*|sim/scenario/curve\\.c)$")
+  list(FILTER ANALYTIC_SOURCES INCLUDE REGEX "/(models/[^/]*|sim/(schedule|result)/[^/]*|sim/base/curve\\.c)$")
   # Vector loads and x86's string instructions are slow on small structures that were just written field by field.
   set(ANALYTIC_OPTIONS -O3 -flto=auto --param=max-inline-insns-auto=150 --param=inline-unit-growth=200 -fno-math-errno
                        -fno-tree-vectorize)

@@ -2,7 +2,7 @@
 // DRAM.
 #pragma once
 
-#include "dataflow/design.h"
+#include "scenario/design.h"
 
 typedef struct {
   int64_t pipes;

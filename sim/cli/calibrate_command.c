@@ -1,5 +1,5 @@
+#include "analysis/calibrate/preset_text.h"
 #include "base/outfile.h"
-#include "calibrate/preset_text.h"
 #include "cli/measured_files.h"
 #include "output/terminal.h"
 #include "sweep/pool.h"

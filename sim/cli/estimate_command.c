@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/scenario_files.h"
-#include "dataflow/estimate.h"
 #include "output/terminal.h"
+#include "result/estimate.h"
 
 #include <string.h>
 

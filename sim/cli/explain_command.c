@@ -1,6 +1,6 @@
+#include "analysis/explain/explanation.h"
 #include "cli/command.h"
 #include "cli/scenario_files.h"
-#include "explain/explanation.h"
 #include "output/terminal.h"
 #include "scenario/keys.h"
 #include "search/tune.h"

@@ -1,8 +1,8 @@
 #include "cli/command.h"
 #include "cli/reference.h"
-#include "dataflow/design.h"
 #include "output/terminal.h"
 #include "result/columns.h"
+#include "scenario/design.h"
 #include "scenario/keys.h"
 #include "settings/describe.h"
 

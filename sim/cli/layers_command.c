@@ -1,6 +1,6 @@
+#include "analysis/layers/layers_table.h"
 #include "cli/command.h"
 #include "cli/scenario_files.h"
-#include "output/layers_table.h"
 #include "output/terminal.h"
 #include "scenario/keys.h"
 #include "settings/quantity.h"

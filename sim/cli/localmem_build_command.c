@@ -1,7 +1,7 @@
+#include "analysis/localmem/benchmark.h"
 #include "base/outfile.h"
 #include "cli/command.h"
 #include "cli/localmem_shared.h"
-#include "localmem/benchmark.h"
 #include "output/terminal.h"
 #include "sweep/pool.h"
 

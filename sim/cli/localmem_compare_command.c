@@ -1,6 +1,6 @@
+#include "analysis/localmem/gain.h"
 #include "cli/command.h"
 #include "cli/localmem_shared.h"
-#include "localmem/gain.h"
 
 static char *platform;
 

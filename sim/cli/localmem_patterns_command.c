@@ -1,5 +1,5 @@
+#include "analysis/localmem/group.h"
 #include "cli/command.h"
-#include "localmem/group.h"
 
 enum { DEFAULT_SIZE = 4096 };
 

@@ -1,8 +1,8 @@
+#include "analysis/localmem/gain.h"
+#include "analysis/localmem/recognise.h"
 #include "base/number.h"
 #include "cli/localmem_shared.h"
 #include "cli/scenario_files.h"
-#include "localmem/gain.h"
-#include "localmem/recognise.h"
 #include "output/terminal.h"
 #include "scenario/keys.h"
 

@@ -1,7 +1,7 @@
 #include "cli/localmem_shared.h"
 
+#include "analysis/localmem/gain.h"
 #include "cli/command.h"
-#include "localmem/gain.h"
 #include "sweep/values.h"
 
 enum { MAX_SIZES = 1024 };

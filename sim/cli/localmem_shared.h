@@ -1,7 +1,7 @@
 // What the localmem commands have in common.
 #pragma once
 
-#include "localmem/database.h"
+#include "analysis/localmem/database.h"
 
 #define LOCALMEM_PLATFORM_OPTION(variable)                                                                             \
   {                                                                                                                    \

@@ -1,6 +1,6 @@
 #include "cli/measured_files.h"
 
-#include "calibrate/validation_tables.h"
+#include "analysis/calibrate/validation_tables.h"
 #include "cli/scenario_files.h"
 #include "result/columns.h"
 #include "scenario/keys.h"

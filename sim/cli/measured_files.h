@@ -1,7 +1,7 @@
 // What `validate` and `calibrate` share on the command line.
 #pragma once
 
-#include "calibrate/measurements.h"
+#include "analysis/calibrate/measurements.h"
 #include "cli/command.h"
 
 // Loads the scenario, if any, with each --set, and the points of the request. Refuses a -o that would replace either.

@@ -1,7 +1,7 @@
 #include "base/outfile.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "plot/plot.h"
+#include "output/plot/plot.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
+#include "analysis/calibrate/probes.h"
 #include "base/outfile.h"
-#include "calibrate/probes.h"
 #include "cli/command.h"
 #include "settings/quantity.h"
 

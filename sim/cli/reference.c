@@ -1,8 +1,8 @@
 #include "cli/reference.h"
 
 #include "base/number.h"
-#include "dataflow/design.h"
 #include "result/columns.h"
+#include "scenario/design.h"
 #include "scenario/keys.h"
 #include "settings/describe.h"
 #include "settings/preset.h"

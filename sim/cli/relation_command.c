@@ -1,13 +1,13 @@
+#include "analysis/redistribution/measure.h"
+#include "analysis/redistribution/plateau.h"
+#include "analysis/redistribution/sheet.h"
+#include "analysis/redistribution/simulate.h"
 #include "cli/command.h"
 #include "cli/scenario_files.h"
 #include "output/terminal.h"
-#include "redistribution/measure.h"
-#include "redistribution/plateau.h"
-#include "redistribution/route.h"
-#include "redistribution/sheet.h"
-#include "redistribution/simulate.h"
 #include "result/columns.h"
 #include "scenario/keys.h"
+#include "scenario/routes/route.h"
 
 static char *size, *processors, *from, *to, *grid, *to_grid, *pairs, *element, *platform;
 static gboolean transpose, measure;

@@ -2,8 +2,8 @@
 
 #include "base/outfile.h"
 #include "base/text.h"
+#include "output/timeline/formats.h"
 #include "settings/quantity.h"
-#include "timeline/formats.h"
 
 #include <string.h>
 

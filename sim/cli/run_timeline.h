@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "timeline/timeline.h"
+#include "output/timeline/timeline.h"
 
 extern const GOptionEntry RUN_TIMELINE_OPTIONS[];
 

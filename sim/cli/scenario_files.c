@@ -1,6 +1,6 @@
 #include "cli/scenario_files.h"
 
-#include "dataflow/design.h"
+#include "scenario/design.h"
 
 #include <string.h>
 

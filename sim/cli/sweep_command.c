@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/scenario_files.h"
-#include "dataflow/design.h"
+#include "scenario/design.h"
 #include "scenario/keys.h"
 #include "sweep/design_evaluator.h"
 #include "sweep/pool.h"

@@ -2,9 +2,9 @@
 #include "cli/command.h"
 #include "cli/long_run.h"
 #include "cli/scenario_files.h"
-#include "output/survey_report.h"
 #include "output/terminal.h"
 #include "scenario/write.h"
+#include "search/survey_report.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -1,5 +1,5 @@
+#include "analysis/calibrate/validation_tables.h"
 #include "base/outfile.h"
-#include "calibrate/validation_tables.h"
 #include "cli/measured_files.h"
 #include "output/terminal.h"
 #include "sweep/pool.h"

@@ -1,7 +1,7 @@
 // One row in each format. table.c puts rows together.
 #pragma once
 
-#include "output/cell.h"
+#include "base/cell.h"
 
 #include <glib.h>
 #include <jansson.h>

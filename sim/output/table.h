@@ -1,8 +1,8 @@
 // The one table writer: rows of typed cells, streamed as aligned text, CSV, or a JSON array of objects.
 #pragma once
 
+#include "base/cell.h"
 #include "base/error.h"
-#include "output/cell.h"
 
 #include <jansson.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // The one table of result columns. It drives CSV, JSON and the reference page.
 #pragma once
 
-#include "output/cell.h"
+#include "base/cell.h"
 #include "result/result.h"
 
 // How an evaluation ended.

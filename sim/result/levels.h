@@ -3,9 +3,9 @@
 // and stands in the outer plan as the time for which a step computes.
 #pragma once
 
-#include "access/access.h"
 #include "machine/machine.h"
 #include "models/models.h"
+#include "schedule/access/access.h"
 
 typedef struct MiddlePlans MiddlePlans;
 

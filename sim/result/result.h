@@ -1,9 +1,9 @@
 // The one result record, and the one way to get it from a scenario.
 #pragma once
 
-#include "access/summary.h"
 #include "machine/machine.h"
 #include "models/models.h"
+#include "schedule/access/summary.h"
 
 typedef struct {
   bool analytic;      // skip the simulation

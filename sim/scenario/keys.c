@@ -1,7 +1,7 @@
 // The key table. A key that is one field of the Scenario needs nothing but its row.
 #include "scenario/keys.h"
 
-#include "redistribution/redistribution.h"
+#include "scenario/routes/redistribution.h"
 
 #define AT(member) offsetof(Scenario, member)
 

@@ -1,6 +1,6 @@
 #include "scenario/resolve_relation.h"
 
-#include "redistribution/route.h"
+#include "scenario/routes/route.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 // A zeroed optional field turns its feature off. A cost that is `unknown` is NaN.
 #pragma once
 
-#include "scenario/curve.h"
+#include "base/curve.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,7 +1,7 @@
 #include "schedule/routed.h"
 
 #include "base/count.h"
-#include "redistribution/route.h"
+#include "scenario/routes/route.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 // From settings to numbers and fields: the part of section.h that needs the params and the clock.
 #include "settings/section.h"
 
-#include "scenario/curve.h"
+#include "base/curve.h"
 #include "settings/spelling.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "settings/setting.h"
 
+#include "base/curve.h"
 #include "base/number.h"
-#include "scenario/curve.h"
 #include "settings/expression.h"
 #include "settings/spelling.h"
 

@@ -1,6 +1,6 @@
 #include "sweep/design_evaluator.h"
 
-#include "dataflow/estimate.h"
+#include "result/estimate.h"
 
 static json_t *describe(const void *document) { return design_to_json(document); }
 

@@ -1,8 +1,8 @@
 // What a sweep makes of each point. The sweep itself knows nothing of scenarios or results.
 #pragma once
 
+#include "base/cell.h"
 #include "base/error.h"
-#include "output/cell.h"
 
 #include <jansson.h>
 

@@ -1,8 +1,8 @@
 // The relation library beside MPI_Pack and MPI_Unpack with derived datatypes, and beside memcpy. relation.sh builds it.
 // An argument keeps only the cases whose names hold that text.
-#include "redistribution/pair_file.h"
-#include "redistribution/rehearsal.h"
-#include "redistribution/stopwatch.h"
+#include "analysis/redistribution/rehearsal.h"
+#include "analysis/redistribution/stopwatch.h"
+#include "scenario/routes/pair_file.h"
 
 #include <math.h>
 #include <mpi.h>

@@ -1,5 +1,5 @@
 // keys, presets, init and schema, and the reference page.
-#include "dataflow/design.h"
+#include "scenario/design.h"
 #include "scenario/keys.h"
 #include "support/evaluate.h"
 #include "support/program.h"

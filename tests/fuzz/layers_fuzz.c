@@ -2,7 +2,7 @@
 // multiply-accumulates or is refused with a message.
 #include "fuzz.h"
 
-#include "layers/nest.h"
+#include "analysis/layers/nest.h"
 #include "scenario/keys.h"
 #include "schedule/plan.h"
 

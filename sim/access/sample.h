@@ -1,7 +1,0 @@
-// Counts the events of a nest that the lanes run. A small nest is replayed whole, and a large one in a few stretches.
-#pragma once
-
-#include "access/replay.h"
-
-// Each core has `resident` tiles in flight. Returns whether the counts are exact.
-bool sample_count(const Plan *plan, int64_t resident, EventCounts *counts);

@@ -1,0 +1,145 @@
+#include "analysis/calibrate/calibration.h"
+
+#include "analysis/calibrate/anchor.h"
+#include "analysis/calibrate/descent.h"
+#include "analysis/calibrate/parallel.h"
+#include "analysis/calibrate/search.h"
+#include "analysis/calibrate/selection.h"
+#include "analysis/calibrate/separation.h"
+#include "analysis/calibrate/verdict.h"
+
+#include <math.h>
+
+enum { FOLDS = 10, LEAST_ROWS = 2, SIGNIFICANT_DIGITS = 5 };
+static const double FOLD_PRECISION = 0.02;
+static const double TWIN_SHARE = 0.005; // a unique share below this is only the error of taking slopes
+
+void calibration_free(Calibration *calibration) {
+  for (int u = 0; u < calibration->fit.count; u++) g_free(calibration->estimates[u].note);
+  g_ptr_array_unref(calibration->remarks);
+  g_free(calibration);
+}
+
+static bool fit_given_keys(Objective *objective, const Prior *prior, const char *const *keys, Fit *fit,
+                           GError **error) {
+  for (; *keys != NULL; keys++)
+    if (prior_add_key(prior, fit, *keys) < 0)
+      return error_set(error, ERROR_INPUT, "--fit: at most %d values can be fitted", MAX_UNKNOWNS);
+  if (fit->count >= objective->rows)
+    return error_set(error, ERROR_INPUT, "%d measurements cannot determine %d values; measure more or fit fewer",
+                     objective->rows, fit->count);
+  return search_from_many_starts(objective, fit, error);
+}
+
+// Where the rows are indifferent to a value, the scenario's is better than wherever the search happened to stop.
+static bool hold_undetermined(Objective *objective, Fit *fit, GError **error) {
+  const double allowed = fit->loss + objective_noise(objective, fit);
+  g_autofree Separation *separations = separation_measure(objective, fit);
+  const int free_before = fit_free_count(fit);
+  for (int u = fit->count - 1; u >= 0; u--) {
+    Fit trial = *fit;
+    Unknown *unknown = &trial.unknowns[u];
+    const bool determined = separations[u].shows && separations[u].unique > TWIN_SHARE;
+    const bool has_fallback = !isnan(unknown->prior) || (unknown->at == 1 && fit_entries(fit, u) == 1);
+    if (determined || !has_fallback || unknown->key->type == KEY_INTEGER) continue;
+    unknown->value = unknown->prior;
+    unknown->held = true;
+    descent_run(objective, &trial, FOLD_PRECISION);
+    if (trial.loss > allowed) continue;
+    *fit = trial;
+    g_free(separations);
+    separations = separation_measure(objective, fit);
+  }
+  return fit_free_count(fit) == free_before || anchor_set(objective, fit, error);
+}
+
+static void round_values(Fit *fit) {
+  for (Unknown *unknown = fit->unknowns; unknown < fit->unknowns + fit->count; unknown++) {
+    if (!unknown_is_smooth(unknown) || unknown->value == 0) continue;
+    const double unit = pow(10, floor(log10(unknown->value)) + 1 - SIGNIFICANT_DIGITS);
+    unknown->value = unknown_allowed(unknown, round(unknown->value / unit) * unit);
+  }
+}
+
+static bool measure_accuracy(Objective *objective, const Fit *fits, const int *choices, Accuracy *accuracy,
+                             GError **error) {
+  g_autofree double *modelled = g_new(double, objective->rows);
+  g_autofree double *measured = g_new(double, objective->rows);
+  if (!anchor_simulate(objective, fits, choices, modelled, error)) return false;
+  for (int row = 0; row < objective->rows; row++) {
+    measured[row] = objective->measurements->measured[row].time;
+    modelled[row] = measured[row] * exp(modelled[row]);
+  }
+  *accuracy = accuracy_measure(modelled, measured, objective->rows);
+  return true;
+}
+
+typedef struct {
+  Objective *objective;
+  const Fit *fit;
+  int *fold_of_row;
+} Folds;
+
+// Every value starts off its fit, so that one which only the rows left out determine does not come out right for free.
+static bool fit_without_fold(int fold, void *output, void *context, G_GNUC_UNUSED GError **error) {
+  const Folds *folds = context;
+  Fit *fit = output;
+  *fit = *folds->fit;
+  for (int row = 0; row < folds->objective->rows; row++)
+    folds->objective->left_out[row] = folds->fold_of_row[row] == fold;
+  for (Unknown *unknown = fit->unknowns; unknown < fit->unknowns + fit->count; unknown++)
+    if (unknown_is_smooth(unknown)) unknown->value = unknown_allowed(unknown, unknown->value * (fold % 2 ? 0.8 : 1.25));
+  descent_run(folds->objective, fit, FOLD_PRECISION);
+  return true;
+}
+
+static bool cross_validate(Objective *objective, Calibration *calibration, GError **error) {
+  const int count = calibration->folds = MIN(FOLDS, objective->rows);
+  g_autofree int *fold_of_row = g_new0(int, objective->rows);
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  for (int row = 0; row < objective->rows; row++) {
+    const int other = g_rand_int_range(random, 0, row + 1);
+    fold_of_row[row] = fold_of_row[other];
+    fold_of_row[other] = row % count;
+  }
+  g_autofree Fit *fits = g_new(Fit, count);
+  Folds folds = {objective, &calibration->fit, fold_of_row};
+  return parallel_map(objective->workers, count, fit_without_fold, &folds, fits, sizeof *fits, error) &&
+         measure_accuracy(objective, fits, fold_of_row, &calibration->cross_validated, error);
+}
+
+static bool assess(Objective *objective, Calibration *calibration, GError **error) {
+  Interval intervals[MAX_UNKNOWNS];
+  if (!intervals_find(objective, &calibration->fit, intervals, error)) return false;
+  for (int u = 0; u < calibration->fit.count; u++) calibration->estimates[u].interval = intervals[u];
+  verdicts_assign(objective, calibration);
+  verdicts_remark_on_directions(objective, calibration);
+  return measure_accuracy(objective, &calibration->fit, NULL, &calibration->training, error) &&
+         cross_validate(objective, calibration, error);
+}
+
+static bool calibrate(Objective *objective, const char *const *keys, Calibration *calibration, GError **error) {
+  const bool automatic = keys[0] == NULL;
+  if (!prior_check_keys(objective, keys, error)) return false;
+  if (objective->rows < LEAST_ROWS)
+    return error_set(error, ERROR_INPUT, "one measurement cannot both fit a value and test it; measure more");
+  const char *const required[] = {SELECTION_COSTS[0], NULL};
+  const bool may_supply = automatic && !prior_is_overridden(objective, required[0]);
+  g_autofree Prior *prior = prior_read(objective, may_supply ? required : keys, error);
+  Fit *fit = &calibration->fit;
+  if (prior == NULL || !(automatic ? selection_choose(objective, prior, fit, error)
+                                   : fit_given_keys(objective, prior, keys, fit, error)))
+    return false;
+  if (!search_escape(objective, fit, error) || !search_refine(objective, fit, error) ||
+      !hold_undetermined(objective, fit, error))
+    return false;
+  round_values(fit);
+  if (automatic) verdicts_remark_on_unchosen(objective, prior, calibration);
+  return assess(objective, calibration, error);
+}
+
+Calibration *calibration_run(Objective *objective, const char *const *keys, GError **error) {
+  g_autoptr(Calibration) calibration = g_new0(Calibration, 1);
+  calibration->remarks = g_ptr_array_new_with_free_func(g_free);
+  return calibrate(objective, keys, calibration, error) ? g_steal_pointer(&calibration) : NULL;
+}

@@ -1,0 +1,10 @@
+// Local search: from given values to the nearest ones of least loss.
+#pragma once
+
+#include "analysis/calibrate/objective.h"
+
+// Moves the smooth unknowns, and sets the loss. Stops once a step gains less than `precision` times the noise.
+void descent_run(Objective *objective, Fit *fit, double precision);
+
+// The same from the anchor, moving that along, so that it ends anchored where the simulator's loss is least.
+bool descent_run_anchored(Objective *objective, Fit *fit, GError **error);

@@ -1,0 +1,53 @@
+// The values that a calibration searches for. Plain data, copied by assignment.
+#pragma once
+
+#include "base/curve.h"
+#include "settings/key.h"
+
+enum { MAX_UNKNOWNS = 192 };
+
+// A number to be found: a key's value, or one entry of its table. A table's entries stand together, in rising order.
+typedef struct {
+  const char *name; // the dotted key, interned
+  const Key *key;
+  int64_t at;   // the table's entry; 1 for a plain number
+  double value; // NaN leaves the key as the scenario has it
+  double prior; // what the scenario says, or NaN if it says nothing
+  double scale; // a value large enough to matter, which sizes the steps of a search
+  bool held;    // the search leaves it alone
+} Unknown;
+
+typedef struct {
+  int count;
+  Unknown unknowns[MAX_UNKNOWNS];
+  double loss; // infinite if some row cannot run with these values
+} Fit;
+
+// The key's first entry, or -1.
+int fit_find(const Fit *fit, const char *name);
+
+// How many entries the key has, from its first.
+int fit_entries(const Fit *fit, int first);
+
+void fit_insert(Fit *fit, int position, Unknown unknown);
+void fit_remove(Fit *fit, int position, int count);
+
+// Below a table's first entry the total bandwidth stays that entry's, as it does past the last.
+Curve fit_curve(const Fit *fit, int first);
+
+// The key's value as --set takes it, or NULL if it is left to the scenario. The caller frees it.
+char *fit_value_text(const Fit *fit, int first);
+
+// `platform.dma.setup`, or `platform.bus.per_byte[4]` for an entry of a table. The caller frees it.
+char *fit_label(const Fit *fit, int position);
+
+int fit_free_count(const Fit *fit);
+
+// Whether a search may move it by any small amount.
+bool unknown_is_smooth(const Unknown *unknown);
+
+// Whether it is an α. That is never 0, since other costs of the bus are measured against it.
+bool unknown_is_alpha(const Unknown *unknown);
+
+// The nearest value that its key allows.
+double unknown_allowed(const Unknown *unknown, double value);

@@ -1,0 +1,13 @@
+// 95% intervals by profile: an unknown's interval holds each value at which the others, fitted anew, can still match
+// the rows nearly as well. Unlike a standard error, that stays true at a bound, at a kink, and for a hidden cost.
+#pragma once
+
+#include "analysis/calibrate/objective.h"
+
+typedef struct {
+  double low, high; // `high` is infinite if the rows set no limit
+} Interval;
+
+// One for each unknown. Held ones count as free, so that no interval rests on an arbitrary choice. It removes any
+// tilts.
+bool intervals_find(Objective *objective, const Fit *fit, Interval *intervals, GError **error);

@@ -1,0 +1,182 @@
+#include "analysis/calibrate/objective.h"
+
+#include "search/tune.h"
+
+#include <math.h>
+
+static const double SMALL_RESIDUAL = 0.03; // where the loss turns from a square into a size
+static const double LEAST_SCATTER = 1e-4;  // no measurement is trusted further than this
+static const double SLOPE_STEP = 2e-3;
+
+void objective_init(Objective *objective, Measurements *measurements, const ResultOptions *options, int workers) {
+  *objective = (Objective){.measurements = measurements,
+                           .options = *options,
+                           .workers = workers,
+                           .rows = measurements->count,
+                           .left_out = g_new0(bool, measurements->count),
+                           .shifts = g_new0(double, measurements->count),
+                           .steps = g_new0(int64_t, measurements->count),
+                           .slots = g_hash_table_new(NULL, NULL)};
+}
+
+void objective_clear(Objective *objective) {
+  g_free(objective->left_out);
+  g_free(objective->shifts);
+  g_free(objective->steps);
+  for (int t = 0; t < objective->tilt_count; t++) g_free(objective->tilts[t].slopes);
+  g_clear_pointer(&objective->slots, g_hash_table_unref);
+}
+
+static const Origin FIT_ORIGIN = {"--fit", 0};
+
+static int find_slot(Objective *objective, const char *name, GError **error) {
+  void *known = NULL;
+  if (g_hash_table_lookup_extended(objective->slots, name, NULL, &known)) return GPOINTER_TO_INT(known);
+  const int slot = draft_add_slot(objective->measurements->draft, name, FIT_ORIGIN, error);
+  if (slot >= 0) g_hash_table_insert(objective->slots, (void *)name, GINT_TO_POINTER(slot));
+  return slot;
+}
+
+bool objective_assume(Objective *objective, const Fit *fit, GError **error) {
+  Draft *draft = objective->measurements->draft;
+  GHashTableIter slots;
+  g_hash_table_iter_init(&slots, objective->slots);
+  for (void *name, *slot; g_hash_table_iter_next(&slots, &name, &slot);)
+    if (fit_find(fit, name) < 0) draft_fill_slot(draft, GPOINTER_TO_INT(slot), NULL, FIT_ORIGIN, NULL);
+  for (int u = 0; u < fit->count; u += fit_entries(fit, u)) {
+    const int slot = find_slot(objective, fit->unknowns[u].name, error);
+    g_autofree char *text = fit_value_text(fit, u);
+    if (slot < 0 || !draft_fill_slot(draft, slot, text, FIT_ORIGIN, error)) return false;
+  }
+  return true;
+}
+
+static bool model_cycles(const Objective *objective, const Scenario *scenario, bool simulate, double *cycles,
+                         int64_t *steps, GError **error) {
+  if (choices_any(&scenario->schedule.automatic))
+    return error_set(error, ERROR_INPUT, "a measurement is of one schedule, so none of its keys can be `auto`");
+  if (!simulate) return result_predict(scenario, cycles, error);
+  Result result;
+  if (!result_evaluate(scenario, &objective->options, &result, error)) return false;
+  *cycles = result.simulation.makespan_cycles;
+  *steps = result.simulation.simulated_steps;
+  return true;
+}
+
+bool objective_run_row(const Objective *objective, int row, bool simulate, RowOutcome *outcome, GError **error) {
+  const Measurements *measurements = objective->measurements;
+  const Scenario *scenario = points_resolve(measurements->points, row, error);
+  double measured = 0, modelled = 0;
+  if (scenario != NULL && measurements_cycles(measurements, row, scenario, &measured, error) &&
+      model_cycles(objective, scenario, simulate, &modelled, &outcome->simulated_steps, error)) {
+    outcome->residual = log(modelled / measured);
+    return true;
+  }
+  measurements_blame(measurements, row, error);
+  return false;
+}
+
+double objective_shift(const Objective *objective, const Fit *fit, int row) {
+  double shift = objective->shifts[row];
+  for (const Tilt *tilt = objective->tilts; tilt < objective->tilts + objective->tilt_count; tilt++) {
+    const double distance = fit->unknowns[tilt->position].value - tilt->origin;
+    if (!isnan(distance)) shift += tilt->slopes[row] * CLAMP(distance, -tilt->range, tilt->range);
+  }
+  return shift;
+}
+
+bool objective_residuals(Objective *objective, const Fit *fit, double *residuals, GError **error) {
+  if (!objective_assume(objective, fit, error)) return false;
+  for (int row = 0; row < objective->rows; row++) {
+    residuals[row] = 0;
+    if (objective->left_out[row]) continue;
+    RowOutcome outcome = {0};
+    if (!objective_run_row(objective, row, false, &outcome, error)) return false;
+    residuals[row] = outcome.residual + objective_shift(objective, fit, row);
+  }
+  return true;
+}
+
+// The pseudo-Huber loss.
+double residual_loss(double residual, double *slope) {
+  const double root = sqrt(1 + (residual / SMALL_RESIDUAL) * (residual / SMALL_RESIDUAL));
+  if (slope != NULL) *slope = residual / root;
+  return residual * residual / (1 + root);
+}
+
+double residuals_loss(const double *residuals, int rows) {
+  double loss = 0;
+  for (int row = 0; row < rows; row++) loss += residual_loss(residuals[row], NULL);
+  return isnan(loss) ? INFINITY : loss;
+}
+
+double objective_score(Objective *objective, Fit *fit) {
+  g_autofree double *residuals = g_new(double, objective->rows);
+  const bool runs = objective_residuals(objective, fit, residuals, NULL);
+  return fit->loss = runs ? residuals_loss(residuals, objective->rows) : INFINITY;
+}
+
+// For a robust loss, the variance of least squares gives way to the mean squared slope over the mean curvature.
+double residuals_noise(const Objective *objective, const Fit *fit, const double *residuals) {
+  double squares = 0, curvature = 0;
+  int rows = 0;
+  for (int row = 0; row < objective->rows; row++) {
+    if (objective->left_out[row]) continue;
+    double slope;
+    residual_loss(residuals[row], &slope);
+    squares += slope * slope;
+    curvature += pow(1 + pow(residuals[row] / SMALL_RESIDUAL, 2), -1.5);
+    rows++;
+  }
+  const double variance = squares / MAX(rows - fit_free_count(fit), 1) / (curvature / rows);
+  // Far from every row the curvature vanishes, and the loss itself is the better measure.
+  const double ceiling = 4 * residuals_loss(residuals, objective->rows) / MAX(rows - fit_free_count(fit), 1);
+  return MAX(MIN(variance, ceiling), LEAST_SCATTER * LEAST_SCATTER) / 2;
+}
+
+double objective_noise(Objective *objective, const Fit *fit) {
+  g_autofree double *residuals = g_new(double, objective->rows);
+  return objective_residuals(objective, fit, residuals, NULL) ? residuals_noise(objective, fit, residuals) : 0;
+}
+
+double *objective_slopes(Objective *objective, const Fit *fit, const double *residuals) {
+  const int rows = objective->rows;
+  double *slopes = g_new0(double, (size_t)rows * fit->count);
+  g_autofree double *moved = g_new(double, rows);
+  Fit probe = *fit;
+  for (int u = 0; u < fit->count; u++) {
+    const Unknown *unknown = &fit->unknowns[u];
+    if (!unknown_is_smooth(unknown)) continue;
+    const double step = SLOPE_STEP * MAX(unknown->value, unknown->scale / 10);
+    probe.unknowns[u].value += step;
+    if (objective_residuals(objective, &probe, moved, NULL))
+      for (int row = 0; row < rows; row++) slopes[(size_t)u * rows + row] = (moved[row] - residuals[row]) / step;
+    probe.unknowns[u] = *unknown;
+  }
+  return slopes;
+}
+
+// As a share of the row's measurement.
+static double largest_change(Objective *objective, const Fit *fit, const double *before) {
+  g_autofree double *after = g_new0(double, objective->rows);
+  if (!objective_residuals(objective, fit, after, NULL)) return INFINITY;
+  double largest = 0;
+  for (int row = 0; row < objective->rows; row++) largest = fmax(largest, fabs(exp(after[row]) - exp(before[row])));
+  return largest;
+}
+
+double objective_reach(Objective *objective, const Fit *fit, int position, double share) {
+  Fit probe = *fit;
+  Unknown *unknown = &probe.unknowns[position];
+  double low = fmax(unknown->key->least, 1e-7), high = fmin(unknown->key->most, 1e9);
+  g_autofree double *before = g_new0(double, objective->rows);
+  unknown->value = unknown_allowed(unknown, 0);
+  if (!objective_residuals(objective, &probe, before, NULL)) return NAN;
+  unknown->value = high;
+  if (largest_change(objective, &probe, before) < share) return NAN;
+  while (high > 1.05 * low) {
+    unknown->value = sqrt(low * high);
+    *(largest_change(objective, &probe, before) < share ? &low : &high) = unknown->value;
+  }
+  return high;
+}

@@ -1,0 +1,73 @@
+// How far a fit's values are from the measurements.
+//
+// A row's *residual* is log(modelled / measured), so that all rows count by their relative error. A search reads
+// residuals from the analytic model, shifted row by row to agree with the simulator at the latest *anchor*. Once the
+// unknowns are settled, it can also be *tilted* to agree with the simulator's slopes.
+#pragma once
+
+#include "analysis/calibrate/fit.h"
+#include "analysis/calibrate/measurements.h"
+#include "result/result.h"
+
+// How each row's shift changes with one unknown.
+typedef struct {
+  int position;
+  double origin, range; // it holds this far on either side of the origin, and stays level beyond
+  double *slopes;
+} Tilt;
+
+typedef struct {
+  Measurements *measurements; // borrowed
+  ResultOptions options;
+  int workers; // 0: one for each processor
+  int rows;
+  bool *left_out;    // rows that do not count, while they serve to test a fit
+  double *shifts;    // log(simulated / predicted) at the anchor
+  GHashTable *slots; // from an interned key to its slot in the draft
+  int64_t *steps;    // that each row's latest simulation took
+  int64_t allowance; // steps that are left for refining
+  int tilt_count;
+  Tilt tilts[MAX_UNKNOWNS];
+} Objective;
+
+void objective_init(Objective *objective, Measurements *measurements, const ResultOptions *options, int workers);
+void objective_clear(Objective *objective);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Objective, objective_clear)
+
+// Puts these values, and no others, on top of every row's scenario.
+bool objective_assume(Objective *objective, const Fit *fit, GError **error);
+
+typedef struct {
+  double residual; // without any shift
+  int64_t simulated_steps;
+} RowOutcome;
+
+// Runs one row with the values last assumed. The error names the row.
+bool objective_run_row(const Objective *objective, int row, bool simulate, RowOutcome *outcome, GError **error);
+
+// What is added to the row's analytic residual at these values.
+double objective_shift(const Objective *objective, const Fit *fit, int row);
+
+// Fills in one residual for each row; those left out are 0. The error names the first row that cannot run.
+bool objective_residuals(Objective *objective, const Fit *fit, double *residuals, GError **error);
+
+// The loss of one residual: its square while it is small, and its size once it is large, so that a few wild
+// measurements cannot drag a fit. Gives the derivative too, unless `slope` is NULL.
+double residual_loss(double residual, double *slope);
+
+double residuals_loss(const double *residuals, int rows);
+
+// Sets the fit's loss, and returns it.
+double objective_score(Objective *objective, Fit *fit);
+
+// The rise in loss that comes with moving one value by its standard error, given how the rows scatter about this fit.
+double objective_noise(Objective *objective, const Fit *fit);
+double residuals_noise(const Objective *objective, const Fit *fit, const double *residuals);
+
+// How each residual changes with each unknown: `rows` slopes for the first, then for the next. They are 0 for an
+// unknown that is not smooth. The caller frees them.
+double *objective_slopes(Objective *objective, const Fit *fit, const double *residuals);
+
+// The value of one unknown at which the row that it affects most changes by `share` of its measurement, against the
+// least value that it can have. NaN if there is none.
+double objective_reach(Objective *objective, const Fit *fit, int position, double share);

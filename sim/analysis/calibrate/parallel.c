@@ -1,0 +1,41 @@
+#include "analysis/calibrate/parallel.h"
+
+#include "sweep/pool.h"
+
+#include <string.h>
+
+typedef struct {
+  ItemFunction *function;
+  void *context;
+  char *outputs;
+  size_t size;
+} Mapping;
+
+// An item's bytes start with this and hold its output, or start with an ErrorKind and hold the message.
+static const char SUCCEEDED = '+';
+
+static void produce(int64_t item, GString *bytes, void *context) {
+  const Mapping *mapping = context;
+  g_autofree char *output = g_malloc0(mapping->size);
+  g_autoptr(GError) error = NULL;
+  if (mapping->function((int)item, output, mapping->context, &error))
+    g_string_append_len(g_string_append_c(bytes, SUCCEEDED), output, (gssize)mapping->size);
+  else
+    g_string_append(g_string_append_c(bytes, (char)error->code), error->message);
+}
+
+static bool consume(const PoolOutput *output, void *context, GError **error) {
+  const Mapping *mapping = context;
+  if (output->crash != NULL) return error_set(error, ERROR_FAILURE, "%s", output->crash);
+  if (output->bytes[0] != SUCCEEDED)
+    return error_set(error, (ErrorKind)output->bytes[0], "%.*s", (int)output->length - 1, output->bytes + 1);
+  memcpy(mapping->outputs + (size_t)output->item * mapping->size, output->bytes + 1, mapping->size);
+  return true;
+}
+
+bool parallel_map(int workers, int count, ItemFunction *function, void *context, void *outputs, size_t size,
+                  GError **error) {
+  Mapping mapping = {function, context, outputs, size};
+  const PoolJob job = {.end = count, .workers = workers, .produce = produce, .consume = consume, .context = &mapping};
+  return count == 0 || pool_run(&job, error);
+}

@@ -1,0 +1,147 @@
+#include "analysis/calibrate/preset_text.h"
+
+#include "base/number.h"
+#include "base/text.h"
+#include "scenario/write.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MAX_LISTED_VALUES = 8 };
+
+static void G_GNUC_PRINTF(2, 3) comment(GString *text, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *line = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  text_append_printable(g_string_append(text, *line ? "# " : "#"), line);
+  g_string_append_c(text, '\n');
+}
+
+// The first few values that a column holds, and the ends of its range if all are numbers of one unit.
+typedef struct {
+  GPtrArray *values;
+  char *ends[2];
+  Quantity least, most;
+  bool numeric;
+} Spread;
+
+static void spread_clear(Spread *spread) {
+  g_ptr_array_unref(spread->values);
+  g_free(spread->ends[0]);
+  g_free(spread->ends[1]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Spread, spread_clear)
+
+static void spread_add(Spread *spread, const char *cell) {
+  Quantity number;
+  if (spread->values->len <= MAX_LISTED_VALUES &&
+      !g_ptr_array_find_with_equal_func(spread->values, cell, g_str_equal, NULL))
+    g_ptr_array_add(spread->values, g_strdup(cell));
+  if (*cell == '\0') return;
+  spread->numeric &= quantity_parse(cell, &number, NULL);
+  for (int end = 0; spread->numeric && end < 2; end++) {
+    Quantity *known = end == 0 ? &spread->least : &spread->most;
+    if (spread->ends[end] != NULL && (end == 0 ? number.real >= known->real : number.real <= known->real)) continue;
+    *known = number;
+    g_free(spread->ends[end]);
+    spread->ends[end] = g_strdup(cell);
+  }
+}
+
+static Spread column_spread(const Measurements *measurements, int column) {
+  Spread spread = {.values = g_ptr_array_new_with_free_func(g_free), .numeric = true};
+  for (int row = 0; row < measurements->count && points_select(measurements->points, row, NULL); row++)
+    spread_add(&spread, points_cells(measurements->points)[column]);
+  return spread;
+}
+
+static void comment_on_column(GString *text, const Measurements *measurements, int column) {
+  g_auto(Spread) spread = column_spread(measurements, column);
+  g_autoptr(GString) values = g_string_new(NULL);
+  if (spread.numeric && spread.values->len > MAX_LISTED_VALUES / 2)
+    g_string_printf(values, "%s to %s", spread.ends[0], spread.ends[1]);
+  else
+    for (guint v = 0; v < spread.values->len; v++) {
+      const char *value = v < MAX_LISTED_VALUES ? spread.values->pdata[v] : "...";
+      if (*value) g_string_append_printf(values, values->len ? ", %s" : "%s", value);
+    }
+  if (values->len > 0) comment(text, "  %s: %s", points_names(measurements->points)[column], values->str);
+}
+
+static void comment_on_range(GString *text, const Measurements *measurements) {
+  comment(text, "The rows cover this range, and anything outside it is an extrapolation:");
+  for (int c = 0; c < points_column_count(measurements->points); c++) {
+    const char *name = points_names(measurements->points)[c];
+    if (points_slot(measurements->points, c) >= 0 ? strcmp(name, "platform.preset") != 0
+                                                  : g_ascii_strncasecmp(name, "measured_", strlen("measured_")) == 0)
+      comment_on_column(text, measurements, c);
+  }
+}
+
+static void comment_on_values(GString *text, const Calibration *calibration) {
+  comment(text, "Each value with its 95%% interval. Any other below is the scenario's own:");
+  for (int u = 0; u < calibration->fit.count; u++) {
+    const Estimate *estimate = &calibration->estimates[u];
+    g_autofree char *label = fit_label(&calibration->fit, u);
+    const double value = calibration->fit.unknowns[u].value;
+    comment(text, "  %s: %s (%s to %s), %s%s", label, isnan(value) ? "unknown" : number_brief(value).text,
+            number_brief(estimate->interval.low).text,
+            isinf(estimate->interval.high) ? "any" : number_brief(estimate->interval.high).text,
+            estimate->note ? "NOT DETERMINED: " : "fitted", estimate->note ? estimate->note : "");
+  }
+  for (guint r = 0; r < calibration->remarks->len; r++) comment(text, "%s", (char *)calibration->remarks->pdata[r]);
+}
+
+// A column describes the machine only if all rows agree on it. Capacity never does: no time depends on it, and
+// benchmarks raise it to give each command a buffer.
+static bool describes_machine(const Measurements *measurements, int column) {
+  g_auto(Spread) spread = column_spread(measurements, column);
+  return spread.values->len == 1 && strcmp(points_names(measurements->points)[column], "platform.scratchpad.size") != 0;
+}
+
+// The first row's scenario, less those of its platform's columns that it can do without.
+static const Scenario *resolve_machine(const Measurements *measurements, GError **error) {
+  Points *points = measurements->points;
+  g_autofree bool *kept = g_new0(bool, points_column_count(points));
+  for (int c = 0; c < points_column_count(points); c++)
+    kept[c] = points_slot(points, c) < 0 || !g_str_has_prefix(points_names(points)[c], "platform.") ||
+              describes_machine(measurements, c);
+  if (points_resolve(points, 0, error) == NULL) return NULL;
+  for (int c = 0; c < points_column_count(points); c++) {
+    if (kept[c]) continue;
+    draft_fill_slot(measurements->draft, points_slot(points, c), NULL, points_origin(points), NULL);
+    if (draft_resolve(measurements->draft, NULL) == NULL)
+      draft_fill_slot(measurements->draft, points_slot(points, c), points_cells(points)[c], points_origin(points),
+                      NULL);
+  }
+  return draft_resolve(measurements->draft, error);
+}
+
+static bool fits_kernel(const Fit *fit) {
+  for (int u = 0; u < fit->count; u++)
+    if (g_str_has_prefix(fit->unknowns[u].name, "kernel.")) return true;
+  return false;
+}
+
+char *preset_text(Objective *objective, const Calibration *calibration, const char *measured_path, GError **error) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  g_autofree char *file = g_path_get_basename(measured_path);
+  comment(text, "Fitted by `dmatile calibrate` to the %d measurements of %s.", objective->rows, file);
+  comment(text, "The simulator's mean error on them is %.2f%%, and %.2f%% under %d-fold cross-validation.",
+          calibration->training.mean, calibration->cross_validated.mean, calibration->folds);
+  comment_on_range(text, objective->measurements);
+  comment_on_values(text, calibration);
+  if (!objective_assume(objective, &calibration->fit, error)) return NULL;
+  const Scenario *scenario = resolve_machine(objective->measurements, error);
+  if (scenario == NULL) return NULL;
+  g_autofree char *platform = scenario_to_yaml(scenario, "platform");
+  g_string_append(text, platform);
+  if (fits_kernel(&calibration->fit)) {
+    g_autofree char *kernel = scenario_to_yaml(scenario, "kernel");
+    comment(text, "The first row's kernel, with its fitted values. Name this file as kernel.preset to use it.");
+    comment(text, "A scenario's own keys override a preset's, so take the fitted ones out of the scenario.");
+    g_string_append(text, kernel);
+  }
+  return g_string_free(g_steal_pointer(&text), FALSE);
+}

@@ -1,0 +1,164 @@
+#include "analysis/calibrate/search.h"
+
+#include "analysis/calibrate/anchor.h"
+#include "analysis/calibrate/descent.h"
+#include "analysis/calibrate/parallel.h"
+#include "analysis/calibrate/separation.h"
+
+#include <math.h>
+
+enum { STARTS = 8, ESCAPE_ROUNDS = 4, TILT_ROUNDS = 2, LARGEST_TRIED_INTEGER = 1 << 26 };
+static const double SCALE_SHARE = 0.5, REVEAL_SHARE = 0.15;
+static const double ROUGH_PRECISION = 0.1;
+
+static bool is_cost(const Unknown *unknown) { return unknown_is_smooth(unknown) && unknown->key->unit != UNIT_HERTZ; }
+
+static void measure_scales(Objective *objective, Fit *fit) {
+  Fit costless = *fit;
+  for (Unknown *unknown = costless.unknowns; unknown < costless.unknowns + fit->count; unknown++)
+    if (is_cost(unknown)) unknown->value = unknown_allowed(unknown, 0);
+  for (int u = 0; u < fit->count; u++) {
+    const double reach = is_cost(&fit->unknowns[u]) ? objective_reach(objective, &costless, u, SCALE_SHARE) : NAN;
+    if (!isnan(reach)) fit->unknowns[u].scale = reach;
+  }
+}
+
+typedef struct {
+  Objective *objective;
+  const Fit *fit;
+  const Separation *separations; // at that fit, for an escape
+} Trials;
+
+// Start 0 is the scenario's own values. The entries of a table share one draw, which keeps its shape.
+static bool descend_from_start(int start, void *output, void *context, G_GNUC_UNUSED GError **error) {
+  const Trials *trials = context;
+  Fit *fit = output;
+  *fit = *trials->fit;
+  g_autoptr(GRand) random = g_rand_new_with_seed(start);
+  double factor = 1;
+  for (Unknown *unknown = fit->unknowns; unknown < fit->unknowns + fit->count; unknown++) {
+    if (unknown->at == 1 && start > 1) factor = exp(g_rand_double_range(random, -2.5, 0.5));
+    if (is_cost(unknown) && (start > 0 || isnan(unknown->prior)))
+      unknown->value = unknown_allowed(unknown, factor * unknown->scale);
+  }
+  descent_run(trials->objective, fit, ROUGH_PRECISION);
+  return true;
+}
+
+static void keep_better(Fit *best, const Fit *trial, double margin) {
+  if (trial->loss < best->loss - margin) *best = *trial;
+}
+
+bool search_from_many_starts(Objective *objective, Fit *fit, GError **error) {
+  measure_scales(objective, fit);
+  g_autofree Fit *ends = g_new(Fit, STARTS);
+  if (!parallel_map(objective->workers, STARTS, descend_from_start, &(Trials){objective, fit, NULL}, ends, sizeof *ends,
+                    error))
+    return false;
+  *fit = ends[0];
+  for (int start = 1; start < STARTS; start++) keep_better(fit, &ends[start], 0);
+  return true;
+}
+
+bool search_reveal(Objective *objective, Fit *fit, int position) {
+  const double reach = objective_reach(objective, fit, position, REVEAL_SHARE);
+  if (isnan(reach)) return false;
+  fit->unknowns[position].value = reach;
+  return true;
+}
+
+double search_far_value(const Unknown *unknown, int index) { return unknown->scale * (index + 1) * 0.6; }
+
+static bool try_integer(Objective *objective, Fit *best, int position, double value) {
+  Fit trial = *best;
+  trial.unknowns[position].value = unknown_allowed(&trial.unknowns[position], value);
+  if (trial.unknowns[position].value == best->unknowns[position].value) return false;
+  descent_run(objective, &trial, ROUGH_PRECISION);
+  const double loss = best->loss;
+  keep_better(best, &trial, ROUGH_PRECISION * objective_noise(objective, &trial));
+  return best->loss < loss;
+}
+
+// Powers of two first, as hardware favours them, then a pattern search around the best.
+static void search_integer(Objective *objective, Fit *fit, int position) {
+  const double most = fmin(fit->unknowns[position].key->most, LARGEST_TRIED_INTEGER);
+  for (int64_t value = 0; (double)value <= most; value = MAX(1, 2 * value))
+    try_integer(objective, fit, position, (double)value);
+  for (int64_t step = MAX(1, (int64_t)fabs(fit->unknowns[position].value) / 4); step > 0;) {
+    const double value = fit->unknowns[position].value;
+    if (!try_integer(objective, fit, position, value + (double)step) &&
+        !try_integer(objective, fit, position, value - (double)step))
+      step /= 2;
+  }
+}
+
+// The others adapt to the value before it is set free, or it would slide straight back.
+static void try_value(const Trials *trials, int position, double value, Fit *best) {
+  Fit trial = *trials->fit;
+  trial.unknowns[position].value = unknown_allowed(&trial.unknowns[position], value);
+  trial.unknowns[position].held = true;
+  // As one cost falls, another that it has been hiding may take over.
+  for (int u = 0; value < trials->fit->unknowns[position].value && u < trial.count; u++)
+    if (!trials->separations[u].shows && is_cost(&trial.unknowns[u])) search_reveal(trials->objective, &trial, u);
+  descent_run(trials->objective, &trial, ROUGH_PRECISION);
+  trial.unknowns[position].held = false;
+  if (trial.loss < 2 * trials->fit->loss) descent_run(trials->objective, &trial, ROUGH_PRECISION);
+  keep_better(best, &trial, 0);
+}
+
+static bool escape_along(int position, void *output, void *context, G_GNUC_UNUSED GError **error) {
+  const Trials *trials = context;
+  Fit *best = output;
+  *best = *trials->fit;
+  const Unknown *unknown = &trials->fit->unknowns[position];
+  if (unknown->key->type == KEY_INTEGER) search_integer(trials->objective, best, position);
+  if (!is_cost(unknown)) return true;
+  const double reach = objective_reach(trials->objective, trials->fit, position, REVEAL_SHARE);
+  if (reach > unknown->value) try_value(trials, position, reach, best);
+  if (unknown->value > 0) try_value(trials, position, unknown_is_alpha(unknown) ? unknown->value / 8 : 0, best);
+  if (trials->separations[position].unique > RIDGE_SHARE) return true;
+  for (int far = 0; far < FAR_VALUES; far++) try_value(trials, position, search_far_value(unknown, far), best);
+  return true;
+}
+
+// Leaves the fit as it is unless some trial gains more than the noise.
+static bool escape_once(Objective *objective, Fit *fit, GError **error) {
+  g_autofree Separation *separations = separation_measure(objective, fit);
+  g_autofree Fit *ends = g_new(Fit, fit->count);
+  if (!parallel_map(objective->workers, fit->count, escape_along, &(Trials){objective, fit, separations}, ends,
+                    sizeof *ends, error))
+    return false;
+  const Fit *best = fit;
+  for (int u = 0; u < fit->count; u++) best = ends[u].loss < best->loss ? &ends[u] : best;
+  keep_better(fit, best, objective_noise(objective, best));
+  return true;
+}
+
+bool search_escape(Objective *objective, Fit *fit, GError **error) {
+  // The first anchor needs rows that run, which an integer's stand-in may prevent.
+  for (int u = 0; u < fit->count && isinf(fit->loss); u++)
+    if (fit->unknowns[u].key->type == KEY_INTEGER) search_integer(objective, fit, u);
+  anchor_allow(objective);
+  if (!anchor_set(objective, fit, error)) return false;
+  for (int round = 0; round < ESCAPE_ROUNDS && (round == 0 || anchor_affords(objective, 3)); round++) {
+    Fit trial = *fit;
+    descent_run(objective, &trial, ROUGH_PRECISION);
+    if (!escape_once(objective, &trial, error)) return false;
+    if (trial.loss > fit->loss - objective_noise(objective, &trial)) break;
+    bool moved = false;
+    if (!anchor_move_if_better(objective, fit, &trial, &moved, error)) return false;
+    if (!moved) break;
+  }
+  return true;
+}
+
+bool search_refine(Objective *objective, Fit *fit, GError **error) {
+  for (int round = 0; round < TILT_ROUNDS; round++) {
+    const double before = fit->loss;
+    anchor_allow(objective);
+    anchor_tilt(objective, fit);
+    if (!descent_run_anchored(objective, fit, error)) return false;
+    if (before - fit->loss < 2 * objective_noise(objective, fit)) break;
+  }
+  return true;
+}

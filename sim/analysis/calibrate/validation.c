@@ -1,0 +1,195 @@
+#include "analysis/calibrate/validation.h"
+
+#include "base/number.h"
+#include "output/progress.h"
+#include "result/columns.h"
+#include "scenario/write.h"
+#include "search/tune.h"
+#include "sweep/pool.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+  Validation *validation;
+  const ResultOptions *options;
+  const char *const *by;
+  Progress progress;
+} Job;
+
+// What a worker sends for a point. The error's message and each group's value follow, each ending with a NUL.
+typedef struct {
+  double cycles[MODELS], reference;
+  bool failed;
+  ErrorKind kind;
+} Packet;
+
+void validation_free(Validation *validation) {
+  for (Comparison *row = validation->rows; row < validation->rows + validation->count; row++) {
+    g_clear_error(&row->error);
+    g_strfreev(row->groups);
+  }
+  g_free(validation->rows);
+  g_free(validation);
+}
+
+static bool check_by(const Points *points, const char *name, GError **error) {
+  KeyMatch match;
+  if (points_find(points, name) >= 0 || columns_find(name) != NULL || key_find(&SCENARIO_KEYS, name, &match, NULL))
+    return true;
+  g_autofree char *names = g_strjoinv(", ", (char **)points_names(points));
+  return error_set(error, ERROR_INPUT, "--by %s: it is no key, no result column, and none of the points' columns (%s)",
+                   name, names);
+}
+
+static char *number_text(double number) {
+  char text[NUMBER_TEXT_SIZE];
+  number_format(number, text);
+  return g_strdup(text);
+}
+
+// A key gives its resolved value, so that `4`, `4.0` and an empty cell that means 4 make one group.
+static char *group_value(const Points *points, const char *name, const Scenario *scenario, const Result *result) {
+  const int own = points_find(points, name);
+  char *value = scenario_value_text(scenario, own >= 0 ? points_names(points)[own] : name);
+  if (value != NULL) return value;
+  if (own >= 0) return g_strdup(points_cells(points)[own]);
+  const Cell cell = columns_find(name) != NULL ? columns_find(name)->get(&(Outcome){result, NULL}) : cell_empty();
+  if (cell.kind == CELL_COUNT || cell.kind == CELL_NUMBER)
+    return number_text(cell.kind == CELL_COUNT ? (double)cell.count : cell.number);
+  return g_strdup(cell.kind == CELL_EMPTY ? "" : cell.text);
+}
+
+static bool compare(const Job *job, int row, Packet *packet, GString *groups, GError **error) {
+  const Measurements *measurements = job->validation->measurements;
+  const Scenario *written = points_resolve(measurements->points, row, error);
+  if (written == NULL) return false;
+  g_autofree Scenario *scenario = g_memdup2(written, sizeof *written);
+  Result result;
+  if ((measurements->measured && !measurements_cycles(measurements, row, scenario, &packet->reference, error)) ||
+      !tune_automatic(scenario, false, error) || !result_evaluate(scenario, job->options, &result, error))
+    return false;
+  packet->cycles[MODEL_SIMULATOR] = result.simulation.makespan_cycles;
+  packet->cycles[MODEL_ANALYTIC] = result.predicted_cycles;
+  packet->cycles[MODEL_PAPER] = result.paper_cycles;
+  if (measurements->measured == NULL) packet->reference = result.simulation.makespan_cycles;
+  for (const char *const *name = job->by; *name != NULL; name++) {
+    g_autofree char *value = group_value(measurements->points, *name, scenario, &result);
+    g_string_append_c(g_string_append(groups, value), '\0');
+  }
+  return true;
+}
+
+static void produce(int64_t item, GString *bytes, void *context) {
+  Packet packet = {.cycles = {NAN, NAN, NAN}, .reference = NAN};
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GString) texts = g_string_new(NULL);
+  packet.failed = !compare(context, (int)item, &packet, texts, &error);
+  if (packet.failed) {
+    packet.kind = (ErrorKind)error->code;
+    g_string_append_c(g_string_assign(texts, error->message), '\0');
+  }
+  g_string_append_len(bytes, (const char *)&packet, sizeof packet);
+  g_string_append_len(bytes, texts->str, (gssize)texts->len);
+}
+
+static bool consume(const PoolOutput *output, void *context, G_GNUC_UNUSED GError **error) {
+  const Job *job = context;
+  Comparison *row = &job->validation->rows[output->item];
+  Packet packet = {.cycles = {NAN, NAN, NAN}, .reference = NAN, .failed = true, .kind = ERROR_FAILURE};
+  if (output->crash == NULL) memcpy(&packet, output->bytes, sizeof packet);
+  const char *text = output->crash != NULL ? output->crash : output->bytes + sizeof packet;
+  memcpy(row->cycles, packet.cycles, sizeof row->cycles);
+  row->reference = packet.reference;
+  job->validation->failures += packet.failed;
+  if (packet.failed) error_format(&row->error, packet.kind, "%s", text);
+  const guint groups = packet.failed ? 0 : g_strv_length((char **)job->by);
+  row->groups = groups > 0 ? g_new0(char *, groups + 1) : NULL;
+  for (guint g = 0; g < groups; g++, text += strlen(text) + 1) row->groups[g] = g_strdup(text);
+  return true;
+}
+
+static bool tick(int64_t produced, void *context, G_GNUC_UNUSED GError **error) {
+  progress_update(&((Job *)context)->progress, (double)produced);
+  return true;
+}
+
+Validation *validation_run(Measurements *measurements, const ResultOptions *options, const char *const *by, int workers,
+                           GError **error) {
+  for (const char *const *name = by; *name != NULL; name++)
+    if (!check_by(measurements->points, *name, error)) return NULL;
+  if (!points_check(measurements->points, NULL, NULL, error)) return NULL;
+  g_autoptr(Validation) validation = g_new(Validation, 1);
+  *validation = (Validation){.measurements = measurements,
+                             .first_model = measurements->measured != NULL ? MODEL_SIMULATOR : MODEL_ANALYTIC,
+                             .count = measurements->count,
+                             .rows = g_new0(Comparison, measurements->count)};
+  Job job = {validation, options, by, progress_start("points", 0, measurements->count)};
+  const PoolJob pool = {.end = measurements->count,
+                        .workers = workers,
+                        .produce = produce,
+                        .consume = consume,
+                        .tick = tick,
+                        .context = &job};
+  const bool ran = pool_run(&pool, error);
+  progress_clear(&job.progress);
+  return ran ? g_steal_pointer(&validation) : NULL;
+}
+
+static void group_clear(void *group) { g_array_unref(((Group *)group)->rows); }
+
+// Numbers come first. The sort is stable, so that words keep the order in which they appear.
+static int compare_groups(const void *left, const void *right) {
+  Quantity a, b;
+  const double first = quantity_parse(((const Group *)left)->value, &a, NULL) ? a.real : INFINITY;
+  const double second = quantity_parse(((const Group *)right)->value, &b, NULL) ? b.real : INFINITY;
+  return (first > second) - (first < second);
+}
+
+GArray *validation_groups(const Validation *validation, int by) {
+  GArray *groups = g_array_new(FALSE, FALSE, sizeof(Group));
+  g_array_set_clear_func(groups, group_clear);
+  g_autoptr(GHashTable) rows_by_value = g_hash_table_new(g_str_hash, g_str_equal);
+  for (int row = 0; row < validation->count; row++) {
+    if (validation->rows[row].error != NULL) continue;
+    Group group = {.value = by < 0 ? "" : validation->rows[row].groups[by]};
+    group.rows = g_hash_table_lookup(rows_by_value, group.value);
+    if (group.rows == NULL) {
+      group.rows = g_array_new(FALSE, FALSE, sizeof(int));
+      g_hash_table_insert(rows_by_value, (void *)group.value, group.rows);
+      g_array_append_val(groups, group);
+    }
+    g_array_append_val(group.rows, row);
+  }
+  g_array_sort(groups, compare_groups);
+  return groups;
+}
+
+Accuracy validation_accuracy(const Validation *validation, const Group *group, Model model) {
+  g_autofree double *modelled = g_new(double, group->rows->len);
+  g_autofree double *reference = g_new(double, group->rows->len);
+  for (guint r = 0; r < group->rows->len; r++) {
+    const Comparison *row = &validation->rows[g_array_index(group->rows, int, r)];
+    modelled[r] = row->cycles[model];
+    reference[r] = row->reference;
+  }
+  return accuracy_measure(modelled, reference, group->rows->len);
+}
+
+static double error_size(const Validation *validation, const int *index) {
+  const Comparison *row = &validation->rows[*index];
+  return fabs(accuracy_error_percent(row->cycles[validation->first_model], row->reference));
+}
+
+static int compare_errors(const void *left, const void *right, void *validation) {
+  const double a = error_size(validation, left), b = error_size(validation, right);
+  return (a < b) - (a > b);
+}
+
+GArray *validation_worst_first(const Validation *validation) {
+  GArray *rows = g_array_new(FALSE, FALSE, sizeof(int));
+  for (int row = 0; row < validation->count; row++)
+    if (validation->rows[row].error == NULL) g_array_append_val(rows, row);
+  g_array_sort_with_data(rows, compare_errors, (void *)validation);
+  return rows;
+}

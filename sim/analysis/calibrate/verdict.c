@@ -1,0 +1,114 @@
+#include "analysis/calibrate/verdict.h"
+
+#include "analysis/calibrate/selection.h"
+#include "analysis/calibrate/separation.h"
+
+#include <math.h>
+
+// The interval of a value of 0 is narrow while it spans less than this share of the unknown's scale.
+static const double NARROW_SHARE = 0.2;
+
+const char *verdict_name(Verdict verdict) {
+  static const char *const NAMES[] = {"fitted", "weak", "inseparable", "no effect"};
+  return NAMES[verdict];
+}
+
+static void append_item(GString *list, const char *item) {
+  g_string_append_printf(list, list->len ? ", %s" : "%s", item);
+}
+
+static char *list_partners(const Fit *fit, const Separation *separation) {
+  GString *list = g_string_new(NULL);
+  for (int u = 0; u < fit->count; u++) {
+    g_autofree char *label = separation->partners[u] ? fit_label(fit, u) : NULL;
+    if (label != NULL) append_item(list, label);
+  }
+  return g_string_free(list, FALSE);
+}
+
+static Verdict judge(const Unknown *unknown, const Separation *separation, Interval interval) {
+  const bool smooth = unknown->key->type != KEY_INTEGER;
+  const bool wide =
+      interval.high - interval.low > (unknown->value > 0 ? unknown->value : NARROW_SHARE * unknown->scale);
+  const bool loose = wide || interval.low < unknown->value / 4;
+  if (smooth && !separation->shows) return VERDICT_NO_EFFECT;
+  if (separation->unique < INSEPARABLE_SHARE && (wide || unknown->held)) return VERDICT_INSEPARABLE;
+  return loose || unknown->held ? VERDICT_WEAK : VERDICT_FITTED;
+}
+
+static char *explain(const Fit *fit, int position, const Separation *separation, Verdict verdict) {
+  const Unknown *unknown = &fit->unknowns[position];
+  const char *origin = unknown->held ? "left as the scenario has it" : "one choice of many that fit as well";
+  g_autofree char *partners = list_partners(fit, separation);
+  switch (verdict) {
+  case VERDICT_NO_EFFECT:
+    return g_strdup_printf("no row depends on it; %s", origin);
+  case VERDICT_INSEPARABLE:
+    return g_strdup_printf("the data cannot tell it apart from %s; %s", partners, origin);
+  case VERDICT_WEAK:
+    return g_strdup_printf("the data only bound it; %s", origin);
+  default:
+    return NULL;
+  }
+}
+
+// What stands in for a value that is held is no better known than that value, however narrow its own interval.
+static void mark_partners_of_held(Calibration *calibration, const Separation *separations) {
+  for (int u = 0; u < calibration->fit.count; u++) {
+    if (!calibration->fit.unknowns[u].held || calibration->estimates[u].verdict != VERDICT_INSEPARABLE) continue;
+    for (int other = 0; other < calibration->fit.count; other++)
+      if (separations[u].partners[other] && separations[other].unique < INSEPARABLE_SHARE)
+        calibration->estimates[other].verdict = VERDICT_INSEPARABLE;
+  }
+}
+
+void verdicts_assign(Objective *objective, Calibration *calibration) {
+  const Fit *fit = &calibration->fit;
+  Fit freed = *fit;
+  for (int u = 0; u < fit->count; u++) freed.unknowns[u].held = false;
+  g_autofree Separation *separations = separation_measure(objective, &freed);
+  Estimate *estimates = calibration->estimates;
+  for (int u = 0; u < fit->count; u++)
+    estimates[u].verdict = judge(&fit->unknowns[u], &separations[u], estimates[u].interval);
+  mark_partners_of_held(calibration, separations);
+  for (int u = 0; u < fit->count; u++) estimates[u].note = explain(fit, u, &separations[u], estimates[u].verdict);
+}
+
+void verdicts_remark_on_unchosen(Objective *objective, const Prior *prior, Calibration *calibration) {
+  Fit all = calibration->fit;
+  for (const char *const *cost = SELECTION_COSTS; *cost != NULL; cost++)
+    if (!selection_has_cost(&all, *cost) && !prior_is_overridden(objective, *cost)) prior_add_key(prior, &all, *cost);
+  for (int u = calibration->fit.count; u < all.count; u++) {
+    all.unknowns[u].held = true;
+    all.unknowns[u].value = all.unknowns[u].prior;
+  }
+  g_autofree Separation *separations = separation_measure(objective, &all);
+  g_autoptr(GString) unseen = g_string_new(NULL);
+  for (int u = calibration->fit.count; u < all.count; u += fit_entries(&all, u)) {
+    g_autofree char *partners = list_partners(&all, &separations[u]);
+    if (separations[u].shows && separations[u].unique < INSEPARABLE_SHARE)
+      g_ptr_array_add(calibration->remarks,
+                      g_strdup_printf("The data cannot tell %s apart from %s, so it is left as the scenario has it.",
+                                      all.unknowns[u].name, partners));
+    else if (all.unknowns[u].prior > 0)
+      append_item(unseen, all.unknowns[u].name);
+  }
+  if (unseen->len > 0)
+    g_ptr_array_add(calibration->remarks,
+                    g_strdup_printf("Not determined by the data, and left as the scenario has them: %s.", unseen->str));
+}
+
+void verdicts_remark_on_directions(Objective *objective, Calibration *calibration) {
+  bool moves[DIRECTIONS] = {false}, sets_both = false;
+  for (int u = 0; u < calibration->fit.count; u++) sets_both |= calibration->fit.unknowns[u].key->second_field != 0;
+  objective_assume(objective, &calibration->fit, NULL);
+  for (int row = 0; row < objective->rows; row++) {
+    const Scenario *scenario = points_resolve(objective->measurements->points, row, NULL);
+    for (int a = 0; scenario != NULL && a < scenario->kernel.array_count; a++)
+      moves[scenario->kernel.arrays[a].direction] = true;
+  }
+  if (!sets_both || moves[DIRECTION_GET] == moves[DIRECTION_PUT]) return;
+  g_ptr_array_add(calibration->remarks,
+                  g_strdup(moves[DIRECTION_GET] ? "No row writes, so puts are assumed to cost what gets do."
+                                                : "No row reads, so gets are assumed to cost what puts do."));
+}

@@ -1,0 +1,166 @@
+// Tries one change at a time, simulates each, and ranks them.
+#include "analysis/explain/sections.h"
+#include "base/count.h"
+#include "base/number.h"
+#include "scenario/write.h"
+#include "search/tune.h"
+
+static const double EFFORT = 0.3, LEAST_GAIN = 0.001;
+enum { SHOWN = 5 };
+
+typedef struct {
+  char *change;
+  double cycles;
+} Remedy;
+
+typedef struct {
+  const Subject *subject;
+  Scenario *changed; // equal to the subject's between trials
+  GArray *remedies;
+} Clinic;
+
+static double simulate(const Scenario *scenario) {
+  const ResultOptions options = {.machine.tolerance = TUNE_TOLERANCE};
+  Result result;
+  return result_evaluate(scenario, &options, &result, NULL) ? result.simulation.makespan_cycles : INFINITY;
+}
+
+// Returns the makespan with the change, and undoes the change.
+static double try_change(Clinic *clinic, const char *change) {
+  const double cycles = simulate(clinic->changed);
+  *clinic->changed = *clinic->subject->scenario;
+  if (cycles < result_makespan(clinic->subject->result) * (1 - LEAST_GAIN))
+    g_array_append_val(clinic->remedies, ((Remedy){g_strdup(change), cycles}));
+  return cycles;
+}
+
+static bool halve(double *cost) { return (*cost /= 2) > 0; }
+
+static bool halve_curve(Curve *curve) {
+  bool any = false;
+  for (int point = 0; point < curve->count; point++) any |= halve(&curve->points[point].value);
+  return any;
+}
+
+static void try_halving(Clinic *clinic, double *cost, double *twin, const char *key) {
+  const bool halved = halve(cost), twin_halved = twin != NULL && halve(twin);
+  g_autofree char *change = g_strdup_printf("half of %s", key);
+  if (halved || twin_halved) try_change(clinic, change);
+}
+
+static void try_lower_costs(Clinic *clinic) {
+  Platform *platform = &clinic->changed->platform;
+  DmaCosts *get = &platform->dma.costs[DIRECTION_GET], *put = &platform->dma.costs[DIRECTION_PUT];
+  try_halving(clinic, &clinic->changed->kernel.compute, NULL, "kernel.compute (cores twice as fast)");
+  try_halving(clinic, &get->issue, &put->issue, "platform.dma.issue");
+  try_halving(clinic, &get->setup, &put->setup, "platform.dma.setup");
+  try_halving(clinic, &get->per_line, &put->per_line, "platform.dma.per_line");
+  try_halving(clinic, &get->per_byte, &put->per_byte, "platform.dma.per_byte");
+  try_halving(clinic, &get->latency, &put->latency, "platform.dma.latency");
+  try_halving(clinic, &platform->bus.costs[DIRECTION_GET].per_command, &platform->bus.costs[DIRECTION_PUT].per_command,
+              "platform.bus.per_command");
+  try_halving(clinic, &platform->cluster.link_per_byte, NULL, "platform.cluster.link_per_byte");
+  try_halving(clinic, &platform->core.overhead, NULL, "platform.core.overhead");
+  try_halving(clinic, &platform->core.copy_per_byte, NULL, "platform.core.copy_per_byte");
+  try_halving(clinic, &platform->network.per_byte, NULL, "platform.network.per_byte");
+  try_halving(clinic, &platform->network.synchronisation, NULL, "platform.network.synchronisation");
+  try_halving(clinic, &platform->host.launch, NULL, "platform.host.launch");
+  try_halving(clinic, &platform->memory.latency, NULL, "platform.memory.latency");
+  try_halving(clinic, &platform->lanes.per_transaction, NULL, "platform.lanes.per_transaction");
+  try_halving(clinic, &platform->lanes.copy, NULL, "platform.lanes.copy");
+  try_halving(clinic, &platform->scratchpad.per_pass, NULL, "platform.scratchpad.per_pass");
+  try_halving(clinic, &platform->host.staging.setup, NULL, "platform.host.staging.setup");
+  try_halving(clinic, &platform->host.staging.per_byte, NULL, "platform.host.staging.per_byte");
+  try_halving(clinic, &platform->middle.setup, NULL, "platform.middle.setup");
+  if (halve_curve(&platform->middle.per_byte)) try_change(clinic, "half of platform.middle.per_byte");
+  if (halve_curve(&platform->cluster.barrier)) try_change(clinic, "half of platform.cluster.barrier");
+  for (int direction = 0; direction < DIRECTIONS; direction++) {
+    halve_curve(&platform->bus.costs[direction].per_byte);
+    halve(&platform->bus.costs[direction].concurrent_per_byte);
+  }
+  try_change(clinic, "half of platform.bus.per_byte (twice the bandwidth)");
+}
+
+static void try_more_hardware(Clinic *clinic) {
+  Platform *platform = &clinic->changed->platform;
+  if (platform->bus.duplex == DUPLEX_HALF) {
+    platform->bus.duplex = DUPLEX_FULL;
+    try_change(clinic, "platform.bus.duplex = full");
+  }
+  if (platform->dma.shared_channels > 0) {
+    platform->dma.shared_channels *= 2;
+    try_change(clinic, "twice platform.dma.shared_channels");
+  } else if (platform->dma.channels == 1) {
+    platform->dma.channels = 2;
+    try_change(clinic, "platform.dma.channels = 2");
+  }
+  if (platform->dma.queue > 0) {
+    platform->dma.queue *= 2;
+    try_change(clinic, "twice platform.dma.queue");
+  }
+  if (2 * platform->clusters * platform->cores <= MAX_CORES) {
+    platform->cores *= 2;
+    clinic->changed->schedule.cores *= 2;
+    try_change(clinic, "twice the cores");
+  }
+}
+
+// Tunes the free keys. A change of hardware that has been made goes in front, as `lead`, and then it counts only if it
+// beats `to_beat`. Returns the makespan.
+static double try_tuning(Clinic *clinic, Choices free, const char *lead, double to_beat) {
+  const TuneOptions options = {.free = free, .effort = EFFORT};
+  if (!tune_schedule(clinic->changed, &options, NULL) || simulate(clinic->changed) >= to_beat) {
+    *clinic->changed = *clinic->subject->scenario;
+    return to_beat;
+  }
+  g_autoptr(GString) change = g_string_new(lead);
+  g_auto(GStrv) keys = scenario_choice_keys(clinic->changed, &free);
+  for (char **key = keys; *key != NULL; key++) {
+    g_autofree char *value = scenario_value_text(clinic->changed, *key);
+    g_string_append_printf(change, "%s%s = %s", key > keys ? ", " : "", *key, value);
+  }
+  return try_change(clinic, change->str);
+}
+
+static void try_other_schedules(Clinic *clinic) {
+  static const Choices SINGLE[] = {
+      {.cores = true}, {.buffers = true}, {.order = true}, {.sharing = true}, {.fetch = true}};
+  const double now = result_makespan(clinic->subject->result);
+  for (size_t key = 0; key < G_N_ELEMENTS(SINGLE); key++) try_tuning(clinic, SINGLE[key], "", now);
+  Choices tile = {0};
+  for (int loop = 0; loop < clinic->changed->kernel.loop_count; loop++) tile.tile[loop] = true;
+  const double retiled = try_tuning(clinic, tile, "", now);
+  int64_t *size = &clinic->changed->platform.scratchpad.size;
+  *size = MIN(count_multiply(*size, 2), COUNT_OVERFLOW - 1);
+  try_tuning(clinic, tile, "twice the scratchpad, with ", retiled * 0.995);
+}
+
+static int compare_remedies(gconstpointer first, gconstpointer second) {
+  const Remedy *a = first, *b = second;
+  return (a->cycles > b->cycles) - (a->cycles < b->cycles);
+}
+
+static void clear_remedy(void *remedy) { g_free(((Remedy *)remedy)->change); }
+
+void explain_remedies(Explanation *explanation, const Subject *subject) {
+  g_autofree Scenario *changed = g_memdup2(subject->scenario, sizeof *changed);
+  g_autoptr(GArray) remedies = g_array_new(FALSE, FALSE, sizeof(Remedy));
+  g_array_set_clear_func(remedies, clear_remedy);
+  Clinic clinic = {.subject = subject, .changed = changed, .remedies = remedies};
+  try_other_schedules(&clinic);
+  const guint rescheduled = remedies->len;
+  try_lower_costs(&clinic);
+  try_more_hardware(&clinic);
+  g_array_sort(remedies, compare_remedies);
+  explanation_say(explanation, NULL, NAN, "%s",
+                  remedies->len > 0 ? "Each change was simulated by itself, and the first helps most:"
+                                    : "No single change of hardware or schedule saves as much as 0.1%.");
+  for (guint rank = 0; rank < MIN(remedies->len, SHOWN); rank++) {
+    const Remedy *remedy = &g_array_index(remedies, Remedy, rank);
+    explanation_say(explanation, "changed_makespan_cycles", remedy->cycles, "  %.1f%% less, %s cycles: %s",
+                    100 * (1 - remedy->cycles / result_makespan(subject->result)), number_brief(remedy->cycles).text,
+                    remedy->change);
+  }
+  if (remedies->len > 0 && rescheduled == 0)
+    explanation_say(explanation, NULL, NAN, "No single change of the schedule saves as much as 0.1%%.");
+}

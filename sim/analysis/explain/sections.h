@@ -1,0 +1,14 @@
+// The sections of an explanation. Each is one function here and one row in explanation.c; one that says nothing is
+// left out.
+#pragma once
+
+#include "analysis/explain/explanation.h"
+
+void explain_makespan(Explanation *explanation, const Subject *subject);
+void explain_step(Explanation *explanation, const Subject *subject);
+void explain_regime(Explanation *explanation, const Subject *subject);
+void explain_scratchpad(Explanation *explanation, const Subject *subject);
+void explain_time(Explanation *explanation, const Subject *subject);
+void explain_model(Explanation *explanation, const Subject *subject);
+void explain_access(Explanation *explanation, const Subject *subject);
+void explain_remedies(Explanation *explanation, const Subject *subject);

@@ -1,0 +1,148 @@
+// The sections on the balance of one step.
+#include "analysis/explain/sections.h"
+#include "base/count.h"
+#include "base/number.h"
+#include "models/breakdown.h"
+#include "models/granularity.h"
+#include "schedule/cost.h"
+#include "schedule/routed.h"
+
+#include <inttypes.h>
+
+static void say_transfers(Explanation *explanation, const TransferParts *parts, Direction direction) {
+  if (parts->commands == 0) return;
+  const bool gets = direction == DIRECTION_GET;
+  const double cycles = parts->setup_cycles + parts->data_cycles;
+  const bool bus_limits = parts->data_cycles <= parts->per_byte * parts->bytes * (1 + 1e-9);
+  g_autofree char *rate =
+      bus_limits
+          ? g_strdup_printf("α(%s) = %s", number_brief(parts->contenders).text, number_brief(parts->per_byte).text)
+          : g_strdup_printf("%s, slower than the bus's %s", number_brief(parts->data_cycles / parts->bytes).text,
+                            number_brief(parts->per_byte).text);
+  explanation_say(explanation, gets ? "get_cycles" : "put_cycles", cycles,
+                  "  %s: %s = %s of setup (commands: %s, lines: %s) + %s of data (%s bytes at %s)",
+                  gets ? "gets" : "puts", number_brief(cycles).text, number_brief(parts->setup_cycles).text,
+                  number_brief(parts->commands).text, number_brief(parts->lines).text,
+                  number_brief(parts->data_cycles).text, number_brief(parts->bytes).text, rate);
+}
+
+static void say_computation(Explanation *explanation, const Subject *subject, const BalanceParts *parts) {
+  const Scenario *scenario = subject->plan->scenario;
+  const double overhead = scenario->platform.core.overhead;
+  const int64_t team = plan_share(subject->plan, 0).team;
+  g_autoptr(GString) terms = g_string_new(NULL);
+  g_string_printf(terms, "%s iterations × %s", number_brief(parts->iterations).text,
+                  number_brief(scenario->kernel.compute).text);
+  if (team > 1)
+    g_string_append_printf(terms, " shared by %" PRId64 " cores + %s at their barrier", team,
+                           number_brief(curve_at(&scenario->platform.cluster.barrier, (double)team)).text);
+  if (overhead > 0) g_string_append_printf(terms, " + %s of overhead", number_brief(overhead).text);
+  if (parts->sharing_cycles > 0)
+    g_string_append_printf(terms, " + %s for the halo", number_brief(parts->sharing_cycles).text);
+  explanation_say(explanation, "step_compute_cycles", parts->balance.compute_cycles, "C = %s cycles: %s.",
+                  number_brief(parts->balance.compute_cycles).text, terms->str);
+}
+
+void explain_step(Explanation *explanation, const Subject *subject) {
+  const BalanceParts parts = model_balance_parts(subject->plan);
+  const TransferParts *gets = &parts.transfers[DIRECTION_GET], *puts = &parts.transfers[DIRECTION_PUT];
+  explanation_say(explanation, "step_transfer_cycles", parts.balance.transfer_cycles,
+                  "T = %s cycles for the first core's mean step under full contention: %s",
+                  number_brief(parts.balance.transfer_cycles).text,
+                  parts.one_channel ? "one channel serves both directions" : "the busier of its channels");
+  say_transfers(explanation, gets, DIRECTION_GET);
+  say_transfers(explanation, puts, DIRECTION_PUT);
+  if (parts.workers_per_channel != 1)
+    explanation_say(explanation, "workers_per_channel", parts.workers_per_channel,
+                    "  all times %s, the cores for each channel of the shared engine",
+                    number_brief(parts.workers_per_channel).text);
+  say_computation(explanation, subject, &parts);
+  const double issue = gets->issue_cycles + puts->issue_cycles;
+  const double latency = fmax(gets->latency_cycles, puts->latency_cycles);
+  if (issue > 0)
+    explanation_say(explanation, "step_issue_cycles", issue, "Beside C, the core spends %s cycles issuing commands.",
+                    number_brief(issue).text);
+  if (latency > 0)
+    explanation_say(explanation, "latency_cycles", latency,
+                    "Beside T, a command completes up to %s cycles after its last byte.", number_brief(latency).text);
+}
+
+static bool is_compute_regime(Balance balance) { return balance.transfer_cycles <= balance.compute_cycles; }
+
+// Whether that size gives the other regime, whether or not it fits.
+static bool flips(const Plan *plan, Scenario *copy, int loop, int64_t size) {
+  g_auto(Plan) other;
+  copy->schedule.tile[loop] = size;
+  return plan_init(&other, copy, NULL) && cost_check_known(&other, NULL) &&
+         is_compute_regime(model_balance(&other)) != is_compute_regime(model_balance(plan));
+}
+
+// The largest tile of that loop which leaves no worker idle; beyond it, contention falls.
+static int64_t largest_busy_tile(const Plan *plan, int loop) {
+  const int64_t trips = plan->scenario->kernel.loops[loop].trips, size = plan->scenario->schedule.tile[loop];
+  const int64_t wanted = count_divide_up(plan->workers, MAX(plan->tiles / count_divide_up(trips, size), 1));
+  return plan->reduces[loop] ? trips : MAX(size, trips / wanted);
+}
+
+// A plan that is not uniform takes time for each step, so its tiles are not followed all the way down.
+static int64_t smallest_tried_tile(const Plan *plan, int loop) {
+  enum { MOST_STEPS = 1 << 15 };
+  const int64_t size = plan->scenario->schedule.tile[loop];
+  if (plan->uniform && !routed_any(&plan->scenario->kernel)) return 1;
+  return count_divide_up(size, MAX(MOST_STEPS / plan->steps, 1));
+}
+
+// The nearest size that flips the regime on the way to `end`, found by doubling and then bisection, or 0.
+static int64_t find_flip(const Plan *plan, Scenario *copy, int loop, int64_t end) {
+  int64_t same = plan->scenario->schedule.tile[loop], other = same;
+  do {
+    if (other == end) return 0;
+    same = other;
+    other = end > same ? MIN(count_multiply(same, 2), end) : MAX(same / 2, end);
+  } while (!flips(plan, copy, loop, other));
+  while (llabs(other - same) > 1) {
+    const int64_t middle = same + (other - same) / 2;
+    *(flips(plan, copy, loop, middle) ? &other : &same) = middle;
+  }
+  return other;
+}
+
+static bool say_flip(Explanation *explanation, const Plan *plan, int loop) {
+  g_autofree Scenario *copy = g_memdup2(plan->scenario, sizeof *copy);
+  const bool computes = is_compute_regime(model_balance(plan));
+  const int64_t ends[] = {smallest_tried_tile(plan, loop), largest_busy_tile(plan, loop)};
+  int64_t size = find_flip(plan, copy, loop, ends[!computes]);
+  if (size == 0) size = find_flip(plan, copy, loop, ends[computes]);
+  if (size == 0) return false;
+  Plan flipped;
+  copy->schedule.tile[loop] = size;
+  plan_lay_out(&flipped, copy);
+  const char *name = copy->kernel.loops[loop].name;
+  g_autofree char *figure = g_strconcat("flip.", name, NULL);
+  const int64_t last = size + (size < plan->scenario->schedule.tile[loop] ? 1 : -1);
+  explanation_say(explanation, figure, (double)size,
+                  "It holds as far as schedule.tile.%s = %" PRId64 ", and flips to the %s regime at %" PRId64 "%s.",
+                  name, last, computes ? "transfer" : "compute", size,
+                  flipped.scratchpad_bytes > copy->platform.scratchpad.size ? ", which does not fit the scratchpad"
+                                                                            : "");
+  return true;
+}
+
+void explain_regime(Explanation *explanation, const Subject *subject) {
+  const Plan *plan = subject->plan;
+  const Balance balance = model_balance(plan);
+  explanation_say(explanation, "transfer_to_compute_ratio", balance.transfer_cycles / balance.compute_cycles,
+                  is_compute_regime(balance)
+                      ? "Compute regime: T = %s is at most C = %s, so transfers can hide behind the computation."
+                      : "Transfer regime: T = %s is more than C = %s, so the cores wait for data.",
+                  number_brief(balance.transfer_cycles).text, number_brief(balance.compute_cycles).text);
+  bool flipped = false;
+  for (int loop = 0; loop < plan->scenario->kernel.loop_count; loop++) flipped |= say_flip(explanation, plan, loop);
+  if (!flipped) explanation_say(explanation, NULL, NAN, "No size that was tried for one side of the tile flips it.");
+  const Granularity optimum = model_granularity(plan->scenario);
+  if (optimum.status == GRANULARITY_NOT_COVERED) return;
+  explanation_say(explanation, "psi_cycles", optimum.psi,
+                  "The thesis's ψ = ω − α(p)·b is %s for each iteration, so %s.", number_brief(optimum.psi).text,
+                  optimum.status == GRANULARITY_FOUND ? "a large enough tile hides its transfers"
+                                                      : "no tile hides its transfers");
+}

@@ -1,0 +1,166 @@
+#include "analysis/layers/layers_table.h"
+
+#include "base/count.h"
+#include "result/columns.h"
+
+#include <string.h>
+
+enum { MOST_FIELDS = 32 };
+
+static const char *const FORM_NAMES[] = {
+    [FORM_CONVOLUTION] = "convolution", [FORM_DEPTHWISE] = "depthwise", [FORM_PRODUCT] = "product"};
+
+// A row and the names of its columns, built together so that they cannot drift apart.
+typedef struct {
+  const char *names[MOST_FIELDS];
+  Cell cells[MOST_FIELDS];
+  int count;
+} Row;
+
+static void put(Row *row, const char *name, Cell cell) {
+  row->names[row->count] = name;
+  row->cells[row->count++] = cell;
+}
+
+static Cell cell_total(int64_t count) { return count == COUNT_OVERFLOW ? cell_empty() : cell_count(count); }
+
+static void put_convolution(Row *row, const Shape *shape, bool sound) {
+  put(row, "ifmap_height", cell_count(shape->height));
+  put(row, "ifmap_width", cell_count(shape->width));
+  put(row, "filter_height", cell_count(shape->filter_height));
+  put(row, "filter_width", cell_count(shape->filter_width));
+  put(row, "channels", cell_count(shape->channels));
+  put(row, "filters", cell_count(shape->filters));
+  put(row, "stride_height", cell_count(shape->stride_height));
+  put(row, "stride_width", cell_count(shape->stride_width));
+  put(row, "ofmap_height", sound ? cell_count(shape_output_height(shape)) : cell_empty());
+  put(row, "ofmap_width", sound ? cell_count(shape_output_width(shape)) : cell_empty());
+}
+
+void layers_list(FILE *stream, Format format, const GArray *layers) {
+  g_autoptr(Table) table = NULL;
+  for (guint number = 0; number < layers->len; number++) {
+    const Layer *layer = &g_array_index(layers, Layer, number);
+    const Shape *shape = &layer->shape;
+    const bool sound = shape_check(shape, NULL);
+    Row row = {0};
+    put(&row, "layer", cell_text(layer->name));
+    put(&row, "form", cell_text(FORM_NAMES[shape->form]));
+    if (shape->form == FORM_PRODUCT) {
+      put(&row, "m", cell_count(shape->m));
+      put(&row, "n", cell_count(shape->n));
+      put(&row, "k", cell_count(shape->k));
+    } else {
+      put_convolution(&row, shape, sound);
+    }
+    put(&row, "batch", cell_count(shape->batch));
+    put(&row, "macs", sound ? cell_total(shape_macs(shape)) : cell_empty());
+    put(&row, "not_modelled", cell_text(layer->not_modelled));
+    if (table == NULL) table = table_new(stream, format, row.names, row.count);
+    table_add(table, row.cells, NULL);
+  }
+  table_end(table);
+}
+
+struct LayersTable {
+  FILE *stream;
+  Format format;
+  ResultOptions options;
+  Table *table; // NULL until the first row
+  Result total;
+  int64_t macs;
+  guint layers, failures;
+};
+
+LayersTable *layers_table_new(FILE *stream, Format format, const ResultOptions *options) {
+  LayersTable *table = g_new(LayersTable, 1);
+  *table = (LayersTable){.stream = stream, .format = format, .options = *options};
+  return table;
+}
+
+void layers_table_free(LayersTable *table) {
+  table_free(table->table);
+  g_free(table);
+}
+
+// The result columns that mean something for a whole network too. Text, which must fit a screen, has the first few.
+static void put_results(const LayersTable *table, Row *row, const Outcome *outcome) {
+  static const char *const SUMMED[] = {"makespan_cycles",   "predicted_cycles",      "read_bytes",
+                                       "written_bytes",     "error_percent",         "makespan_seconds",
+                                       "predicted_seconds", "scratchpad_bytes",      "tiles",
+                                       "accuracy",          "spread_makespan_cycles"};
+  enum { IN_TEXT = 4 };
+  const char *names[MAX_RESULT_COLUMNS];
+  Cell cells[MAX_RESULT_COLUMNS];
+  const int count = columns_names(&table->options, names);
+  columns_cells(&table->options, outcome, cells);
+  for (size_t summed = 0; summed < G_N_ELEMENTS(SUMMED); summed++) {
+    const bool asked_for = summed == G_N_ELEMENTS(SUMMED) - 1;
+    for (int c = 0; c < count && (table->format != FORMAT_TEXT || summed < IN_TEXT || asked_for); c++)
+      if (strcmp(names[c], SUMMED[summed]) == 0) put(row, names[c], cells[c]);
+  }
+}
+
+// `run` is NULL for the total, and `result` for a layer that failed.
+static void add_row(LayersTable *table, const Layer *layer, const LayerRun *run, const Result *result, Cell macs,
+                    const char *fault) {
+  const bool scheduled = run != NULL && !run->failed;
+  g_autoptr(GError) no_result = result == NULL ? g_error_new_literal(DMATILE_ERROR, ERROR_FAILURE, "") : NULL;
+  const Outcome outcome = {result, no_result};
+  Row row = {0};
+  put(&row, "layer", cell_text(layer != NULL ? layer->name : "total"));
+  put(&row, "status", cell_text(fault == NULL ? "ok" : "error"));
+  put(&row, "macs", macs);
+  put_results(table, &row, &outcome);
+  put(&row, "regime", scheduled ? columns_find("regime")->get(&outcome) : cell_empty());
+  put(&row, "cores", scheduled ? cell_count(run->cores) : cell_empty());
+  put(&row, "buffers", scheduled ? cell_count(run->buffers) : cell_empty());
+  put(&row, "tile", cell_text(scheduled ? run->tile : NULL));
+  if (table->format != FORMAT_TEXT) {
+    put(&row, "order", cell_text(scheduled ? run->order : NULL));
+    put(&row, "sharing", cell_text(scheduled ? run->sharing : NULL));
+    put(&row, "fetch", cell_text(scheduled ? run->fetch : NULL));
+    put(&row, "form", cell_text(layer != NULL ? FORM_NAMES[layer->shape.form] : NULL));
+    put(&row, "not_modelled", cell_text(layer != NULL ? layer->not_modelled : NULL));
+  }
+  put(&row, "message", cell_text(fault));
+  if (table->table == NULL) table->table = table_new(table->stream, table->format, row.names, row.count);
+  table_add(table->table, row.cells, NULL);
+}
+
+// Layers run one after another, and nothing stays on chip between them.
+static void add_to_total(Result *total, const Result *result) {
+  total->clock = result->clock;
+  total->simulated = result->simulated;
+  total->simulation.makespan_cycles += result->simulation.makespan_cycles;
+  total->simulation.extrapolated |= result->simulation.extrapolated;
+  total->spread_makespan_cycles +=
+      isnan(result->spread_makespan_cycles) ? result->simulation.makespan_cycles : result->spread_makespan_cycles;
+  total->predicted_cycles += result->predicted_cycles;
+  total->tiles = count_add(total->tiles, result->tiles);
+  total->scratchpad_bytes = MAX(total->scratchpad_bytes, result->scratchpad_bytes);
+  for (int direction = 0; direction < DIRECTIONS; direction++)
+    total->moved_bytes[direction] = count_add(total->moved_bytes[direction], result->moved_bytes[direction]);
+}
+
+void layers_table_add(const Layer *layer, const LayerRun *run, void *context) {
+  LayersTable *table = context;
+  table->layers++;
+  if (run->failed) {
+    table->failures++;
+    add_row(table, layer, run, NULL, cell_empty(), run->message);
+    return;
+  }
+  table->macs = count_add(table->macs, shape_macs(&layer->shape));
+  add_to_total(&table->total, &run->result);
+  add_row(table, layer, run, &run->result, cell_count(shape_macs(&layer->shape)), NULL);
+}
+
+bool layers_table_end(LayersTable *table, GError **error) {
+  g_autofree char *fault = table->failures == 0 ? NULL
+                                                : g_strdup_printf("incomplete: %u of %u layers could not be run",
+                                                                  table->failures, table->layers);
+  add_row(table, NULL, NULL, table->failures < table->layers ? &table->total : NULL, cell_total(table->macs), fault);
+  table_end(table->table);
+  return fault == NULL || error_set(error, ERROR_FAILURE, "the total is %s", fault);
+}

@@ -1,0 +1,63 @@
+#include "analysis/layers/nest.h"
+
+#include "base/count.h"
+#include "scenario/keys.h"
+#include "search/tune.h"
+
+#include <inttypes.h>
+
+// A product's batch is a set of independent products, such as attention heads.
+static void write_product(GString *yaml, const Shape *shape) {
+  g_string_append_printf(yaml, "  preset: gemm\n  loops: {i: %" PRId64 ", j: %" PRId64 ", k: %" PRId64, shape->m,
+                         shape->n, shape->k);
+  if (shape->batch > 1)
+    g_string_append_printf(yaml,
+                           ", n: %" PRId64 "}\n"
+                           "  arrays: {A: {read: [n, i, k]}, B: {read: [n, k, j]}, C: {write: [n, i, j]}",
+                           shape->batch);
+  g_string_append(yaml, "}\n");
+}
+
+// The images of a batch share the filters. In a depthwise layer, each channel has filters and outputs of its own.
+static void write_convolution(GString *yaml, const Shape *shape) {
+  const bool depthwise = shape->form == FORM_DEPTHWISE;
+  const char *image = shape->batch > 1 ? "n, " : "";
+  g_string_append_printf(yaml,
+                         "  preset: conv2d\n  loops: {i: %" PRId64 ", j: %" PRId64 ", f: %" PRId64 ", r: %" PRId64
+                         ", s: %" PRId64 ", c: %" PRId64,
+                         shape_output_height(shape), shape_output_width(shape), shape->filters, shape->filter_height,
+                         shape->filter_width, shape->channels);
+  if (shape->batch > 1) g_string_append_printf(yaml, ", n: %" PRId64, shape->batch);
+  g_string_append_printf(yaml, "}\n  arrays:\n    X: {read: [%s%" PRId64 "*i+r, %" PRId64 "*j+s, c]}\n", image,
+                         shape->stride_height, shape->stride_width);
+  g_string_append_printf(yaml, "    Y: {write: [%si, j, %s]}\n", image, depthwise ? "c, f" : "f");
+  if (depthwise) g_string_append(yaml, "    W: {read: [c, f, r, s]}\n");
+}
+
+static void adopt_base(Scenario *scenario, const Scenario *base) {
+  Schedule *schedule = &scenario->schedule;
+  const Choices open = choices_open(&base->schedule);
+  scenario->platform = base->platform;
+  schedule->cores = base->schedule.cores;
+  schedule->buffers = base->schedule.buffers;
+  schedule->sharing = base->schedule.sharing;
+  schedule->fetch = base->schedule.fetch;
+  schedule->omitted.cores = open.cores;
+  schedule->omitted.buffers = open.buffers;
+  schedule->omitted.sharing = open.sharing;
+  schedule->omitted.fetch = open.fetch;
+}
+
+bool layer_scenario(const Shape *shape, const LayerSetting *setting, Scenario *scenario, GError **error) {
+  if (!shape_check(shape, error)) return false;
+  if (shape_macs(shape) == COUNT_OVERFLOW)
+    return error_set(error, ERROR_INPUT, "the layer has too many multiply-accumulates for a 64-bit count");
+  // Only the kernel is wanted from this text, but a scenario does not load without a platform.
+  g_autoptr(GString) yaml = g_string_new("platform: {preset: cell}\nkernel:\n  compute: 1\n");
+  (shape->form == FORM_PRODUCT ? write_product : write_convolution)(yaml, shape);
+  if (!scenario_load_text(scenario, yaml->str, NULL, error)) return false;
+  adopt_base(scenario, setting->base);
+  scenario->kernel.compute = setting->mac_cycles;
+  for (int a = 0; a < scenario->kernel.array_count; a++) scenario->kernel.arrays[a].element = setting->element;
+  return true;
+}

@@ -1,0 +1,157 @@
+#include "analysis/localmem/benchmark.h"
+
+#include "scenario/keys.h"
+#include "schedule/access/access.h"
+#include "sweep/pool.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+const char *const BENCHMARK_KEY_NAMES[BENCHMARK_KEYS] = {
+    "kernel.loops.ty",      "kernel.loops.tx",         "kernel.loops.k",        "kernel.arrays.X.element",
+    "kernel.arrays.X.read", "kernel.arrays.Y.element", "kernel.arrays.Y.write", "kernel.compute",
+    "schedule.tile.ty",     "schedule.tile.tx",        "schedule.tile.k",       "schedule.row_alignment",
+    "schedule.access"};
+
+// Indexed by tx + ty, a row would have 2N - 1 elements, where a program allocates 2N. The difference decides which
+// partition a diagonal falls on.
+enum { ROW_ALIGNMENT = 2 * PATTERN_ELEMENT };
+
+static char *integer_text(int64_t integer) { return g_strdup_printf("%" PRId64, integer); }
+
+GStrv benchmark_values(const Pattern *pattern, int64_t size, Access access) {
+  const Geometry geometry = geometry_standard(size);
+  const bool whole_lines = pattern->shape == SHAPE_ROW || pattern->shape == SHAPE_COLUMN;
+  char *values[BENCHMARK_KEYS + 1] = {integer_text(size),
+                                      integer_text(size),
+                                      integer_text(whole_lines ? size : 1),
+                                      integer_text(PATTERN_ELEMENT),
+                                      pattern_indices(pattern, &geometry),
+                                      integer_text(PATTERN_ELEMENT),
+                                      g_strdup("[ty, tx]"),
+                                      integer_text(0),
+                                      integer_text(PATTERN_GROUP),
+                                      integer_text(PATTERN_GROUP),
+                                      integer_text(PATTERN_GROUP),
+                                      integer_text(ROW_ALIGNMENT),
+                                      g_strdup(ACCESS_NAMES[access])};
+  return g_memdup2(values, sizeof values);
+}
+
+double benchmark_bytes(const Pattern *pattern, int64_t size) {
+  const Geometry geometry = geometry_standard(size);
+  return (double)size * (double)size * PATTERN_ELEMENT * (double)(1 + pattern_reads(pattern, &geometry));
+}
+
+static bool check_set(const char *set, GError **error) {
+  static const char *const ALLOWED[] = {"kernel.compute", "schedule.cores", "schedule.buffers",
+                                        "schedule.row_alignment", NULL};
+  g_autofree char *key = g_strstrip(g_strndup(set, strcspn(set, "=")));
+  if ((!g_str_has_prefix(key, "kernel") && !g_str_has_prefix(key, "schedule")) || g_strv_contains(ALLOWED, key))
+    return true;
+  g_autofree char *allowed = g_strjoinv(", ", (char **)ALLOWED);
+  return error_set(error, ERROR_INPUT, "--set %s: the patterns fix this; set the platform's keys, or %s", key, allowed);
+}
+
+static bool load(const BenchmarkRun *run, const Entry *entry, Scenario *scenario, GError **error) {
+  g_autoptr(Draft) draft = draft_new(&SCENARIO_KIND);
+  for (const char *const *set = run->sets; *set != NULL; set++)
+    if (!check_set(*set, error) || !draft_assign(draft, *set, error)) return false;
+  g_auto(GStrv) values = benchmark_values(&entry->pattern, entry->size, ACCESS_DIRECT);
+  for (int key = 0; key < BENCHMARK_KEYS; key++)
+    if (!draft_is_set(draft, BENCHMARK_KEY_NAMES[key]) &&
+        !draft_set(draft, BENCHMARK_KEY_NAMES[key], values[key], error))
+      return false;
+  const Scenario *resolved = draft_resolve(draft, error);
+  if (resolved == NULL) return false;
+  *scenario = *resolved;
+  if (scenario->schedule.automatic.cores || scenario->schedule.automatic.buffers)
+    return error_set(error, ERROR_INPUT, "--set: the patterns run on a fixed schedule, so no key may be `auto`");
+  if (scenario->platform.clock > 0) return true;
+  return error_set(error, ERROR_INPUT, "platform.clock: a bandwidth in GB/s needs it, as in --set platform.clock=1GHz");
+}
+
+// A worker sends this, and after a failure its message too.
+typedef struct {
+  Entry entry;
+  int unsettled; // of its two runs
+  ErrorKind kind;
+} Reply;
+
+static bool measure(const BenchmarkRun *run, const Scenario *scenario, Reply *reply, double *bandwidth,
+                    GError **error) {
+  ResultOptions options = run->options;
+  if (!options.machine.every_event) options.machine.step_limit = BENCHMARK_MOST_STEPS;
+  Result result;
+  g_autoptr(GError) failure = NULL;
+  double cycles = 0;
+  if (result_evaluate(scenario, &options, &result, &failure)) {
+    cycles = result_makespan(&result);
+  } else if (failure->code == ERROR_STEP_LIMIT) {
+    reply->unsettled++;
+    if (!result_predict(scenario, &cycles, error)) return false;
+  } else {
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return false;
+  }
+  if (cycles == 0)
+    return error_set(error, ERROR_INPUT, "platform.bus.per_byte: on this platform a pattern takes no time");
+  *bandwidth =
+      benchmark_bytes(&reply->entry.pattern, reply->entry.size) / (cycles / scenario->platform.clock) / BYTES_PER_GB;
+  return true;
+}
+
+static bool measure_both(const BenchmarkRun *run, Reply *reply, GError **error) {
+  g_autofree Scenario *scenario = g_new(Scenario, 1);
+  if (!load(run, &reply->entry, scenario, error) || !measure(run, scenario, reply, &reply->entry.direct, error))
+    return false;
+  scenario->schedule.access = access_local(&scenario->platform);
+  return measure(run, scenario, reply, &reply->entry.local, error);
+}
+
+typedef struct {
+  const BenchmarkRun *run;
+  Database *database;
+  int *unsettled;
+} Job;
+
+static void produce(int64_t item, GString *bytes, void *context) {
+  const Job *job = context;
+  g_autoptr(GError) error = NULL;
+  Reply reply = {.entry = *database_entry(job->database, (guint)item)};
+  if (!measure_both(job->run, &reply, &error)) reply.kind = (ErrorKind)error->code;
+  g_string_append_len(bytes, (const char *)&reply, sizeof reply);
+  if (error != NULL) g_string_append(bytes, error->message);
+}
+
+static bool consume(const PoolOutput *output, void *context, GError **error) {
+  const Job *job = context;
+  Entry *entry = &g_array_index(job->database, Entry, output->item);
+  if (output->crash != NULL)
+    return error_set(error, ERROR_FAILURE, "pattern %d at size %" PRId64 ": %s", entry->pattern.number, entry->size,
+                     output->crash);
+  Reply reply;
+  memcpy(&reply, output->bytes, sizeof reply);
+  *entry = reply.entry;
+  *job->unsettled += reply.unsettled;
+  if (output->length == sizeof reply) return true;
+  return error_set(error, reply.kind, "%.*s (pattern %d at size %" PRId64 ")", (int)(output->length - sizeof reply),
+                   output->bytes + sizeof reply, entry->pattern.number, entry->size);
+}
+
+Database *benchmark_run(const BenchmarkRun *run, int *unsettled, GError **error) {
+  g_autoptr(Database) database = database_new();
+  for (Pattern pattern = {0}; pattern_next(&pattern);)
+    for (guint place = 0; place < run->sizes->len; place++) {
+      const Entry entry = {.pattern = pattern, .size = g_array_index(run->sizes, int64_t, place)};
+      g_array_append_val(database, entry);
+    }
+  // A fault in the platform is no one pattern's.
+  g_autofree Scenario *first = g_new(Scenario, 1);
+  if (!load(run, database_entry(database, 0), first, error)) return NULL;
+  *unsettled = 0;
+  Job job = {run, database, unsettled};
+  const PoolJob pool = {
+      .end = database->len, .workers = run->workers, .produce = produce, .consume = consume, .context = &job};
+  return pool_run(&pool, error) ? g_steal_pointer(&database) : NULL;
+}

@@ -1,0 +1,196 @@
+#include "output/plot/script.h"
+
+#include "base/text.h"
+#include "output/palette.h"
+
+#include <string.h>
+
+enum { LONGEST_TEXT = 100, THINNING_CELLS = 400 };
+
+// Within double quotes gnuplot runs `commands` and reads escapes, so all but plain characters go as octal codes.
+static void append_quoted(GString *line, const char *text) {
+  g_autofree char *printable = text_printable(text);
+  const bool cut = g_utf8_strlen(printable, -1) > LONGEST_TEXT;
+  if (cut) *g_utf8_offset_to_pointer(printable, LONGEST_TEXT) = '\0';
+  g_string_append_c(line, '"');
+  for (const char *byte = printable; *byte != '\0'; byte++)
+    if (g_ascii_isalnum(*byte) || strchr(" .,:=()/_+-%", *byte) != NULL)
+      g_string_append_c(line, *byte);
+    else
+      g_string_append_printf(line, "\\%03o", (unsigned char)*byte);
+  g_string_append(line, cut ? "...\"" : "\"");
+}
+
+static void append_formatted(GString *line, const char *format, va_list arguments) {
+  char number[G_ASCII_DTOSTR_BUF_SIZE];
+  for (; *format != '\0'; format++) {
+    if (*format != '%')
+      g_string_append_c(line, *format);
+    else if (*++format == 'q')
+      append_quoted(line, va_arg(arguments, const char *));
+    else if (*format == 's')
+      g_string_append(line, va_arg(arguments, const char *));
+    else if (*format == 'd')
+      g_string_append_printf(line, "%d", va_arg(arguments, int));
+    else
+      g_string_append(line, g_ascii_formatd(number, sizeof number, "%.12g", va_arg(arguments, double)));
+  }
+}
+
+void script_line(Script *script, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  append_formatted(script->text, format, arguments);
+  va_end(arguments);
+  g_string_append_c(script->text, '\n');
+}
+
+void script_start(Script *script, Picture picture) {
+  static const char *const TERMINALS[] = {
+      [PICTURE_SVG] = "svg size 900,540 font 'Helvetica,13'",
+      [PICTURE_PNG] = "pngcairo size 1350,810 font 'Helvetica,10' fontscale 1.4 linewidth 1.5 pointscale 1.5",
+      [PICTURE_PDF] = "pdfcairo size 7.5in,4.5in font 'Helvetica,11' linewidth 0.8",
+  };
+  *script = (Script){g_string_new(NULL), g_string_new(NULL), 0};
+  script_line(script, "set encoding utf8\nset terminal %s noenhanced background '" PALETTE_WHITE "'",
+              TERMINALS[picture]);
+  script_line(script, "set pointsize %g", picture == PICTURE_PNG ? 1.0 : picture == PICTURE_SVG ? 0.85 : 0.5);
+  script_line(script, "set border 3 linecolor '" PALETTE_GREY "'\nset tics nomirror out textcolor 'black'");
+  script_line(script, "set grid back linetype 1 linecolor '#e8e8e8'");
+  script_line(script, "set key outside right top Left reverse samplen 2.5 spacing 1.2\nset xlabel offset 0,0.4");
+}
+
+char *script_finish(Script *script) {
+  script_line(script, "plot %s", script->layers->str);
+  return g_string_free(g_steal_pointer(&script->text), FALSE);
+}
+
+void script_clear(Script *script) {
+  if (script->text != NULL) g_string_free(script->text, TRUE);
+  g_string_free(script->layers, TRUE);
+}
+
+static void separate_layers(Script *script) {
+  if (script->layers->len > 0) g_string_append(script->layers, ", \\\n  ");
+}
+
+static void begin_layer(Script *script, const char *format, va_list arguments) {
+  separate_layers(script);
+  g_string_append_printf(script->layers, "$layer%d ", ++script->layer_count);
+  append_formatted(script->layers, format, arguments);
+  script_line(script, "$layer%d << END", script->layer_count);
+}
+
+void script_begin_layer(Script *script, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  begin_layer(script, format, arguments);
+  va_end(arguments);
+}
+
+void script_end_layer(Script *script) { script_line(script, "END"); }
+
+static int cell_of(Scale scale, double value) {
+  return (int)CLAMP(scale_fraction(scale, value) * THINNING_CELLS, 0, THINNING_CELLS - 1);
+}
+
+void script_spots(Script *script, const GArray *spots, const Scale scales[2], const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  begin_layer(script, format, arguments);
+  va_end(arguments);
+  g_autofree bool *taken = g_new0(bool, (size_t)THINNING_CELLS *THINNING_CELLS);
+  bool broken = true;
+  for (guint s = 0; s < spots->len; s++) {
+    const Spot spot = g_array_index(spots, Spot, s);
+    const bool drawable = isfinite(scale_fraction(scales[0], spot.x)) && isfinite(scale_fraction(scales[1], spot.y));
+    if (!drawable && !broken) script_line(script, "");
+    broken = !drawable;
+    if (!drawable) continue;
+    bool *cell = &taken[cell_of(scales[0], spot.x) * THINNING_CELLS + cell_of(scales[1], spot.y)];
+    if (!*cell || spots->len <= THINNING_CELLS) script_line(script, "%g %g", spot.x, spot.y);
+    *cell = true;
+  }
+  script_end_layer(script);
+}
+
+void script_key_entry(Script *script, const char *style, const char *title) {
+  separate_layers(script);
+  g_string_append_printf(script->layers, "keyentry with %s title ", style);
+  append_quoted(script->layers, title);
+}
+
+NumberText script_number(double value) {
+  static const char PREFIXES[] = "kMGTPE";
+  NumberText number;
+  const int group = fabs(value) < 1e4 || fabs(value) >= 1e21 ? 0 : (int)(log10(fabs(value)) / 3);
+  g_ascii_formatd(number.text, sizeof number.text - 1, "%.6g", value / pow(1000, group));
+  if (group > 0) g_strlcat(number.text, (char[]){PREFIXES[group - 1], '\0'}, sizeof number.text);
+  return number;
+}
+
+void script_tick(Script *script, const char *axis, const char *text, double position) {
+  if (text == NULL) {
+    script_line(script, "set %stics ()", axis);
+    return;
+  }
+  // A tick's text is a format.
+  g_autoptr(GString) literal = g_string_new(text);
+  g_string_replace(literal, "%", "%%", 0);
+  script_line(script, "set %stics add (%q %g)", axis, literal->str, position);
+}
+
+static void add_linear_ticks(Script *script, const char *axis, Scale scale) {
+  const double least = (scale.most - scale.least) / 9, power = pow(10, floor(log10(least)));
+  const double distance = power * (least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+  for (int tick = 0; tick < 10; tick++) {
+    const double value = (ceil(scale.least / distance) + tick) * distance + 0.0;
+    if (value <= scale.most) script_tick(script, axis, script_number(value).text, value);
+  }
+}
+
+static void add_logarithmic_ticks(Script *script, const char *axis, Scale scale) {
+  static const double MULTIPLES[] = {1, 2, 5};
+  const int first = (int)floor(log10(scale.least)), last = (int)floor(log10(scale.most));
+  const size_t multiples = log10(scale.most) - log10(scale.least) > 3.6 ? 1 : G_N_ELEMENTS(MULTIPLES);
+  for (int decade = first; decade <= last; decade += 1 + (last - first) / 12)
+    for (size_t m = 0; m < multiples; m++) {
+      const double value = MULTIPLES[m] * pow(10, decade);
+      if (value >= scale.least && value <= scale.most) script_tick(script, axis, script_number(value).text, value);
+    }
+}
+
+void script_axis(Script *script, const char *axis, const char *label, Scale scale) {
+  script_line(script, "set %slabel %q\nset %srange [%g:%g]", axis, label, axis, scale.least, scale.most);
+  if (scale.logarithmic) script_line(script, "set logscale %s\nunset m%stics", axis, axis);
+  script_tick(script, axis, NULL, 0);
+  (scale.logarithmic && scale.most > 5 * scale.least ? add_logarithmic_ticks : add_linear_ticks)(script, axis, scale);
+}
+
+void scale_add(Scale *scale, double value) {
+  if (!isfinite(value)) return;
+  scale->least = fmin(scale->least, value);
+  scale->most = fmax(scale->most, value);
+}
+
+Scale scale_settle(Scale scale, bool logarithmic) {
+  static const double MARGIN = 0.04;
+  if (scale.least > scale.most) return (Scale){0, 1, false};
+  scale.logarithmic = logarithmic && scale.least > 0;
+  const double size = fmax(fabs(scale.least), fabs(scale.most));
+  if (scale.most - scale.least <= 1e-5 * size) {
+    scale.least -= size > 0 ? size / 10 : 0;
+    scale.most += size > 0 ? size / 10 : 1;
+  }
+  return (Scale){scale_value(scale, -MARGIN), scale_value(scale, 1 + MARGIN), scale.logarithmic};
+}
+
+double scale_fraction(Scale scale, double value) {
+  if (scale.logarithmic) return log(value / scale.least) / log(scale.most / scale.least);
+  return (value - scale.least) / (scale.most - scale.least);
+}
+
+double scale_value(Scale scale, double fraction) {
+  if (scale.logarithmic) return scale.least * pow(scale.most / scale.least, fraction);
+  return scale.least + fraction * (scale.most - scale.least);
+}

@@ -1,0 +1,151 @@
+#include "scenario/routes/route.h"
+
+#include "scenario/routes/pair_file.h"
+
+#include <inttypes.h>
+
+struct Route {
+  RedistributionRequest request;
+  Redistribution *redistribution;
+  int64_t row_length;
+  bool from_file, gathers;
+  Marks *marks; // built when first needed
+  int64_t table_entries;
+};
+
+RelationEncoding route_stored_as(Encoding encoding) {
+  static const RelationEncoding STORED[] = {[ENCODING_DMRLEC] = RELATION_DMRLEC,
+                                            [ENCODING_DMRLE] = RELATION_DMRLE,
+                                            [ENCODING_AABLK] = RELATION_AABLK,
+                                            [ENCODING_AAPAIR] = RELATION_AAPAIR};
+  return STORED[encoding];
+}
+
+static GHashTable *routes(void) {
+  static GHashTable *by_request;
+  if (!by_request) by_request = g_hash_table_new(g_str_hash, g_str_equal);
+  return by_request;
+}
+
+// Interned strings are equal if their addresses are.
+static Route *find_or_describe(Route *wanted, char **name) {
+  RedistributionRequest *request = &wanted->request;
+  const char **texts[] = {&request->size, &request->from,    &request->to,
+                          &request->grid, &request->to_grid, &request->pairs};
+  GString *text = g_string_new(NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+    *texts[i] = g_intern_string(*texts[i]);
+    g_string_append_printf(text, "%p ", (const void *)*texts[i]);
+  }
+  g_string_append_printf(text, "%" PRId64 " %d %d %d", request->processors, request->transpose, wanted->from_file,
+                         wanted->gathers);
+  *name = g_string_free(text, FALSE);
+  return g_hash_table_lookup(routes(), *name);
+}
+
+static const Route *keep(const Route *route, const char *name) {
+  Route *kept = g_memdup2(route, sizeof *route);
+  g_hash_table_insert(routes(), g_strdup(name), kept);
+  return kept;
+}
+
+static int64_t own_address(const Route *route, const PairRow *row) {
+  return route->gathers ? row->pair.destination : row->pair.source;
+}
+
+static int by_own_address(const void *left, const void *right, void *route) {
+  const int64_t a = own_address(route, left), b = own_address(route, right);
+  return (a > b) - (a < b);
+}
+
+const Route *route_of_file(const char *path, bool gathers, GError **error) {
+  Route route = {.request.pairs = path, .from_file = true, .gathers = gathers};
+  g_autofree char *name = NULL;
+  const Route *known = find_or_describe(&route, &name);
+  if (known) return known;
+  GArray *rows = pair_file_read(path, RELATION_MAX_ELEMENTS, 1, error);
+  if (!rows) return NULL;
+  g_array_sort_with_data(rows, by_own_address, &route);
+  route.redistribution = g_memdup2(&(Redistribution){.processors = 1, .rows = rows}, sizeof(Redistribution));
+  route.row_length = rows->len;
+  for (const PairRow *row = (PairRow *)rows->data + 1; row < (PairRow *)rows->data + rows->len; row++) {
+    if (own_address(&route, row) != own_address(&route, row - 1)) continue;
+    error_format(error, ERROR_INPUT,
+                 "%s:%" PRId64 ": source %" PRId64 " is in row %" PRId64
+                 " too, but a scatter sends an element to one place",
+                 path, MAX(row->line, row[-1].line), row->pair.source, MIN(row->line, row[-1].line));
+    redistribution_free(route.redistribution);
+    return NULL;
+  }
+  return keep(&route, name);
+}
+
+const Route *route_of_redistribution(const RedistributionRequest *request, const char *prefix, GError **error) {
+  Route route = {.request = *request};
+  g_autofree char *name = NULL;
+  const Route *known = find_or_describe(&route, &name);
+  if (known) return known;
+  route.redistribution = redistribution_new(request, prefix, error);
+  if (!route.redistribution) return NULL;
+  g_autofree Holding *holdings = redistribution_holdings(route.redistribution);
+  for (int64_t p = 0; p < route.redistribution->processors; p++)
+    route.row_length = MAX(route.row_length, holdings[p].sent);
+  return keep(&route, name);
+}
+
+const Redistribution *route_redistribution(const Route *route) { return route->redistribution; }
+
+const RedistributionRequest *route_request(const Route *route) { return &route->request; }
+
+int64_t route_row_length(const Route *route) { return route->row_length; }
+
+bool route_check(const Route *route, int64_t elements, GError **error) {
+  if (elements > MARKS_MOST_PLACES)
+    return error_set(error, ERROR_INPUT,
+                     "a relation of %" PRId64 " elements is too large to simulate; the most is 2^29", elements);
+  if (!route->from_file) return true;
+  const PairRow *rows = (const PairRow *)route->redistribution->rows->data, *last = rows + route->row_length - 1;
+  const char *const column = route->gathers ? "destination" : "source";
+  if (own_address(route, last) >= elements)
+    return error_set(error, ERROR_INPUT, "%s:%" PRId64 ": %s %" PRId64 " is out of range (0 to %" PRId64 ")",
+                     route->request.pairs, last->line, column, own_address(route, last), elements - 1);
+  if (route->row_length == elements) return true;
+  int64_t missing = 0;
+  while (missing < route->row_length && own_address(route, rows + missing) == missing) missing++;
+  return error_set(error, ERROR_INPUT,
+                   "%s: no pair has the %s %" PRId64 ", but each of the array's %" PRId64 " elements needs one",
+                   route->request.pairs, column, missing, elements);
+}
+
+static void build_marks(Route *route) {
+  const Redistribution *redistribution = route->redistribution;
+  route->marks = marks_new(redistribution->processors * route->row_length);
+  for (int64_t sender = 0; sender < redistribution->processors; sender++) {
+    marks_seek(route->marks, sender * route->row_length);
+    for (int64_t receiver = 0; receiver < redistribution->processors; receiver++) {
+      marks_begin(route->marks);
+      redistribution_walk(redistribution, sender, receiver, marks_add, route->marks);
+      RelationSize sizes[RELATION_ENCODINGS];
+      redistribution_message_sizes(redistribution, sender, receiver, sizes);
+      route->table_entries = MAX(route->table_entries, sizes[RELATION_DMRLEC].table_entries);
+    }
+  }
+  marks_seal(route->marks);
+}
+
+const Marks *route_marks(const Route *route) {
+  if (route->marks) return route->marks;
+  // A kernel has one redistribution at most, and a sweep over many must not keep the marks of them all.
+  static Route *latest_redistribution;
+  if (!route->from_file) {
+    if (latest_redistribution) g_clear_pointer(&latest_redistribution->marks, marks_free);
+    latest_redistribution = (Route *)route;
+  }
+  build_marks((Route *)route);
+  return route->marks;
+}
+
+int64_t route_table_entries(const Route *route) {
+  route_marks(route);
+  return route->table_entries;
+}

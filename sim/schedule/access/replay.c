@@ -1,0 +1,374 @@
+#include "schedule/access/replay.h"
+
+#include "base/count.h"
+#include "schedule/access/address.h"
+#include "schedule/access/cache.h"
+#include "schedule/access/lanes.h"
+
+#include <string.h>
+
+typedef struct {
+  double events[EVENTS];
+  double covered; // the iterations behind them, or the work-items
+} Tally;
+
+// A source of accesses: a reference to an array, or the copy of an array's box into the scratchpad.
+typedef struct {
+  int array;
+  int64_t element;
+  bool reads, on_chip;
+  bool repeats;    // depends on a reduction loop; otherwise a work-item needs it once, and keeps it in a register
+  Layout layout;   // of the memory that it addresses
+  Affine address;  // of a reference's first element
+  GArray *offsets; // of all its elements
+  Addresses lanes; // of the current group
+  int64_t passes;  // that these take over the banks
+  int64_t partition_bytes[MAX_PARTITIONS];
+  Tally tally, warm_up;
+} Source;
+
+typedef struct {
+  int count, loop[MAX_LOOPS];
+} Loops;
+
+struct Replay {
+  const Plan *plan;
+  const Platform *platform;
+  Loops outputs, reductions;
+  GArray *references, *copies; // of Source
+  Cache **caches, *shared_cache;
+  int64_t core, work;
+  // Lane groups are numbered as they are replayed. A tile's groups run side by side, in *cohorts* of so many.
+  int64_t group, cohort_start, cohort_size;
+};
+
+static Source *source_at(const GArray *sources, guint place) { return &g_array_index(sources, Source, place); }
+
+static void add_reference(Replay *replay, Source source, const Index *index) {
+  source.address = layout_address(&source.layout, index);
+  source.offsets = layout_offsets(&source.layout, index);
+  for (int place = 0; place < replay->reductions.count; place++)
+    source.repeats = source.repeats || source.address.per_loop[replay->reductions.loop[place]] != 0;
+  g_array_append_val(replay->references, source);
+}
+
+static void add_array(Replay *replay, int a) {
+  const Plan *plan = replay->plan;
+  const Array *array = &plan->scenario->kernel.arrays[a];
+  Source source = {.array = a, .element = array->element, .reads = array->direction == DIRECTION_GET};
+  source.layout = layout_of_array(plan, array);
+  if (source.reads && plan->scenario->schedule.access == ACCESS_STAGED) {
+    Source copy = source;
+    for (int level = plan->output_levels; level < plan->level_count; level++)
+      copy.repeats = copy.repeats || array_uses_loop(array, plan->levels[level].loop);
+    g_array_append_val(replay->copies, copy);
+    source.on_chip = true;
+    source.layout = layout_of_tile(plan, array);
+  }
+  const Index *index;
+  for (int r = 0; (index = array_reference(&plan->scenario->kernel, array, r)) != NULL; r++)
+    add_reference(replay, source, index);
+}
+
+static Cache *cache_of_size(const Platform *platform, int64_t bytes) {
+  return bytes > 0 ? cache_new(bytes / platform->memory.transaction) : NULL;
+}
+
+Replay *replay_new(const Plan *plan) {
+  const Scenario *scenario = plan->scenario;
+  Replay *replay = g_new0(Replay, 1);
+  replay->plan = plan;
+  replay->platform = &scenario->platform;
+  replay->cohort_size = replay_tile_groups(plan);
+  for (int loop = 0; loop < scenario->kernel.loop_count; loop++) {
+    Loops *loops = plan->reduces[loop] ? &replay->reductions : &replay->outputs;
+    loops->loop[loops->count++] = loop;
+  }
+  replay->references = g_array_new(FALSE, FALSE, sizeof(Source));
+  replay->copies = g_array_new(FALSE, FALSE, sizeof(Source));
+  for (int a = 0; a < scenario->kernel.array_count; a++) add_array(replay, a);
+  replay->caches = g_new0(Cache *, plan->workers);
+  replay->shared_cache = cache_of_size(replay->platform, replay->platform->cache.shared_size);
+  return replay;
+}
+
+void replay_free(Replay *replay) {
+  for (guint r = 0; r < replay->references->len; r++) g_array_unref(source_at(replay->references, r)->offsets);
+  g_array_unref(replay->references);
+  g_array_unref(replay->copies);
+  for (int64_t core = 0; core < replay->plan->workers; core++) cache_free(replay->caches[core]);
+  g_free(replay->caches);
+  cache_free(replay->shared_cache);
+  g_free(replay);
+}
+
+static Source *any_source(const Replay *replay, guint place) {
+  const guint references = replay->references->len;
+  if (place < references) return source_at(replay->references, place);
+  return place - references < replay->copies->len ? source_at(replay->copies, place - references) : NULL;
+}
+
+static int64_t tile_extent(const Loops *loops, const Tile *tile) {
+  int64_t extent = 1;
+  for (int place = 0; place < loops->count; place++) extent *= tile->size[loops->loop[place]];
+  return extent;
+}
+
+// Moves `at` to the tile's next point along these loops, the last fastest. After the last it is back at the first.
+static bool advance(const Loops *loops, const Tile *tile, int64_t *at) {
+  for (int place = loops->count - 1; place >= 0; place--) {
+    const int loop = loops->loop[place];
+    if (++at[loop] < tile->first[loop] + tile->size[loop]) return true;
+    at[loop] = tile->first[loop];
+  }
+  return false;
+}
+
+static int64_t address_along(const Loops *loops, const Affine *address, const int64_t *at) {
+  int64_t sum = 0;
+  for (int place = 0; place < loops->count; place++)
+    sum += address->per_loop[loops->loop[place]] * at[loops->loop[place]];
+  return sum;
+}
+
+static int64_t partition_of(const Memory *memory, int64_t address) {
+  return memory->partitions > 1 ? address / memory->interleave % memory->partitions : 0;
+}
+
+static void start_cohort(Replay *replay) { replay->cohort_start = replay->group + 1; }
+
+static void start_group(Replay *replay) {
+  if (replay->group + 1 - replay->cohort_start == replay->cohort_size) start_cohort(replay);
+  replay->group++;
+}
+
+// Returns whether the core's cache has the line, and sets *waits unless the group can use it at once. A line that
+// another group of the cohort has asked for is still on its way, so it is noted with the last group that waited for it.
+static bool try_own_cache(Replay *replay, int64_t line, bool *waits) {
+  Cache *cache = replay->caches[replay->core];
+  bool hit = false;
+  int64_t *waiter = cache != NULL ? cache_touch(cache, line, &hit) : NULL;
+  if (hit && (*waiter < replay->cohort_start || *waiter == replay->group)) return true;
+  if (waiter != NULL) *waiter = replay->group;
+  *waits = true;
+  return hit;
+}
+
+static bool try_shared_cache(Replay *replay, int64_t line) {
+  bool hit = false;
+  if (replay->shared_cache != NULL) cache_touch(replay->shared_cache, line, &hit);
+  return hit;
+}
+
+static void access_memory(Replay *replay, Source *source, int64_t shift) {
+  const Memory *memory = &replay->platform->memory;
+  const bool cached = replay->caches[replay->core] != NULL || replay->shared_cache != NULL;
+  double *events = source->tally.events;
+  Merger merger = {.memory = memory, .addresses = &source->lanes, .shift = shift, .element = source->element};
+  bool waits = false;
+  int64_t transactions = 0;
+  for (Transaction transaction; merger_next(&merger, &transaction); transactions++) {
+    const int64_t line = (transaction.address & -memory->transaction) * MAX_ARRAYS + source->array;
+    if (try_own_cache(replay, line, &waits) || try_shared_cache(replay, line)) continue;
+    const int64_t bytes = cached ? memory->transaction : transaction.bytes;
+    events[EVENT_MISS]++;
+    events[EVENT_BYTE] += (double)bytes;
+    source->partition_bytes[partition_of(memory, transaction.address)] += bytes;
+  }
+  events[EVENT_ACCESS]++;
+  events[EVENT_TRANSACTION] += (double)transactions;
+  events[EVENT_WAIT] += waits && source->reads;
+  replay->work += MAX(transactions, replay->platform->lanes.count);
+}
+
+static void run_reference(Replay *replay, Source *reference, const int64_t *at) {
+  const GArray *offsets = reference->offsets;
+  if (reference->on_chip) {
+    reference->tally.events[EVENT_ACCESS] += offsets->len;
+    reference->tally.events[EVENT_PASS] += (double)(reference->passes * offsets->len);
+    replay->work += replay->platform->lanes.count;
+    return;
+  }
+  const int64_t first = address_along(&replay->reductions, &reference->address, at);
+  for (guint element = 0; element < offsets->len; element++)
+    access_memory(replay, reference, first + g_array_index(offsets, int64_t, element));
+}
+
+// Gives the lanes the next work-items, from `at` on, and returns how many. Clears *more after the tile's last.
+static int fill_lanes(Replay *replay, const Tile *tile, int64_t *at, bool *more) {
+  const GArray *references = replay->references;
+  for (guint r = 0; r < references->len; r++) source_at(references, r)->lanes.count = 0;
+  int items = 0;
+  for (; *more && items < replay->platform->lanes.count; items++) {
+    for (guint r = 0; r < references->len; r++) {
+      Source *reference = source_at(references, r);
+      int64_t address = reference->address.constant + address_along(&replay->outputs, &reference->address, at);
+      if (reference->on_chip) address -= address_along(&replay->outputs, &reference->address, tile->first);
+      addresses_add(&reference->lanes, address);
+    }
+    *more = advance(&replay->outputs, tile, at);
+  }
+  for (guint r = 0; r < references->len; r++) {
+    Source *reference = source_at(references, r);
+    if (reference->on_chip)
+      reference->passes = lanes_bank_passes(replay->platform, &reference->lanes, reference->element);
+  }
+  return items;
+}
+
+static void run_references(Replay *replay, bool repeating, const int64_t *at, int items) {
+  for (guint r = 0; r < replay->references->len; r++) {
+    Source *reference = source_at(replay->references, r);
+    if (reference->repeats != repeating) continue;
+    run_reference(replay, reference, at);
+    reference->tally.covered += items;
+  }
+}
+
+// The off-chip address of a box's element, whose rows are numbered through all its dimensions but the last.
+static int64_t box_address(const Layout *layout, const Box *box, int64_t row, int64_t column) {
+  const int last = layout->dimensions - 1;
+  int64_t address = (box->low[last] + column - layout->low[last]) * layout->stride[last];
+  for (int dimension = last - 1; dimension >= 0; dimension--) {
+    address +=
+        (box->low[dimension] + row % box->extent[dimension] - layout->low[dimension]) * layout->stride[dimension];
+    row /= box->extent[dimension];
+  }
+  return address;
+}
+
+static void copy_lanes(Replay *replay, Source *copy) {
+  static const Addresses ONE_LANE = {.count = 1}; // neighbouring lanes store neighbouring elements, without conflict
+  start_group(replay);
+  access_memory(replay, copy, 0);
+  copy->tally.events[EVENT_PASS] += (double)lanes_bank_passes(replay->platform, &ONE_LANE, copy->element);
+  copy->lanes.count = 0;
+}
+
+typedef struct {
+  int64_t rows, columns;
+} Cells;
+
+static void copy_round(Replay *replay, Source *copy, const Box *box, Cells corner, Cells covered, int64_t width) {
+  int64_t group = 0;
+  start_cohort(replay);
+  for (int64_t row = 0; row < covered.rows; row++)
+    for (int64_t column = 0; column < covered.columns; column++) {
+      const int64_t item_group = (row * width + column) / replay->platform->lanes.count;
+      if (item_group != group) copy_lanes(replay, copy);
+      group = item_group;
+      addresses_add(&copy->lanes, box_address(&copy->layout, box, corner.rows + row, corner.columns + column));
+    }
+  copy_lanes(replay, copy);
+}
+
+// The work-items form a block, as wide as the tile's last output loop. They lay it over the box as often as it takes
+// to cover it, and in each round a work-item copies the element beneath it.
+static void copy_box(Replay *replay, Source *copy, const Tile *tile) {
+  const Kernel *kernel = &replay->plan->scenario->kernel;
+  const Array *array = &kernel->arrays[copy->array];
+  const Loops *outputs = &replay->outputs;
+  const int64_t items = tile_extent(outputs, tile);
+  const int64_t width = outputs->count > 0 ? tile->size[outputs->loop[outputs->count - 1]] : 1, height = items / width;
+  Box box;
+  box_of_tile(kernel, array, tile, &box);
+  const int64_t columns = box.extent[array->dimensions - 1], rows = box_bytes(array, &box) / array->element / columns;
+  for (int64_t top = 0; top < rows; top += height)
+    for (int64_t left = 0; left < columns; left += width) {
+      copy_round(replay, copy, &box, (Cells){top, left}, (Cells){MIN(height, rows - top), MIN(width, columns - left)},
+                 width);
+      copy->tally.events[EVENT_COPY] += (double)count_divide_up(items, replay->platform->lanes.count);
+    }
+  copy->tally.covered += (double)(items * (copy->repeats ? tile_extent(&replay->reductions, tile) : 1));
+}
+
+void replay_step(Replay *replay, int64_t core, int64_t position, bool opens, int64_t work_limit) {
+  replay->core = core;
+  if (replay->caches[core] == NULL)
+    replay->caches[core] = cache_of_size(replay->platform, replay->platform->cache.size);
+  Tile tile;
+  plan_tile(replay->plan, position, &tile);
+  for (guint c = 0; c < replay->copies->len; c++)
+    if (opens || source_at(replay->copies, c)->repeats) copy_box(replay, source_at(replay->copies, c), &tile);
+  int64_t at[MAX_LOOPS];
+  memcpy(at, tile.first, sizeof at);
+  bool more = true;
+  start_cohort(replay);
+  do {
+    start_group(replay);
+    const int items = fill_lanes(replay, &tile, at, &more);
+    if (opens) run_references(replay, false, at, items);
+    do {
+      run_references(replay, true, at, items);
+      replay->work++;
+    } while (advance(&replay->reductions, &tile, at) && replay->work < work_limit);
+  } while (more && replay->work < work_limit);
+}
+
+void replay_end_wave(Replay *replay) {
+  const int64_t partitions = MAX(1, replay->platform->memory.partitions);
+  Source *source;
+  for (guint place = 0; (source = any_source(replay, place)) != NULL; place++) {
+    int64_t busiest = 0;
+    for (int partition = 0; partition < partitions; partition++) {
+      busiest = MAX(busiest, source->partition_bytes[partition]);
+      source->partition_bytes[partition] = 0;
+    }
+    source->tally.events[EVENT_CROWDED_BYTE] += (double)(busiest * partitions);
+  }
+}
+
+void replay_end_warm_up(Replay *replay) {
+  Source *source;
+  for (guint place = 0; (source = any_source(replay, place)) != NULL; place++) {
+    source->warm_up = source->tally;
+    source->tally = (Tally){0};
+  }
+}
+
+static double whole_extent(const Replay *replay, const Source *source) {
+  const Plan *plan = replay->plan;
+  double extent = 1;
+  for (int loop = 0; loop < plan->scenario->kernel.loop_count; loop++)
+    if (source->repeats || !plan->reduces[loop]) extent *= (double)plan->scenario->kernel.loops[loop].trips;
+  return extent;
+}
+
+void replay_totals(const Replay *replay, EventCounts *totals) {
+  *totals = (EventCounts){0};
+  const Source *source;
+  for (guint place = 0; (source = any_source(replay, place)) != NULL; place++) {
+    const Tally *typical = source->tally.covered > 0 ? &source->tally : &source->warm_up;
+    const double scale = (whole_extent(replay, source) - source->warm_up.covered) / typical->covered;
+    for (int event = 0; event < EVENTS; event++)
+      totals->of[source->array][event] += source->warm_up.events[event] + typical->events[event] * scale;
+  }
+}
+
+int64_t replay_tile_items(const Plan *plan) {
+  int64_t items = 1;
+  for (int loop = 0; loop < plan->scenario->kernel.loop_count; loop++)
+    if (!plan->reduces[loop]) items *= plan->scenario->schedule.tile[loop];
+  return items;
+}
+
+int64_t replay_tile_groups(const Plan *plan) {
+  const Lanes *lanes = &plan->scenario->platform.lanes;
+  return count_divide_up(MIN(replay_tile_items(plan), MAX(lanes->resident_items, lanes->count)), lanes->count);
+}
+
+int64_t replay_work(const Replay *replay) { return replay->work; }
+
+double replay_whole_work(const Replay *replay) {
+  const int64_t transaction = replay->platform->memory.transaction;
+  double work = (double)replay->plan->iterations;
+  const Source *source;
+  for (guint place = 0; (source = any_source(replay, place)) != NULL; place++) {
+    const double pieces = transaction > 0 ? (double)count_divide_up(source->element, transaction) : 1;
+    const ArrayPlan *array = &replay->plan->arrays[source->array];
+    work += pieces * (source->offsets != NULL
+                          ? whole_extent(replay, source) * source->offsets->len
+                          : (double)replay->plan->steps * (double)array->buffer_bytes / (double)source->element);
+  }
+  return work;
+}

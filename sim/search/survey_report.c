@@ -1,0 +1,242 @@
+#include "search/survey_report.h"
+
+#include "base/number.h"
+#include "output/result_json.h"
+#include "output/terminal.h"
+#include "result/columns.h"
+#include "scenario/write.h"
+
+#include <inttypes.h>
+
+enum { LABEL_WIDTH = 17 };
+
+typedef struct {
+  FILE *stream;
+  const Survey *survey;
+  Scenario *scenario; // with the schedule of the candidate in hand
+  GStrv keys, chosen; // all of the schedule's choices, and the free ones
+} Printer;
+
+static const Candidate *take_candidate(const Printer *printer, guint index) {
+  const Candidate *candidate = survey_candidate(printer->survey, index);
+  if (candidate->absence == NULL) printer->scenario->schedule = candidate->schedule;
+  return candidate;
+}
+
+// "KEY=VALUE" for the winner's keys that were chosen, or for those that were held.
+static GStrv list_settings(const Printer *printer, bool chosen) {
+  take_candidate(printer, 0);
+  GPtrArray *settings = g_ptr_array_new();
+  for (char **key = printer->keys; *key != NULL; key++) {
+    if (g_strv_contains((const char *const *)printer->chosen, *key) != chosen) continue;
+    g_autofree char *value = scenario_value_text(printer->scenario, *key);
+    g_ptr_array_add(settings, g_strdup_printf("%s = %s", *key, value));
+  }
+  g_ptr_array_add(settings, NULL);
+  return (GStrv)g_ptr_array_free(settings, FALSE);
+}
+
+static json_t *json_strings(char *const *strings, guint count) {
+  json_t *array = json_array();
+  for (guint s = 0; s < count; s++) json_array_append_new(array, table_json(cell_text(strings[s])));
+  return array;
+}
+
+static json_t *json_details(const Printer *printer, const Candidate *candidate) {
+  json_t *details = result_json_details(printer->scenario, &candidate->result);
+  if (candidate->role != ROLE_WINNER) return details;
+  g_auto(GStrv) held = list_settings(printer, false);
+  const GPtrArray *skipped = printer->survey->skipped;
+  json_object_set_new(details, "held", json_strings(held, g_strv_length(held)));
+  json_object_set_new(details, "skipped", json_strings((char **)skipped->pdata, skipped->len));
+  return details;
+}
+
+static Table *start_table(const Printer *printer, Format format, const ResultOptions *options) {
+  g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+  g_ptr_array_add(names, g_strdup("candidate"));
+  for (char **key = printer->keys; *key != NULL; key++) g_ptr_array_add(names, g_strdup(*key));
+  const char *result_names[MAX_RESULT_COLUMNS];
+  for (int c = 0, count = columns_names(options, result_names); c < count; c++)
+    g_ptr_array_add(names, g_strdup(result_names[c]));
+  for (int loop = 0; loop < printer->scenario->kernel.loop_count; loop++) {
+    g_ptr_array_add(names, g_strconcat("least_within_1_percent.", printer->scenario->kernel.loops[loop].name, NULL));
+    g_ptr_array_add(names, g_strconcat("most_within_1_percent.", printer->scenario->kernel.loops[loop].name, NULL));
+  }
+  return table_new(printer->stream, format, (const char *const *)names->pdata, (int)names->len);
+}
+
+static void add_row(const Printer *printer, Table *table, const ResultOptions *options, const Candidate *candidate,
+                    const json_t *details) {
+  g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+  g_autofree Cell *cells = g_new0(Cell, 1 + g_strv_length(printer->keys) + MAX_RESULT_COLUMNS + 2 * MAX_LOOPS);
+  Cell *cell = cells;
+  *cell++ = cell_text(candidate->name);
+  for (char **key = printer->keys; *key != NULL; key++) {
+    g_ptr_array_add(values, scenario_value_text(printer->scenario, *key));
+    *cell++ = cell_verbatim(values->pdata[values->len - 1]);
+  }
+  cell += columns_cells(options, &(Outcome){&candidate->result, candidate->error}, cell);
+  for (int loop = 0; loop < printer->scenario->kernel.loop_count; loop++, cell += 2) {
+    const TileRange *close = &printer->survey->close[loop];
+    if (candidate->role != ROLE_WINNER || close->most == 0) continue;
+    cell[0] = cell_count(close->least);
+    cell[1] = cell_count(close->most);
+  }
+  table_add(table, cells, details);
+}
+
+static void print_table(const Printer *printer, Format format) {
+  const bool simulated = survey_candidate(printer->survey, 0)->result.simulated;
+  const ResultOptions options = {.analytic = !simulated, .spread_starts = simulated};
+  g_autoptr(Table) table = start_table(printer, format, &options);
+  for (guint c = 0; c < printer->survey->candidates->len; c++) {
+    const Candidate *candidate = take_candidate(printer, c);
+    if (candidate->absence != NULL) continue;
+    json_t *details = format == FORMAT_JSON ? json_details(printer, candidate) : NULL;
+    add_row(printer, table, &options, candidate, details);
+    json_decref(details);
+  }
+  table_end(table);
+  if (format == FORMAT_JSON) return;
+  g_auto(GStrv) held = list_settings(printer, false);
+  for (char **setting = held; *setting != NULL; setting++) terminal_note("held fixed: %s", *setting);
+  for (guint s = 0; s < printer->survey->skipped->len; s++)
+    terminal_note("skipped %s", (const char *)printer->survey->skipped->pdata[s]);
+}
+
+static void print_list(FILE *stream, const char *label, char *const *lines, guint count) {
+  for (guint line = 0; line < MAX(count, 1); line++)
+    terminal_print(stream, STYLE_PLAIN, "%-*s%s\n", LABEL_WIDTH, line == 0 ? label : "",
+                   count > 0 ? lines[line] : "nothing");
+}
+
+static NumberText cycles_text(double cycles) { return number_brief(cycles >= 1000 ? round(cycles) : cycles); }
+
+// Adding 0 turns a negative zero into a plain one.
+static double percent_above(double value, double base) {
+  return base > 0 ? round(1e4 * (value / base - 1)) / 100 + 0.0 : 0;
+}
+
+static bool spread_matters(const Result *result) {
+  const double makespan = result->simulation.makespan_cycles;
+  return fabs(result->spread_makespan_cycles - makespan) > (TUNE_CLOSE - 1) * makespan;
+}
+
+static void print_winner(const Printer *printer) {
+  FILE *stream = printer->stream;
+  const Result *result = &survey_candidate(printer->survey, 0)->result;
+  const double makespan = result_makespan(result);
+  fprintf(stream, "%-*s", LABEL_WIDTH, printer->survey->interrupted ? "Best so far" : "Best");
+  terminal_print(stream, STYLE_BOLD, "%s cycles", cycles_text(makespan).text);
+  if (result->clock > 0) fprintf(stream, "  %s", number_seconds(makespan / result->clock).text);
+  fprintf(stream, "  (%s)\n",
+          !result->simulated                ? "predicted"
+          : result->simulation.extrapolated ? "extrapolated"
+                                            : "simulated");
+  if (spread_matters(result))
+    fprintf(stream, "%-*s%s cycles  %+.2f%%  (once cores drift out of lockstep)\n", LABEL_WIDTH, "Spread starts",
+            cycles_text(result->spread_makespan_cycles).text, percent_above(result->spread_makespan_cycles, makespan));
+  g_auto(GStrv) chosen = list_settings(printer, true), held = list_settings(printer, false);
+  print_list(stream, "Chosen", chosen, g_strv_length(chosen));
+  print_list(stream, "Held fixed", held, g_strv_length(held));
+  const GPtrArray *skipped = printer->survey->skipped;
+  if (skipped->len > 0) print_list(stream, "Skipped", (char **)skipped->pdata, skipped->len);
+}
+
+static void print_close_tiles(const Printer *printer) {
+  const Kernel *kernel = &printer->scenario->kernel;
+  g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
+  for (int loop = 0; loop < kernel->loop_count; loop++) {
+    const TileRange *close = &printer->survey->close[loop];
+    if (close->most > 0)
+      g_ptr_array_add(lines, g_strdup_printf("schedule.tile.%s = %" PRId64 "..%" PRId64, kernel->loops[loop].name,
+                                             close->least, close->most));
+  }
+  if (lines->len == 0) return;
+  g_ptr_array_add(lines, g_strdup("(changing one key; a size in between can be slower if it deals out unevenly)"));
+  print_list(printer->stream, "Within 1%", (char **)lines->pdata, lines->len);
+}
+
+// The tile, and each other choice that differs from the usual.
+static char *describe_schedule(const Scenario *scenario) {
+  const Schedule *schedule = &scenario->schedule;
+  g_autofree char *tile = tune_tile_text(scenario);
+  GString *text = g_string_new(tile);
+  bool reordered = false;
+  for (int place = 0; place < scenario->kernel.loop_count; place++) reordered |= schedule->order[place] != place;
+  const struct {
+    const char *key;
+    bool shown;
+  } others[] = {{"schedule.order", reordered},
+                {"schedule.sharing", schedule->sharing != SHARING_REPLICATE},
+                {"schedule.fetch", schedule->fetch != FETCH_LIBERAL}};
+  for (size_t other = 0; other < G_N_ELEMENTS(others); other++) {
+    g_autofree char *value = others[other].shown ? scenario_value_text(scenario, others[other].key) : NULL;
+    if (value != NULL) g_string_append_printf(text, "; %s%s", other == 0 ? "order " : "", value);
+  }
+  return g_string_free(text, FALSE);
+}
+
+static void add_comparison(const Printer *printer, Table *table, const Candidate *candidate) {
+  const Result *result = &candidate->result;
+  const double best = result_makespan(&survey_candidate(printer->survey, 0)->result);
+  const bool ran = candidate->error == NULL;
+  g_autofree char *tile = describe_schedule(printer->scenario);
+  g_autofree char *cycles = g_strconcat(ran && result->simulation.extrapolated ? "~" : "",
+                                        ran ? cycles_text(result_makespan(result)).text : "-", NULL);
+  g_autofree char *lag = ran ? g_strdup_printf("%+.2f%%", percent_above(result_makespan(result), best)) : NULL;
+  const NumberText bytes = number_bytes((double)result->scratchpad_bytes);
+  const NumberText spread = cycles_text(isfinite(result->spread_makespan_cycles) ? result->spread_makespan_cycles : 0);
+  const Cell cells[] = {cell_text(candidate->title),
+                        cell_text(tile),
+                        cell_count(candidate->schedule.cores),
+                        cell_count(candidate->schedule.buffers),
+                        cell_text(result->tiles > 0 ? bytes.text : NULL),
+                        cell_text(cycles),
+                        cell_text(lag),
+                        cell_text(ran && isfinite(result->spread_makespan_cycles) ? spread.text : NULL)};
+  table_add(table, cells, NULL);
+}
+
+static void print_comparison(const Printer *printer) {
+  static const char *const NAMES[] = {"",           "tile",   "cores",   "buffers",
+                                      "scratchpad", "cycles", "vs best", "spread starts"};
+  const GArray *candidates = printer->survey->candidates;
+  bool shows_spread = false;
+  for (guint c = 0; c < candidates->len; c++) {
+    const Candidate *candidate = survey_candidate(printer->survey, c);
+    shows_spread |= candidate->role == ROLE_SPREAD_WINNER || spread_matters(&candidate->result);
+  }
+  g_autoptr(Table) table = table_new(printer->stream, FORMAT_TEXT, NAMES, (int)G_N_ELEMENTS(NAMES) - !shows_spread);
+  for (guint c = 0; c < candidates->len; c++)
+    if (survey_candidate(printer->survey, c)->absence == NULL)
+      add_comparison(printer, table, take_candidate(printer, c));
+  table_end(table);
+  for (guint c = 0; c < candidates->len; c++) {
+    const Candidate *candidate = survey_candidate(printer->survey, c);
+    if (candidate->absence != NULL || candidate->error != NULL)
+      terminal_print(printer->stream, STYLE_DIM, "%s: %s\n", candidate->title,
+                     candidate->absence != NULL ? candidate->absence : candidate->error->message);
+  }
+}
+
+void survey_print(FILE *stream, Format format, const Scenario *scenario, const Survey *survey) {
+  Choices all = {.cores = true, .buffers = true, .order = true, .sharing = true, .fetch = true};
+  for (int loop = 0; loop < scenario->kernel.loop_count; loop++) all.tile[loop] = true;
+  g_autofree Scenario *copy = g_memdup2(scenario, sizeof *scenario);
+  g_auto(GStrv) keys = scenario_choice_keys(scenario, &all), chosen = scenario_choice_keys(scenario, &survey->free);
+  const Printer printer = {.stream = stream, .survey = survey, .scenario = copy, .keys = keys, .chosen = chosen};
+  if (format != FORMAT_TEXT) {
+    print_table(&printer, format);
+    return;
+  }
+  print_winner(&printer);
+  print_close_tiles(&printer);
+  fputc('\n', stream);
+  print_comparison(&printer);
+  terminal_print(
+      stream, STYLE_DIM,
+      "\nSchedules predicted: %s; simulated: %s. Ties within 0.1%% go to fewer cores, then to less scratchpad.\n",
+      number_brief((double)survey->predictions).text, number_brief((double)survey->simulations).text);
+}
