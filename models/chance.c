@@ -9,10 +9,6 @@ static const double OVERSHOOT = 0.583;
 // Fitted: a rival ends within so many standard deviations, and workers on one bus vary this freely of each other.
 static const double RIVAL_REACH = 1.5, INDEPENDENCE = 0.8;
 
-bool chance_applies(const Plan *plan) {
-  return plan->scenario->platform.variation.compute > 0 || plan->scenario->platform.variation.transfer > 0;
-}
-
 double chance_compute_factor(const Plan *plan, int64_t team) {
   return 1 + plan->scenario->platform.variation.compute * (double)(team - 1) / (double)(team + 1);
 }
@@ -80,7 +76,7 @@ static double variance_of_pace(const Pipeline *pipeline, Pace pace, const Varian
 
 double chance_delay(const Crowd *crowd, const Company *company, const Steady *steady) {
   const Pipeline *pipeline = &crowd->pipeline;
-  if (!chance_applies(pipeline->plan)) return 0;
+  if (!cost_varies(&pipeline->plan->scenario->platform)) return 0;
   const Cohort *critical = &company->cohorts.at[company->critical];
   const StepTimes *times = &steady->times;
   const Variances variances =

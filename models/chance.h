@@ -3,8 +3,6 @@
 
 #include "models/company.h"
 
-bool chance_applies(const Plan *plan);
-
 // The mean factor on a step's computation: a team waits for its unluckiest member.
 double chance_compute_factor(const Plan *plan, int64_t team);
 

@@ -51,11 +51,11 @@ static void count_work(const Plan *plan, const Share *share, Cohort *cohort) {
 
 static double compute_factor(const Plan *plan, const Share *share) {
   if (plan->scenario->schedule.fetch != FETCH_COLLABORATIVE) return 1;
-  const Share first = plan_share(plan, 0), smaller_team = {.team = share->team, .stride = 1};
+  const Share first = plan_share(plan, 0);
   if (share->team == first.team) return 1;
   Step usual, slower;
   plan_step(plan, &first, 0, &usual);
-  plan_step(plan, &smaller_team, 0, &slower);
+  plan_step_at(plan, 0, share->team, &slower);
   return usual.compute_cycles > 0 ? slower.compute_cycles / usual.compute_cycles : 1;
 }
 

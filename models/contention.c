@@ -8,13 +8,12 @@ bool contention_one_channel(const Plan *plan) {
 }
 
 bool contention_couples(const Plan *plan) {
-  const Bus *bus = &plan->scenario->platform.bus;
   return plan->moved_bytes[DIRECTION_GET] > 0 && plan->moved_bytes[DIRECTION_PUT] > 0 &&
-         (bus->duplex == DUPLEX_HALF || bus->costs[DIRECTION_GET].concurrent_per_byte > 0 ||
-          bus->costs[DIRECTION_PUT].concurrent_per_byte > 0);
+         cost_couples_directions(&plan->scenario->platform);
 }
 
-double contention_most_transfers(const Plan *plan, double workers) {
+// In one direction.
+static double most_transfers(const Plan *plan, double workers) {
   const double channels = (double)plan->scenario->platform.dma.shared_channels;
   return channels > 0 ? channels * ceil(workers / (double)plan->workers_per_cluster) : workers;
 }
@@ -23,7 +22,7 @@ static bool can_oppose(const Plan *plan) { return contention_couples(plan) && !c
 
 double contention_most_contenders(const Plan *plan) {
   const bool both_ways = plan->scenario->platform.bus.duplex == DUPLEX_HALF && can_oppose(plan);
-  return contention_most_transfers(plan, (double)plan->workers) * (both_ways ? 2 : 1);
+  return most_transfers(plan, (double)plan->workers) * (both_ways ? 2 : 1);
 }
 
 // Over time it is the speeds that average, not the costs.
@@ -43,14 +42,13 @@ Rate contention_rate(const Plan *plan, Direction direction, const Contention *co
     rate.contenders = mean_cost(contention->own, contention->own + added, contention->opposed);
   }
   if (platform->cluster.link_per_byte > 0) {
-    const double nearby =
-        contention_most_transfers(plan, rate.neighbours) / contention_most_transfers(plan, contention->workers);
+    const double nearby = most_transfers(plan, rate.neighbours) / most_transfers(plan, contention->workers);
     rate.link = platform->cluster.link_per_byte * larger(1, contention->own * nearby);
   }
   return rate;
 }
 
 Rate contention_full(const Plan *plan, Direction direction) {
-  const double workers = (double)plan->workers, transfers = contention_most_transfers(plan, workers);
+  const double workers = (double)plan->workers, transfers = most_transfers(plan, workers);
   return contention_rate(plan, direction, &(Contention){workers, transfers, transfers, can_oppose(plan)});
 }

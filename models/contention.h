@@ -29,9 +29,6 @@ bool contention_one_channel(const Plan *plan);
 // Whether the two directions slow each other on the bus.
 bool contention_couples(const Plan *plan);
 
-// The most transfers that `workers` workers can have moving in one direction.
-double contention_most_transfers(const Plan *plan, double workers);
-
 // The most transfers that can be moving on one side of the bus.
 double contention_most_contenders(const Plan *plan);
 

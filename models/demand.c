@@ -92,9 +92,8 @@ static Cost mean_command(const Plan *plan, int a) {
 
 // The second step is the first that shares a halo.
 static double mean_sharing(const Plan *plan, const Step *first) {
-  const Share nest = {.team = 1, .stride = 1};
   Step second;
-  plan_step(plan, &nest, 1, &second);
+  plan_step_at(plan, 1, 1, &second);
   if (second.shared_bytes == 0) return first->sharing_cycles;
   return second.sharing_cycles * (double)plan->shared_bytes / (double)second.shared_bytes / (double)plan->steps;
 }

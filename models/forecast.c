@@ -65,7 +65,7 @@ static void survey(const Plan *plan, Forecast *forecast, Steady *together) {
   neighbours_delay_starts(plan, together->period, cohorts);
   company_find(crowd, together, &forecast->company);
   forecast->critical = &cohorts->at[forecast->company.critical];
-  forecast->keeps_phase = together->pace == PACE_CORE && !chance_applies(plan);
+  forecast->keeps_phase = together->pace == PACE_CORE && !cost_varies(&plan->scenario->platform);
 
   crowd->mean.compute *= forecast->critical->compute_factor;
   crowd->pipeline.takes_early = neighbours_take_early(plan, forecast->critical->last_worker);
@@ -74,22 +74,20 @@ static void survey(const Plan *plan, Forecast *forecast, Steady *together) {
 }
 
 // The steps first .. end of the critical worker, beside so many `workers`.
-static void settle_phase(const Forecast *forecast, double workers, double first, double end, Phase *phase) {
+static void settle_part(const Forecast *forecast, double workers, double first, double end, RunPart *part) {
   const Crowd *crowd = &forecast->crowd;
   const Company *company = &forecast->company;
   if (company->pack > 0.5) workers = larger(1, workers - neighbours_out_of_phase(crowd->pipeline.plan));
   const bool queued = engine_is_crowded(crowd, workers);
-  steady_settle(crowd, workers, workers, &phase->steady);
+  steady_settle(crowd, workers, workers, &part->steady);
   if (company->pack == 1 && !queued) {
-    phase->apart = phase->steady;
-    phase->cohesion = 1;
+    part->apart = part->steady;
+    part->cohesion = 1;
     return;
   }
-  steady_settle(crowd, workers, queued ? engine_pack(crowd, workers) : 1 + company->pack * (workers - 1),
-                &phase->apart);
-  phase->cohesion =
-      queued ? engine_cohesion(crowd) : company_cohesion(company, &phase->steady, &phase->apart, first, end);
-  steady_blend(crowd, &phase->apart, phase->cohesion, &phase->steady);
+  steady_settle(crowd, workers, queued ? engine_pack(crowd, workers) : 1 + company->pack * (workers - 1), &part->apart);
+  part->cohesion = queued ? engine_cohesion(crowd) : company_cohesion(company, &part->steady, &part->apart, first, end);
+  steady_blend(crowd, &part->apart, part->cohesion, &part->steady);
 }
 
 void forecast_run(const Plan *plan, Forecast *forecast) {
@@ -97,11 +95,11 @@ void forecast_run(const Plan *plan, Forecast *forecast) {
   survey(plan, forecast, &together);
   const Company *company = &forecast->company;
   const double steps = forecast->critical->steps, late_from = larger(0, steps - (double)plan->steps_per_tile);
-  settle_phase(forecast, company->late, late_from, steps, &forecast->late);
+  settle_part(forecast, company->late, late_from, steps, &forecast->late);
   if (late_from == 0 || (company->early == company->late && company->pack == 1))
     forecast->early = forecast->late;
   else
-    settle_phase(forecast, company->early, 0, late_from, &forecast->early);
+    settle_part(forecast, company->early, 0, late_from, &forecast->early);
   if (forecast->crowd.pipeline.engine_channels == 0)
     forecast->fill = fill_rate(forecast, forecast->critical, forecast->early.apart.contention[DIRECTION_GET].own);
 }
@@ -140,7 +138,7 @@ static double first_worker_gone(const Forecast *forecast, const Load *puts) {
 
 Rate forecast_drain(const Forecast *forecast) {
   const Pipeline *pipeline = &forecast->crowd.pipeline;
-  const Phase *late = &forecast->late;
+  const RunPart *late = &forecast->late;
   const double span = (double)pipeline->plan->steps_per_tile, running = forecast->company.late;
   const Load puts =
       load_scaled(&forecast->crowd.mean.moved[DIRECTION_PUT], span, span > 1 ? 1 : forecast->critical->last_work);

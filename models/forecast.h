@@ -8,14 +8,14 @@ typedef struct {
   Steady steady; // in the mean
   Steady apart;  // once the workers have drifted apart
   double cohesion;
-} Phase;
+} RunPart;
 
 typedef struct {
   Crowd crowd;
   Demand first; // the nest's first step
   Company company;
   const Cohort *critical; // the cohort whose last worker finishes last
-  Phase early, late;      // before its last tile, and in it
+  RunPart early, late;    // before its last tile, and in it
   Rate fill;              // of its first gets
   bool keeps_phase;       // nothing but their work and their starts sets the workers apart
 } Forecast;

@@ -8,6 +8,11 @@ typedef struct {
   double transfer_cycles, compute_cycles;
 } Balance;
 
+// The thesis's computation regime.
+static inline bool balance_hides_transfers(Balance balance) {
+  return balance.transfer_cycles <= balance.compute_cycles;
+}
+
 Balance model_balance(const Plan *plan);
 
 // The thesis's own formula.

@@ -32,9 +32,8 @@ double neighbours_out_of_phase(const Plan *plan) {
 // workers, and a row that is longer than the ring also holds up the next.
 double neighbours_relay_delay(const Plan *plan, const Cohorts *cohorts, const Cohort *critical, const WorkerRun *run) {
   if (!plan->relays || plan->workers == 1) return 0;
-  const Share nest = {.team = 1, .stride = 1};
   Step second;
-  plan_step(plan, &nest, 1, &second);
+  plan_step_at(plan, 1, 1, &second);
   const double take = second.sharing_cycles, row = (double)plan->levels[plan->level_count - 1].count;
   const double stagger = critical->last_start - cohorts->at[0].first_start;
   const double skew = (smaller((double)critical->last_worker, row - 1) - 1) * take - stagger;

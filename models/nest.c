@@ -29,10 +29,9 @@ typedef struct {
 } Target;
 
 static void time_position(const Walk *walk, int64_t position, TimedStep *timed) {
-  const Share nest = {.team = walk->team, .stride = 1};
   Step step;
   Demand demand;
-  plan_step(walk->pipeline->plan, &nest, position, &step);
+  plan_step_at(walk->pipeline->plan, position, walk->team, &step);
   demand_of_step(walk->pipeline->plan, &step, &demand);
   nest_time_step(walk, &step, &demand, walk->rates, timed);
 }
@@ -77,7 +76,7 @@ static void cross_range(Walk *walk, int level, int64_t first, int64_t end, Targe
   while (first < end) {
     const Level *cut = &plan->levels[level];
     const int64_t offset = first % cut->span, start = first - offset;
-    const bool last_differs = cut->ragged || level >= plan->output_levels;
+    const bool last_differs = plan_last_tile_differs(plan, level);
     const int64_t equal = MAX(1, cut->count - last_differs - start / cut->span % cut->count);
     const int64_t whole = offset > 1 ? 0 : MIN(equal, (end - start) / cut->span);
     if (whole > 0) {
@@ -98,8 +97,6 @@ static void cross_copies(Walk *walk, const TimedStep *timed, int64_t count, Cloc
   pipeline_add_times(&walk->total, &timed->times, (double)count);
 }
 
-static bool are_coprime(int64_t a, int64_t b) { return b == 0 ? a == 1 : are_coprime(b, a % b); }
-
 // Rounds of tiles dealt round-robin, each like the second whole tile of the row at `position`, or else its first.
 static void cross_rounds(Walk *walk, int64_t position, int64_t count, Clocks *clocks) {
   if (count == 0) return;
@@ -107,7 +104,7 @@ static void cross_rounds(Walk *walk, int64_t position, int64_t count, Clocks *cl
   const Level *row = &plan->levels[plan->level_count - 1];
   TimedStep timed;
   time_position(walk, MIN(position + (row->count - row->ragged > 1), plan->steps - 1), &timed);
-  if (position == 0 && plan->level_count > 1 && row->ragged && are_coprime(plan->workers, row->count)) {
+  if (position == 0 && plan->level_count > 1 && row->ragged && count_common_divisor(plan->workers, row->count) == 1) {
     pipeline_add_times(&timed.times, &timed.times, -SHARED_SAVING);
     pipeline_add_times(&timed.times, walk->typical, SHARED_SAVING);
   }

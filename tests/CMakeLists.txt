@@ -18,6 +18,15 @@ target_link_libraries(test_support PUBLIC dmatile_library PkgConfig::CHECK)
 add_executable(dmatile_tests ${SUITE_SOURCES})
 target_link_libraries(dmatile_tests PRIVATE test_support)
 
+# A program may include any of the installed headers together, so no two may declare one name.
+file(GLOB_RECURSE HEADERS CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/sim/*.h ${PROJECT_SOURCE_DIR}/models/*.h)
+list(FILTER HEADERS EXCLUDE REGEX "/sim/cli/")
+list(TRANSFORM HEADERS REPLACE ".+" "#include \"\\0\"\n")
+list(JOIN HEADERS "" INCLUDES)
+file(CONFIGURE OUTPUT all_headers.c CONTENT "${INCLUDES}")
+add_library(all_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/all_headers.c)
+target_link_libraries(all_headers PRIVATE dmatile_library)
+
 # Built on request: cmake --build build --target model_error tune_quality
 add_executable(model_error EXCLUDE_FROM_ALL benchmarks/model_error.c)
 target_link_libraries(model_error PRIVATE test_support)

@@ -16,3 +16,13 @@ static inline int64_t count_multiply(int64_t a, int64_t b) {
 }
 
 static inline int64_t count_divide_up(int64_t a, int64_t b) { return a / b + (a % b != 0); }
+
+// To a multiple of `unit`, unless that is 0.
+static inline int64_t count_round_up(int64_t count, int64_t unit) {
+  return unit > 0 ? count_multiply(count_divide_up(count, unit), unit) : count;
+}
+
+static inline int64_t count_common_divisor(int64_t a, int64_t b) { return b == 0 ? a : count_common_divisor(b, a % b); }
+
+// For sorting.
+static inline int count_compare(int64_t a, int64_t b) { return (a > b) - (a < b); }

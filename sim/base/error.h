@@ -23,3 +23,13 @@ void error_format(GError **error, ErrorKind kind, const char *format, ...) G_GNU
 // Yields false, so that a caller can `return error_set(...)`. A macro, so that static analysis sees that.
 #define error_set(...) (error_format(__VA_ARGS__), error_false())
 static inline bool error_false(void) { return false; }
+
+// Puts a place in front of the error's message, and yields false too.
+#define error_prefix(...) (g_prefix_error(__VA_ARGS__), error_false())
+
+// Hands a failure on to the caller, if there is one, and says whether all went well.
+static inline bool error_pass_on(GError **error, GError *failure) {
+  if (failure == NULL) return true;
+  g_propagate_error(error, failure);
+  return false;
+}

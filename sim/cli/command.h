@@ -1,9 +1,10 @@
-// A command is one file that defines a Command, and one row in commands.c. Help, the man page and bash completion
+// A command is one file that defines a Command, and one row in commands/table.c. Help, the man page and bash completion
 // are generated from it.
 #pragma once
 
 #include "output/table.h"
 #include "result/result.h"
+#include "settings/quantity.h"
 
 // Options that several commands share.
 typedef enum {
@@ -14,17 +15,22 @@ typedef enum {
   OPTION_EVERY_EVENT = 1 << 4,
   OPTION_TOLERANCE = 1 << 5,
   OPTION_SPREAD_STARTS = 1 << 6,
+  OPTION_POINTS = 1 << 7, // --vary and --points
+  OPTION_JOBS = 1 << 8,
   OPTIONS_SIMULATION = OPTION_ANALYTIC | OPTION_EVERY_EVENT | OPTION_TOLERANCE | OPTION_SPREAD_STARTS,
 } SharedOption;
 
 // A parsed command line. Lists end with NULL and are never NULL themselves.
 typedef struct {
+  const char *command;
   const char *const *words; // all that was typed, the program's name first
   const char *const *arguments;
   int argument_count;
-  const char *const *sets; // each KEY=VALUE
+  const char *const *sets, *const *varies; // each KEY=VALUE, or KEY=VALUES
+  const char *points;                      // --points, or NULL
+  int workers;                             // 0: one for each processor
   Format format;
-  const char *output; // -o, or NULL
+  const char *output; // -o, or NULL. It is none of the input files
   ResultOptions result;
 } Invocation;
 
@@ -55,6 +61,9 @@ bool option_integer(const char *option, const char *text, int64_t least, int64_t
 
 // The same for a fraction, written `5%` or `0.05`.
 bool option_fraction(const char *option, const char *text, double *value, GError **error);
+
+// The same for a number with an optional unit.
+bool option_quantity(const char *option, const char *text, Quantity *value, GError **error);
 
 // The same for one of the NULL-terminated `choices`, giving its index.
 bool option_choice(const char *option, const char *text, const char *const *choices, int *value, GError **error);

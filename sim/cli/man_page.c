@@ -3,6 +3,7 @@
 #include "cli/options.h"
 #include "result/columns.h"
 #include "scenario/keys.h"
+#include "settings/describe.h"
 
 // A line of text, in which roff finds no request or escape.
 static void print_line(const char *text) {
@@ -48,15 +49,8 @@ static void print_command(const Command *command) {
 }
 
 static void print_key(const Key *key) {
-  const char *unit = unit_symbol(key->unit);
-  g_autoptr(GString) text = g_string_new(key->help);
-  g_string_append(text, " (");
-  if (*unit != '\0') g_string_append_printf(text, "%s; ", unit);
-  g_string_append_printf(text, key->fallback != NULL ? "default: %s)" : "%s)",
-                         key->fallback != NULL       ? key->fallback
-                         : key->flags & KEY_REQUIRED ? "required"
-                                                     : "optional");
-  print_item(key->name, text->str);
+  g_autofree char *text = key_help_text(&SCENARIO_KEYS, key);
+  print_item(key->name, text);
 }
 
 void help_print_man_page(void) {

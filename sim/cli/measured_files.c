@@ -1,24 +1,12 @@
 #include "cli/measured_files.h"
 
-#include "analysis/calibrate/validation_tables.h"
+#include "analysis/validate/validation_tables.h"
 #include "cli/scenario_files.h"
 #include "result/columns.h"
 #include "scenario/keys.h"
 
-#include <sys/stat.h>
-
-static bool refuse_replacing(const char *output, const char *input, GError **error) {
-  struct stat a, b;
-  const bool same = output != NULL && input != NULL && stat(output, &a) == 0 && stat(input, &b) == 0 &&
-                    S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-  return !same || error_set(error, ERROR_INPUT, "-o %s would replace an input; choose another name", output);
-}
-
 Measurements *invocation_measurements(const Invocation *invocation, const char *scenario_path, PointsRequest request,
                                       GError **error) {
-  if (!refuse_replacing(invocation->output, request.path, error) ||
-      !refuse_replacing(invocation->output, scenario_path, error))
-    return NULL;
   // Whatever `sweep` or `validate` wrote can come back, with measurements added.
   const char *results[MAX_RESULT_COLUMNS] = {0};
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();

@@ -1,10 +1,10 @@
 // What `validate` and `calibrate` share on the command line.
 #pragma once
 
-#include "analysis/calibrate/measurements.h"
+#include "analysis/validate/measurements.h"
 #include "cli/command.h"
 
-// Loads the scenario, if any, with each --set, and the points of the request. Refuses a -o that would replace either.
+// Loads the scenario, if any, with each --set, and the points of the request.
 Measurements *invocation_measurements(const Invocation *invocation, const char *scenario_path, PointsRequest request,
                                       GError **error);
 

@@ -2,14 +2,16 @@
 
 #include "settings/quantity.h"
 #include "settings/spelling.h"
+#include "sweep/pool.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 static const char *const FORMATS[] = {[FORMAT_TEXT] = "text", [FORMAT_CSV] = "csv", [FORMAT_JSON] = "json", NULL};
 
 static struct {
-  char **sets, **arguments;
-  char *format, *output, *tolerance;
+  char **sets, **varies, **arguments;
+  char *points, *jobs, *format, *output, *tolerance;
   gboolean analytic, every_event, spread_starts, help;
 } given;
 
@@ -17,6 +19,13 @@ static const struct {
   SharedOption option; // 0: every command has it
   GOptionEntry entry;
 } SHARED[] = {
+    {OPTION_POINTS,
+     {"vary", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.varies, "Add an axis, or replace the file's for that key",
+      "KEY=VALUES"}},
+    {OPTION_POINTS,
+     {"points", 0, 0, G_OPTION_ARG_FILENAME, &given.points, "Take one point from each row of this file", "FILE.csv"}},
+    {OPTION_JOBS,
+     {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &given.jobs, "Worker processes (default: one for each processor)", "N"}},
     {OPTION_SET,
      {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.sets, "Override a key; may be repeated", "KEY=VALUE"}},
     {OPTION_FORMAT, {"format", 0, 0, G_OPTION_ARG_FILENAME, &given.format, "How to write results", "text|csv|json"}},
@@ -45,17 +54,16 @@ GOptionEntry *options_of(const Command *command) {
   return (GOptionEntry *)g_array_free(entries, FALSE);
 }
 
-static bool blame(const char *option, GError **error) {
-  g_prefix_error(error, "%s: ", option);
-  return false;
-}
-
 bool option_integer(const char *option, const char *text, int64_t least, int64_t most, int64_t *value, GError **error) {
-  return text == NULL || quantity_parse_integer(text, least, most, value, error) || blame(option, error);
+  return text == NULL || quantity_parse_integer(text, least, most, value, error) || error_prefix(error, "%s: ", option);
 }
 
 bool option_fraction(const char *option, const char *text, double *value, GError **error) {
-  return text == NULL || quantity_parse_fraction(text, value, error) || blame(option, error);
+  return text == NULL || quantity_parse_fraction(text, value, error) || error_prefix(error, "%s: ", option);
+}
+
+bool option_quantity(const char *option, const char *text, Quantity *value, GError **error) {
+  return text == NULL || quantity_parse(text, value, error) || error_prefix(error, "%s: ", option);
 }
 
 bool option_choice(const char *option, const char *text, const char *const *choices, int *value, GError **error) {
@@ -123,6 +131,21 @@ static bool check_arguments(const Command *command, const Invocation *invocation
   return true;
 }
 
+static bool check_spared(const char *input, GError **error) {
+  struct stat read, written;
+  const bool same = input != NULL && given.output != NULL && stat(input, &read) == 0 &&
+                    stat(given.output, &written) == 0 && S_ISREG(read.st_mode) && read.st_dev == written.st_dev &&
+                    read.st_ino == written.st_ino;
+  return !same || error_set(error, ERROR_INPUT, "-o %s: this would overwrite the input %s; choose another name",
+                            given.output, input);
+}
+
+static bool check_inputs_spared(const Invocation *invocation, GError **error) {
+  for (const char *const *input = invocation->arguments; *input != NULL; input++)
+    if (!check_spared(*input, error)) return false;
+  return check_spared(invocation->points, error);
+}
+
 static bool read_tolerance(double *tolerance, GError **error) {
   if (!option_fraction("--tolerance", given.tolerance, tolerance, error)) return false;
   if (*tolerance < 1) return true;
@@ -141,15 +164,23 @@ bool options_parse(const Command *command, char **words, int first, Invocation *
   *wants_help = given.help;
   if (given.help) return true;
   int format = (int)command->default_format;
-  if (!option_choice("--format", given.format, FORMATS, &format, error)) return false;
-  *invocation = (Invocation){.words = (const char *const *)words,
+  int64_t workers = 0;
+  if (!option_choice("--format", given.format, FORMATS, &format, error) ||
+      !option_integer("--jobs", given.jobs, 1, MAX_WORKERS, &workers, error))
+    return false;
+  *invocation = (Invocation){.command = command->name,
+                             .words = (const char *const *)words,
                              .arguments = list_or_empty(given.arguments),
                              .argument_count = given.arguments != NULL ? (int)g_strv_length(given.arguments) : 0,
                              .sets = list_or_empty(given.sets),
+                             .varies = list_or_empty(given.varies),
+                             .points = given.points,
+                             .workers = (int)workers,
                              .format = (Format)format,
                              .output = given.output,
                              .result = {.analytic = given.analytic,
                                         .spread_starts = given.spread_starts,
                                         .machine.every_event = given.every_event}};
-  return check_arguments(command, invocation, error) && read_tolerance(&invocation->result.machine.tolerance, error);
+  return check_arguments(command, invocation, error) && check_inputs_spared(invocation, error) &&
+         read_tolerance(&invocation->result.machine.tolerance, error);
 }

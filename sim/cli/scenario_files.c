@@ -1,5 +1,7 @@
 #include "cli/scenario_files.h"
 
+#include "base/text.h"
+#include "output/terminal.h"
 #include "scenario/design.h"
 
 #include <string.h>
@@ -17,10 +19,22 @@ Draft *invocation_load(const Invocation *invocation, const DocumentKind *kind, c
   return g_steal_pointer(&draft);
 }
 
-static bool is_yaml(const char *name) {
-  const char *extension = strrchr(name, '.');
-  return *name != '.' && extension != NULL &&
-         (g_ascii_strcasecmp(extension, ".yaml") == 0 || g_ascii_strcasecmp(extension, ".yml") == 0);
+const void *invocation_resolve(const Invocation *invocation, const DocumentKind *kind, const char *path, Draft **draft,
+                               GError **error) {
+  *draft = invocation_load(invocation, kind, path, error);
+  const void *document = *draft != NULL ? draft_resolve(*draft, error) : NULL;
+  if (document != NULL) invocation_note_unused_sweep(invocation, *draft, path);
+  return document;
+}
+
+void invocation_note_unused_sweep(const Invocation *invocation, const Draft *draft, const char *path) {
+  if (draft_axes(draft)->len > 0)
+    terminal_note("%s: `%s` ignores the sweep section; `dmatile sweep` runs it", path, invocation->command);
+}
+
+bool scenario_files_is_yaml(const char *path) {
+  const char *extension = text_extension(path);
+  return g_ascii_strcasecmp(extension, "yaml") == 0 || g_ascii_strcasecmp(extension, "yml") == 0;
 }
 
 static int compare_paths(const void *a, const void *b) { return strcmp(*(char *const *)a, *(char *const *)b); }
@@ -31,7 +45,7 @@ GPtrArray *scenario_files_list(const char *const *paths) {
     g_autoptr(GDir) folder = g_dir_open(*path, 0, NULL);
     GPtrArray *found = g_ptr_array_new();
     for (const char *name; folder != NULL && (name = g_dir_read_name(folder)) != NULL;)
-      if (is_yaml(name)) g_ptr_array_add(found, g_build_filename(*path, name, NULL));
+      if (*name != '.' && scenario_files_is_yaml(name)) g_ptr_array_add(found, g_build_filename(*path, name, NULL));
     if (found->len == 0) g_ptr_array_add(found, g_strdup(*path));
     g_ptr_array_sort(found, compare_paths);
     g_ptr_array_extend_and_steal(files, found);

@@ -7,5 +7,14 @@
 // Loads the file, unless `path` is NULL, and applies each --set.
 Draft *invocation_load(const Invocation *invocation, const DocumentKind *kind, const char *path, GError **error);
 
+// The same, for a command that takes the document as it stands. `*draft` owns that, and is set even if this fails.
+const void *invocation_resolve(const Invocation *invocation, const DocumentKind *kind, const char *path, Draft **draft,
+                               GError **error);
+
+// Tells the user if the file has a sweep section.
+void invocation_note_unused_sweep(const Invocation *invocation, const Draft *draft, const char *path);
+
+bool scenario_files_is_yaml(const char *path);
+
 // Replaces each folder by the YAML files directly in it, in order of name. A folder that has none stays in the list.
 GPtrArray *scenario_files_list(const char *const *paths);

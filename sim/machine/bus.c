@@ -164,11 +164,9 @@ static void free_lane(void *data) {
 }
 
 void bus_start(BusActor *bus, const Platform *platform, const Timebase *timebase) {
-  const BusCosts *costs = platform->bus.costs;
   *bus = (BusActor){.platform = platform,
                     .timebase = timebase,
-                    .coupled = platform->bus.duplex == DUPLEX_HALF || costs[DIRECTION_GET].concurrent_per_byte > 0 ||
-                               costs[DIRECTION_PUT].concurrent_per_byte > 0,
+                    .coupled = cost_couples_directions(platform),
                     .lanes = g_ptr_array_new_with_free_func(free_lane),
                     .due = TICKS_NEVER};
   engine_spawn("bus", run_bus, bus);

@@ -1,6 +1,6 @@
 #include "machine/fold.h"
 
-#include "machine/variation.h"
+#include "schedule/cost.h"
 #include "schedule/repetition.h"
 
 #include <string.h>
@@ -22,13 +22,13 @@ static unsigned number_of(GHashTable *numbering, const void *value, size_t size)
 static unsigned *classify_workers(const Plan *plan) {
   g_autoptr(GHashTable) numbering = new_numbering();
   unsigned *classes = g_new(unsigned, plan->workers);
-  Pattern previous = {0};
+  Routine previous = {0};
   for (int64_t worker = 0; worker < plan->workers; worker++) {
     const Share share = plan_share(plan, worker);
-    const Pattern pattern = repetition_pattern(plan, &share);
-    const bool repeats = worker > 0 && memcmp(&pattern, &previous, sizeof pattern) == 0;
-    classes[worker] = repeats ? classes[worker - 1] : number_of(numbering, &pattern, sizeof pattern);
-    previous = pattern;
+    const Routine routine = repetition_routine(plan, &share);
+    const bool repeats = worker > 0 && memcmp(&routine, &previous, sizeof routine) == 0;
+    classes[worker] = repeats ? classes[worker - 1] : number_of(numbering, &routine, sizeof routine);
+    previous = routine;
   }
   return classes;
 }
@@ -53,7 +53,7 @@ GArray *fold_workers(const Plan *plan, bool every_event, int64_t *stand_ins) {
   for (int64_t worker = 0; stand_ins != NULL && worker < plan->workers; worker++) stand_ins[worker] = worker;
   const Platform *platform = &plan->scenario->platform;
   GArray *folds = g_array_new(FALSE, FALSE, sizeof(Fold));
-  if (every_event || !plan->uniform || plan->domain != NULL || variation_is_on(platform) ||
+  if (every_event || !plan->uniform || plan->domain != NULL || cost_varies(platform) ||
       plan->scenario->schedule.sharing == SHARING_EXCHANGE) {
     for (int64_t worker = 0; worker < plan->workers; worker++) g_array_append_vals(folds, &(Fold){worker, 1, 1}, 1);
     return folds;

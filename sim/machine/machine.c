@@ -89,9 +89,7 @@ static bool simulate(void *data, void *result, GError **error) {
     error_format(&machine->error, ERROR_FAILURE, "the simulation deadlocked: a core waits for what never comes");
   if (machine->error == NULL) *(Simulation *)result = read_result(machine);
   dismantle(machine);
-  if (machine->error == NULL) return true;
-  g_propagate_error(error, g_steal_pointer(&machine->error));
-  return false;
+  return error_pass_on(error, g_steal_pointer(&machine->error));
 }
 
 bool machine_is_worn(void) { return engine_used() > OWN_TICKS / 2; }

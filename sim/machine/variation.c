@@ -1,18 +1,15 @@
 #include "machine/variation.h"
 
-// The finaliser of Steele, Lea and Flood's SplitMix64.
-static uint64_t mix(uint64_t hash, int64_t word) {
-  hash += (uint64_t)word + UINT64_C(0x9e3779b97f4a7c15);
-  hash = (hash ^ hash >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-  hash = (hash ^ hash >> 27) * UINT64_C(0x94d049bb133111eb);
-  return hash ^ hash >> 31;
-}
+#include "base/mix.h"
+
+static uint64_t absorb(uint64_t hash, int64_t word) { return mix(hash + (uint64_t)word + MIX_STEP); }
 
 // Evenly spread over -1 .. 1.
 static double draw(const Core *core, int64_t step, int64_t purpose) {
   const Machine *machine = core->machine;
-  const uint64_t run = mix(mix(0, machine->plan->scenario->platform.variation.seed), machine->options->repetition);
-  return ldexp((double)(mix(mix(mix(run, core->number), step), purpose) >> 11), -52) - 1;
+  const uint64_t run =
+      absorb(absorb(0, machine->plan->scenario->platform.variation.seed), machine->options->repetition);
+  return ldexp((double)(absorb(absorb(absorb(run, core->number), step), purpose) >> 11), -52) - 1;
 }
 
 double variation_of_compute(const Core *core, int64_t step) {
@@ -27,8 +24,4 @@ double variation_of_compute(const Core *core, int64_t step) {
 double variation_of_transfer(const Core *core, int64_t step, int array) {
   const double fraction = core->machine->plan->scenario->platform.variation.transfer;
   return fraction == 0 ? 1 : 1 + fraction * draw(core, step, array);
-}
-
-bool variation_is_on(const Platform *platform) {
-  return platform->variation.compute > 0 || platform->variation.transfer > 0;
 }

@@ -7,5 +7,3 @@
 double variation_of_compute(const Core *core, int64_t step);
 
 double variation_of_transfer(const Core *core, int64_t step, int array);
-
-bool variation_is_on(const Platform *platform);

@@ -1,8 +1,9 @@
 #include "machine/watch.h"
 
+#include "base/count.h"
 #include "machine/recurrence.h"
 #include "machine/trend.h"
-#include "machine/variation.h"
+#include "schedule/cost.h"
 #include "schedule/repetition.h"
 
 typedef struct {
@@ -25,11 +26,9 @@ struct Watch {
   int64_t *steps;
 };
 
-static int64_t common_divisor(int64_t a, int64_t b) { return b == 0 ? a : common_divisor(b, a % b); }
-
 static void add_cycle(Watch *watch, int64_t positions) {
   const Share *share = &watch->leader->share;
-  const int64_t steps = positions / common_divisor(positions, share->stride);
+  const int64_t steps = positions / count_common_divisor(positions, share->stride);
   if (steps > share->steps / 3 || (watch->cycle_count > 0 && watch->cycles[watch->cycle_count - 1].steps == steps))
     return;
   watch->cycles[watch->cycle_count++] = (Cycle){.steps = steps, .positions = positions};
@@ -37,7 +36,7 @@ static void add_cycle(Watch *watch, int64_t positions) {
 
 Watch *watch_new(Machine *machine) {
   const Plan *plan = machine->plan;
-  const bool can_recur = !machine->options->every_event && !variation_is_on(&plan->scenario->platform);
+  const bool can_recur = !machine->options->every_event && !cost_varies(&plan->scenario->platform);
   const bool may_extrapolate = !machine->options->every_event && machine->options->tolerance > 0;
   if (!plan->uniform || !(can_recur || may_extrapolate)) return NULL;
   Watch *watch = g_new0(Watch, 1);

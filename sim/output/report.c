@@ -101,7 +101,7 @@ static void print_limit(FILE *stream, const Scenario *scenario, const Result *re
   fputc('\n', stream);
   print_label(stream, "Regime");
   const Balance *balance = &result->balance;
-  const bool computes = balance->transfer_cycles <= balance->compute_cycles;
+  const bool computes = balance_hides_transfers(*balance);
   fprintf(stream, "%s: a step's T = %s %s C = %s cycles\n", computes ? "compute" : "transfer",
           number_brief(balance->transfer_cycles).text, computes ? "<=" : ">",
           number_brief(balance->compute_cycles).text);

@@ -14,8 +14,8 @@ typedef struct {
   const Relation *overlaps[RELATION_MAX_DIMENSIONS];
   RelationVisitor *visit;
   void *context;
-  bool counts;    // the context is a counting inspector
-  Stretch middle; // of a row, once that inspector has seen one
+  bool counts;       // the context is a counting inspector
+  TripleSpan middle; // of a row, once that inspector has seen one
 } Product;
 
 // A row's first two triples may merge with the jump to it, and its last with the jump from it.
@@ -72,8 +72,8 @@ static Relation *overlap(const Part *from, const Part *to) {
   return relation_inspector_finish(inspector, 1);
 }
 
-static Stretch middle_of(const Relation *row) {
-  Stretch middle = {0};
+static TripleSpan middle_of(const Relation *row) {
+  TripleSpan middle = {0};
   for (int64_t entry = ROW_HEAD; entry < row->size.entries - ROW_TAIL; entry++) {
     const Triple triple = row->triples[entry];
     middle.pairs += triple.count;

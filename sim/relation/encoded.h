@@ -66,7 +66,7 @@ static inline int64_t encoded_least_runs(const Relation *relation, Ends ends) {
 typedef struct {
   int64_t pairs, blocks, triples;
   RelationPair advance, last_step;
-} Stretch;
+} TripleSpan;
 
 // Counts, without interning them, triples that a counting inspector has seen before.
-void inspector_recount(RelationInspector *inspector, const Stretch *stretch);
+void inspector_recount(RelationInspector *inspector, const TripleSpan *span);

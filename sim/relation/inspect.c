@@ -183,13 +183,13 @@ void relation_inspector_add(const RelationRun *run, void *context) {
   inspector->last = pair_advance(run->first, run->step, run->count - 1);
 }
 
-void inspector_recount(RelationInspector *inspector, const Stretch *stretch) {
+void inspector_recount(RelationInspector *inspector, const TripleSpan *span) {
   close_triple(inspector);
-  inspector->open = (Triple){stretch->last_step, 0};
-  inspector->pairs += stretch->pairs;
-  inspector->blocks += stretch->blocks;
-  inspector->triples += stretch->triples;
-  inspector->closed = inspector->last = pair_advance(inspector->last, stretch->advance, 1);
+  inspector->open = (Triple){span->last_step, 0};
+  inspector->pairs += span->pairs;
+  inspector->blocks += span->blocks;
+  inspector->triples += span->triples;
+  inspector->closed = inspector->last = pair_advance(inspector->last, span->advance, 1);
 }
 
 static RelationSize size_so_far(const RelationInspector *inspector, RelationEncoding encoding) {

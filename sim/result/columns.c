@@ -25,10 +25,6 @@ static double bus_percent(const Result *result, Direction direction) {
   return 100 * result->simulation.bus_busy_cycles[direction] / makespan(result);
 }
 
-static const char *regime(const Result *result) {
-  return result->balance.transfer_cycles <= result->balance.compute_cycles ? "compute" : "transfer";
-}
-
 // Defines a column's getter from an expression of `result`.
 #define GETTER(name, cell)                                                                                             \
   static Cell get_##name(const Outcome *outcome) {                                                                     \
@@ -39,7 +35,7 @@ static const char *regime(const Result *result) {
 GETTER(makespan, cell_number(makespan(result)))
 GETTER(predicted, cell_number(result->predicted_cycles))
 GETTER(error, cell_number(error_percent(result)))
-GETTER(regime, cell_text(regime(result)))
+GETTER(regime, cell_text(balance_hides_transfers(result->balance) ? "compute" : "transfer"))
 GETTER(tiles, cell_count(result->tiles))
 GETTER(read, cell_count(result->moved_bytes[DIRECTION_GET]))
 GETTER(written, cell_count(result->moved_bytes[DIRECTION_PUT]))
@@ -154,6 +150,12 @@ static ColumnNeed needs_met(const Outcome *outcome) {
   if (outcome->result == NULL) return NEEDS_NOTHING;
   if (outcome->error != NULL) return outcome->result->tiles > 0 ? NEEDS_COUNTS : NEEDS_NOTHING;
   return outcome->result->simulated ? NEEDS_SPREAD_STARTS : NEEDS_PREDICTION;
+}
+
+void columns_status_cells(const GError *error, Cell cells[2]) {
+  const Outcome outcome = {.error = error};
+  cells[0] = get_status(&outcome);
+  cells[1] = get_message(&outcome);
 }
 
 Cell columns_cell(const Column *column, const Outcome *outcome) {

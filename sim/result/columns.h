@@ -28,6 +28,9 @@ const Column *columns_all(int *count);
 // The column of that name in any letter case, or NULL.
 const Column *columns_find(const char *name);
 
+// The first two columns of any row of results. The text is borrowed from the error, which is NULL if all went well.
+void columns_status_cells(const GError *error, Cell cells[2]);
+
 Cell columns_cell(const Column *column, const Outcome *outcome);
 
 // The columns that these options give, whatever the scenario. Each function fills in at most MAX_RESULT_COLUMNS

@@ -23,12 +23,9 @@ static void lower_phase(const Design *design, const PhaseTimes *times, double lo
   for (int path = 0; path < STREAM_PATHS; path++) {
     const int64_t bytes = llround(times->path_seconds[path] / longest * BYTES_IN_A_CHUNK);
     if (bytes == 0) continue;
-    Array *array = &kernel->arrays[kernel->array_count++];
-    array->direction = path == PATH_PCIE_IN || path == PATH_LMEM_READ ? DIRECTION_GET : DIRECTION_PUT;
-    array->on_board = path >= PATH_LMEM_READ;
-    array->element = bytes;
-    array->dimensions = 1;
-    array->index[0].low.per_loop[0] = array->index[0].high.per_loop[0] = 1;
+    const Direction direction = path == PATH_PCIE_IN || path == PATH_LMEM_READ ? DIRECTION_GET : DIRECTION_PUT;
+    kernel->arrays[kernel->array_count] = array_over_loops("stream", direction, bytes, 1);
+    kernel->arrays[kernel->array_count++].on_board = path >= PATH_LMEM_READ;
   }
   scenario->schedule = (Schedule){.cores = 1, .tile = {1}, .buffers = CHUNK_BUFFERS};
 }

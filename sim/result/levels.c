@@ -112,7 +112,7 @@ double levels_model(Levels *levels, double (*model)(const Plan *plan)) {
 Balance levels_balance(Levels *levels) {
   model_inners(levels, model_predict);
   const Balance outer = model_balance(&levels->outer);
-  if (levels->middle == NULL || outer.transfer_cycles > outer.compute_cycles) return outer;
+  if (levels->middle == NULL || !balance_hides_transfers(outer)) return outer;
   return model_balance(&inner_at(levels, 0)->plan);
 }
 

@@ -97,7 +97,7 @@ static Causes explain_transfers(const Scenario *scenario, const Result *result, 
 }
 
 static Causes find_causes(const Scenario *scenario, const Result *result) {
-  const bool transfers_lag = result->balance.transfer_cycles > result->balance.compute_cycles;
+  const bool transfers_lag = !balance_hides_transfers(result->balance);
   if (!result->simulated)
     return transfers_lag ? explain_transfers(scenario, result, 1) : (Causes){.first = {1, "computation"}};
   const double *spent = result->simulation.activity_cycles;

@@ -1,7 +1,6 @@
 #include "result/result.h"
 
 #include "base/statistics.h"
-#include "machine/variation.h"
 #include "result/levels.h"
 #include "schedule/cost.h"
 #include "schedule/coverage.h"
@@ -67,7 +66,7 @@ static bool report_repetition(double fraction, void *context) {
 static bool simulate(Levels *levels, const MachineOptions *options, Simulation *mean, Scatter *scatter,
                      GError **error) {
   const Platform *platform = &levels->scenario->platform;
-  if (!variation_is_on(platform)) return levels_simulate(levels, options, mean, error);
+  if (!cost_varies(platform)) return levels_simulate(levels, options, mean, error);
   const int64_t count = MAX(platform->variation.repetitions, 1);
   Repetitions repetitions = {options, 0, count};
   MachineOptions each = *options;
@@ -146,7 +145,7 @@ bool result_evaluate(const Scenario *scenario, const ResultOptions *options, Res
     return false;
   }
   result->simulated = true;
-  if (options->machine.tolerance > 0 && result->simulation.extrapolated && !variation_is_on(&scenario->platform))
+  if (options->machine.tolerance > 0 && result->simulation.extrapolated && !cost_varies(&scenario->platform))
     raise_to_bound(&result->simulation, result->bound_cycles);
   if (options->spread_starts) result->spread_makespan_cycles = spread_makespan(scenario, result);
   return true;

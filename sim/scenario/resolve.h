@@ -1,6 +1,7 @@
 // From merged settings to a validated Scenario, one section at a time. Messages start with a key.
 #pragma once
 
+#include "scenario/kernel.h"
 #include "scenario/keys.h"
 #include "settings/section.h"
 
@@ -17,9 +18,6 @@ bool resolve_nest(Kernel *kernel, const Section *section, Params *params, GError
 
 // Needs the platform and the kernel.
 bool resolve_schedule(Scenario *scenario, const Section *section, Params *params, GError **error);
-
-// The number of the loop with this name, or -1.
-int kernel_find_loop(const Kernel *kernel, const char *name);
 
 // The flag that stands for this key in a set of choices, or NULL. `loop` matters only to a tile.
 bool *choices_flag(Choices *choices, const Key *key, int loop);

@@ -9,12 +9,6 @@
 
 G_STATIC_ASSERT((int)MAX_LOOPS <= (int)MAX_VARIABLES && (int)MAX_NAME == (int)MAX_KEY_NAME);
 
-int kernel_find_loop(const Kernel *kernel, const char *name) {
-  for (int l = 0; l < kernel->loop_count; l++)
-    if (strcmp(kernel->loops[l].name, name) == 0) return l;
-  return -1;
-}
-
 static bool look_up(void *context, const char *name, Term *term, GError **error) {
   const Nest *nest = context;
   const int loop = kernel_find_loop(nest->kernel, name);

@@ -13,16 +13,6 @@ static const char *field_of(const Key *key) {
   return g_str_has_prefix(key->name, GROUP) ? key->name + strlen(GROUP) : NULL;
 }
 
-// The request's text for that field, or NULL if the field is no text.
-static const char **text_of(RedistributionRequest *request, const char *field) {
-  const char *const names[] = {"size", "from", "to", "grid", "to_grid", "pairs"};
-  const char **texts[] = {&request->size, &request->from,    &request->to,
-                          &request->grid, &request->to_grid, &request->pairs};
-  for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-    if (strcmp(field, names[i]) == 0) return texts[i];
-  return NULL;
-}
-
 static bool is_route_key(const Key *key, Direction *direction) {
   *direction = g_str_has_suffix(key->name, ROUTE_WORDS[DIRECTION_GET]) ? DIRECTION_GET : DIRECTION_PUT;
   return key->type == KEY_PATH && g_str_has_prefix(key->name, "kernel.arrays.");
@@ -48,17 +38,14 @@ static void make_kernel(Kernel *kernel, const Route *route, int64_t element) {
   kernel->loops[kernel->loop_count++] = (Loop){.name = "sender", .trips = route_redistribution(route)->processors};
   kernel->loops[kernel->loop_count++] = (Loop){.name = "pair", .trips = route_row_length(route)};
   for (int direction = 0; direction < DIRECTIONS; direction++) {
-    Array *array = &kernel->arrays[kernel->array_count++];
-    *array = (Array){.direction = direction, .element = element, .dimensions = kernel->loop_count};
-    g_strlcpy(array->name, direction == DIRECTION_GET ? "source" : "destination", sizeof array->name);
-    for (int loop = 0; loop < kernel->loop_count; loop++)
-      array->index[loop].low.per_loop[loop] = array->index[loop].high.per_loop[loop] = 1;
+    kernel->arrays[kernel->array_count++] =
+        array_over_loops(direction == DIRECTION_GET ? "source" : "destination", direction, element, kernel->loop_count);
     attach(kernel, kernel->array_count - 1, route);
   }
 }
 
 static bool read_field(const Setting *setting, RedistributionRequest *request, int64_t *element, GError **error) {
-  const char *field = field_of(setting->key), **text = text_of(request, field);
+  const char *field = field_of(setting->key), **text = redistribution_text(request, field);
   if (text != NULL) {
     g_autofree char *value = setting->key->type == KEY_PATH ? setting_path(setting) : g_strdup(setting->text->str);
     *text = g_intern_string(value);
@@ -97,12 +84,6 @@ static int find_array(const Kernel *kernel, const char *name, Direction directio
   return -1;
 }
 
-static bool is_plain_nest(const Kernel *kernel) {
-  for (int l = 0; l < kernel->loop_count; l++)
-    if (kernel->loops[l].bounded) return false;
-  return kernel->reference_indices == 0;
-}
-
 bool resolve_routes(Kernel *kernel, const Section *section, GError **error) {
   for (guint s = 0; s < section->settings->len; s++) {
     const Setting *setting = section_at(section, s);
@@ -113,7 +94,7 @@ bool resolve_routes(Kernel *kernel, const Section *section, GError **error) {
     if (a < 0)
       return setting_refuse(setting, error, "the kernel %s no array '%s'",
                             direction == DIRECTION_GET ? "reads" : "writes", setting->name);
-    if (!is_plain_nest(kernel))
+    if (kernel_is_bounded(kernel) || kernel->reference_indices > 0)
       return setting_refuse(setting, error, "needs a kernel with constant loop bounds and one reference to each array");
     if (kernel->array_count == MAX_ARRAYS)
       return setting_refuse(setting, error, "more than %d arrays, where a relation counts as one", MAX_ARRAYS);
@@ -135,7 +116,7 @@ static json_t *text_json(const Key *key, const char *text) {
 
 static json_t *field_json(const Kernel *kernel, const Key *key) {
   RedistributionRequest request = *route_request(kernel->redistribution);
-  const char *field = field_of(key), **text = text_of(&request, field);
+  const char *field = field_of(key), **text = redistribution_text(&request, field);
   if (text != NULL) return text_json(key, *text);
   if (key->type == KEY_CHOICE) return json_string(key->choices[request.transpose]);
   if (strcmp(field, "element") == 0) return json_integer(kernel->arrays[kernel->array_count - 1].element);

@@ -77,10 +77,8 @@ static json_t *indices_json(const Kernel *kernel, const Index *indices, int dime
 static json_t *references_json(const Kernel *kernel, const Array *array) {
   if (array->reference_count == 0) return indices_json(kernel, array->index, array->dimensions);
   json_t *list = json_array();
-  for (int r = 0; r < array->reference_count; r++) {
-    const Index *indices = &kernel->references[array->first_reference + r * array->dimensions];
-    json_array_append_new(list, indices_json(kernel, indices, array->dimensions));
-  }
+  for (int r = 0; r < array->reference_count; r++)
+    json_array_append_new(list, indices_json(kernel, array_reference(kernel, array, r), array->dimensions));
   return list;
 }
 
@@ -239,17 +237,4 @@ bool scenario_value_curve(const Scenario *scenario, const char *dotted, Curve *v
     return error_set(error, ERROR_INPUT, "%s: is no number in this scenario", dotted);
   *value = (Curve){.count = 1, .points = {{1, json_is_string(number) ? NAN : json_number_value(number)}}};
   return true;
-}
-
-static void patch_field(void *field, const Key *key, const Curve *value) {
-  if (key->type == KEY_TABLE)
-    *(Curve *)field = *value;
-  else
-    *(double *)field = value->points[0].value;
-}
-
-void scenario_patch(Scenario *scenario, const Key *key, const Curve *value) {
-  g_assert((key->type == KEY_REAL || key->type == KEY_TABLE) && !(key->flags & KEY_DERIVED));
-  patch_field((char *)scenario + key->field, key, value);
-  if (key->second_field != 0) patch_field((char *)scenario + key->second_field, key, value);
 }

@@ -23,6 +23,3 @@ GStrv scenario_choice_keys(const Scenario *scenario, const Choices *choices);
 // A numeric key's value, in cycles or bytes: a plain number is a table of one entry, and `unknown` is NaN. A key that
 // sets both directions gives that of the gets. Fails if the key is unknown or not numeric, and on a param.
 bool scenario_value_curve(const Scenario *scenario, const char *dotted, Curve *value, GError **error);
-
-// Overwrites a cost in place (a KEY_REAL or KEY_TABLE key, `kernel.compute` too) without checking it, for searches.
-void scenario_patch(Scenario *scenario, const Key *key, const Curve *value);

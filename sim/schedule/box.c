@@ -17,11 +17,6 @@ const Index *array_box_indices(const Kernel *kernel, const Array *array, int *co
   return array->mixed ? &kernel->references[array->first_reference] : array->index;
 }
 
-const Index *array_reference(const Kernel *kernel, const Array *array, int r) {
-  if (array->reference_count == 0) return r == 0 ? array->index : NULL;
-  return r < array->reference_count ? &kernel->references[array->first_reference + r * array->dimensions] : NULL;
-}
-
 Tile tile_of_nest(const Kernel *kernel) {
   Tile tile = {0};
   for (int loop = 0; loop < kernel->loop_count; loop++) tile.size[loop] = kernel->loops[loop].trips;
@@ -111,20 +106,6 @@ Transfer box_transfer(const Array *array, const int64_t *array_extent, const Box
       lines = count_multiply(lines, box->extent[dimension]);
     contiguous = contiguous && box->extent[dimension] == array_extent[dimension];
   }
-  if (alignment > 0) line_bytes = count_multiply(count_divide_up(line_bytes, alignment), alignment);
-  const int64_t bytes = count_multiply(line_bytes, lines);
+  const int64_t bytes = count_multiply(count_round_up(line_bytes, alignment), lines);
   return (Transfer){.bytes = bytes, .lines = bytes > 0 ? lines : 0};
-}
-
-bool array_uses_loop(const Array *array, int loop) {
-  for (int dimension = 0; dimension < array->dimensions; dimension++)
-    if (array->index[dimension].low.per_loop[loop] != 0 || array->index[dimension].high.per_loop[loop] != 0)
-      return true;
-  return false;
-}
-
-bool array_keeps_shape(const Array *array, int loop) {
-  for (int dimension = 0; dimension < array->dimensions; dimension++)
-    if (array->index[dimension].low.per_loop[loop] != array->index[dimension].high.per_loop[loop]) return false;
-  return true;
 }

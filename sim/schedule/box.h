@@ -29,9 +29,6 @@ Range index_range(const Index *index, int loops, const Tile *tile);
 // The indices that decide the array's boxes: one for each dimension, and so again for each of mixed references.
 const Index *array_box_indices(const Kernel *kernel, const Array *array, int *count);
 
-// The indices of the array's reference number `r`, or NULL past the last.
-const Index *array_reference(const Kernel *kernel, const Array *array, int r);
-
 Tile tile_of_nest(const Kernel *kernel);
 
 // The tile of the step at that position.
@@ -61,8 +58,3 @@ int64_t box_subtract(const Array *array, Box *box, const Box *other);
 
 // The box's maximal contiguous runs in an array of the given extents, each padded to `alignment` if that is not 0.
 Transfer box_transfer(const Array *array, const int64_t *array_extent, const Box *box, int64_t alignment);
-
-bool array_uses_loop(const Array *array, int loop);
-
-// Whether both ends of every range move together along the loop.
-bool array_keeps_shape(const Array *array, int loop);

@@ -10,7 +10,7 @@ int64_t capacity_needed(const Scenario *scenario) {
   g_auto(Plan) plan;
   plan_lay_out(&plan, scenario);
   const bool first_box_is_largest =
-      plan.uniform && !routed_any(&scenario->kernel) && !kernel_is_bounded(&scenario->kernel);
+      plan.uniform && !kernel_is_routed(&scenario->kernel) && !kernel_is_bounded(&scenario->kernel);
   return first_box_is_largest || plan_init(&plan, scenario, NULL) ? plan.scratchpad_bytes : COUNT_OVERFLOW;
 }
 

@@ -118,9 +118,3 @@ void clipper_free(Clipper *clipper) {
   g_free(clipper->indices);
   g_free(clipper);
 }
-
-bool kernel_is_bounded(const Kernel *kernel) {
-  for (int loop = 0; loop < kernel->loop_count; loop++)
-    if (kernel->loops[loop].bounded) return true;
-  return false;
-}

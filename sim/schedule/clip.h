@@ -16,5 +16,3 @@ void clipper_free(Clipper *clipper);
 
 // The clip belongs to the clipper. NULL once the shapes have had too many rows to go through.
 const Clip *clipper_clip(Clipper *clipper, const Tile *tile);
-
-bool kernel_is_bounded(const Kernel *kernel);

@@ -81,6 +81,16 @@ double cost_per_bus_byte(const Platform *platform, Direction direction, double t
   return shared / curve_shared(&bus->per_byte, 1) * bus->concurrent_per_byte;
 }
 
+bool cost_couples_directions(const Platform *platform) {
+  const Bus *bus = &platform->bus;
+  return bus->duplex == DUPLEX_HALF || bus->costs[DIRECTION_GET].concurrent_per_byte > 0 ||
+         bus->costs[DIRECTION_PUT].concurrent_per_byte > 0;
+}
+
+bool cost_varies(const Platform *platform) {
+  return platform->variation.compute > 0 || platform->variation.transfer > 0;
+}
+
 bool cost_is_staged(const Platform *platform) {
   return platform->host.staging.setup != 0 || platform->host.staging.per_byte != 0;
 }

@@ -32,6 +32,12 @@ Transfer cost_command(const Pieces *pieces, int64_t index);
 // Cycles for each of a transfer's `bus_bytes` while `transfers` share its side of the bus.
 double cost_per_bus_byte(const Platform *platform, Direction direction, double transfers, bool other_direction_busy);
 
+// Whether transfers in one direction change the rates in the other.
+bool cost_couples_directions(const Platform *platform);
+
+// Whether times are multiplied by random factors.
+bool cost_varies(const Platform *platform);
+
 // Whether transfers go through pinned memory on the host.
 bool cost_is_staged(const Platform *platform);
 

@@ -55,7 +55,7 @@ bool middle_check(const Scenario *scenario, GError **error) {
   const Middle *middle = &scenario->platform.middle;
   if (kernel_is_bounded(&scenario->kernel))
     return error_set(error, ERROR_INFEASIBLE, "schedule.middle.tile: a middle level needs a rectangular nest");
-  if (routed_any(&scenario->kernel))
+  if (kernel_is_routed(&scenario->kernel))
     return error_set(error, ERROR_INFEASIBLE,
                      "schedule.middle.tile: a middle level needs boxes, not address relations");
   const char *missing = NULL;

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "scenario/scenario.h"
+#include "scenario/kernel.h"
 
 // What one get or put moves: `lines` runs of equal length. No bytes means no command.
 typedef struct {
@@ -106,8 +106,18 @@ Share plan_share(const Plan *plan, int64_t worker);
 // The share's step number `index`, counted from 0.
 void plan_step(const Plan *plan, const Share *share, int64_t index, Step *step);
 
+// The step at a position, as a worker with `team` cores meets it when it has just run the step before.
+static inline void plan_step_at(const Plan *plan, int64_t position, int64_t team, Step *step) {
+  plan_step(plan, &(Share){.team = team, .stride = 1}, position, step);
+}
+
+// Whether the level's last tile is unlike its others: it is ragged, or may end a reduction.
+static inline bool plan_last_tile_differs(const Plan *plan, int level) {
+  return plan->levels[level].ragged || level >= plan->output_levels;
+}
+
 typedef void StepVisitor(const Step *step, int64_t count, void *context);
 
-// Visits each kind of step at the positions first .. end-1, with how often it occurs, as a worker with `team` cores
-// meets it when it has just run the step before. On a uniform plan the time does not depend on the number of steps.
+// Visits each kind of step at the positions first .. end-1, as plan_step_at gives it, with how often it occurs.
+// On a uniform plan the time does not depend on the number of steps.
 void plan_tally(const Plan *plan, int64_t first, int64_t end, int64_t team, StepVisitor *visit, void *context);

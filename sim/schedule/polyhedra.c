@@ -48,11 +48,11 @@ isl_map *polyhedra_access(isl_ctx *context, const Kernel *kernel, const Array *a
     append_between(text, 'i', loop, tile->first[loop], tile->size[loop]);
     if (kernel->loops[loop].bounded) append_within(text, 'i', loop, &kernel->loops[loop].bounds, loops);
   }
-  const Index *indices = array->reference_count > 0 ? &kernel->references[array->first_reference] : array->index;
-  for (int reference = 0; reference < MAX(array->reference_count, 1); reference++) {
+  const Index *indices;
+  for (int reference = 0; (indices = array_reference(kernel, array, reference)) != NULL; reference++) {
     g_string_append(text, reference == 0 ? " and ((true" : ") or (true");
     for (int dimension = 0; dimension < array->dimensions; dimension++)
-      append_within(text, 'x', dimension, indices++, loops);
+      append_within(text, 'x', dimension, &indices[dimension], loops);
   }
   return isl_map_read_from_str(context, g_string_append(text, ")) }")->str);
 }

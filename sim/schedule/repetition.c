@@ -7,10 +7,6 @@
 
 enum { PHASE_AMONG_FULL_TILES = -1, PHASE_IN_LAST_TILE = -2 };
 
-static bool last_tile_differs(const Plan *plan, int level) {
-  return plan->levels[level].ragged || level >= plan->output_levels;
-}
-
 // Where two levels move one index, their moves can cancel and leave the box in place.
 static bool is_skewed(const Plan *plan, const Array *array) {
   for (int dimension = 0; dimension < array->dimensions; dimension++) {
@@ -38,7 +34,7 @@ static bool wrap_differs(const Plan *plan, int level) {
 }
 
 bool repetition_notices(const Plan *plan, int level) {
-  return last_tile_differs(plan, level) || wrap_differs(plan, level);
+  return plan_last_tile_differs(plan, level) || wrap_differs(plan, level);
 }
 
 static int64_t cycle_of(const Plan *plan, int level) { return plan->levels[level].span * plan->levels[level].count; }
@@ -46,22 +42,22 @@ static int64_t cycle_of(const Plan *plan, int level) { return plan->levels[level
 // Positions from this one to the level's next change: the start of a last tile that differs, or the end of the cycle.
 static int64_t distance_to_change(const Plan *plan, int level, int64_t position) {
   const int64_t cycle = cycle_of(plan, level), phase = position % cycle, last = cycle - plan->levels[level].span;
-  return (phase < last && last_tile_differs(plan, level) ? last : cycle) - phase;
+  return (phase < last && plan_last_tile_differs(plan, level) ? last : cycle) - phase;
 }
 
-Pattern repetition_pattern(const Plan *plan, const Share *share) {
-  Pattern pattern = {.steps = share->steps, .team = share->team};
-  memcpy(&pattern.start, &share->start_cycles, sizeof pattern.start);
+Routine repetition_routine(const Plan *plan, const Share *share) {
+  Routine routine = {.steps = share->steps, .team = share->team};
+  memcpy(&routine.start, &share->start_cycles, sizeof routine.start);
   for (int level = 0; level < plan->level_count; level++) {
     if (!repetition_notices(plan, level)) continue;
     const int64_t cycle = cycle_of(plan, level), phase = share->first % cycle;
-    const bool in_last = last_tile_differs(plan, level) && phase >= cycle - plan->levels[level].span;
+    const bool in_last = plan_last_tile_differs(plan, level) && phase >= cycle - plan->levels[level].span;
     if (share->steps > distance_to_change(plan, level, share->first))
-      pattern.phase[level] = phase;
+      routine.phase[level] = phase;
     else
-      pattern.phase[level] = in_last ? PHASE_IN_LAST_TILE : PHASE_AMONG_FULL_TILES;
+      routine.phase[level] = in_last ? PHASE_IN_LAST_TILE : PHASE_AMONG_FULL_TILES;
   }
-  return pattern;
+  return routine;
 }
 
 int64_t repetition_end(const Plan *plan, const Share *share, int64_t from, int64_t period) {

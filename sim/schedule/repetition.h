@@ -3,13 +3,13 @@
 
 #include "schedule/plan.h"
 
-// In a rectangular nest, workers with equal patterns run the same sequence of steps. Compare the bytes.
+// In a rectangular nest, workers with equal routines run the same sequence of steps. Compare the bytes.
 typedef struct {
   int64_t start; // the bits of the time
   int64_t steps, team, phase[MAX_LOOPS];
-} Pattern;
+} Routine;
 
-Pattern repetition_pattern(const Plan *plan, const Share *share);
+Routine repetition_routine(const Plan *plan, const Share *share);
 
 // Whether a step can tell where it stands within the level. If not, the level needs no period of its own.
 bool repetition_notices(const Plan *plan, int level);

@@ -2,6 +2,7 @@
 
 #include "base/count.h"
 #include "scenario/routes/route.h"
+#include "schedule/cost.h"
 
 #include <math.h>
 
@@ -15,22 +16,26 @@ typedef struct {
   int64_t pairs, entries, bytes, commands;
 } Sum;
 
-static Mark entry_mark(Encoding encoding) {
+static MarkKind entry_mark(Encoding encoding) {
   if (encoding == ENCODING_AAPAIR) return MARK_PAIR;
   return encoding == ENCODING_AABLK || encoding == ENCODING_COMMANDS ? MARK_BLOCK : MARK_TRIPLE;
+}
+
+static int64_t commands_for_run(const Scenario *scenario, int64_t bytes) {
+  const Pieces pieces = cost_split(&scenario->platform, (Transfer){.bytes = bytes, .lines = 1});
+  return pieces.full_count + pieces.rest_count;
 }
 
 // Padding and the largest command depend on the length of each run, and not only on their number.
 static void add_runs(Sum *sum, int64_t first, int64_t end) {
   const Dma *dma = &sum->scenario->platform.dma;
-  const Mark own_end = sum->array->direction == DIRECTION_GET ? MARK_SOURCE_RUN : MARK_DESTINATION_RUN;
-  const Mark mark = sum->scenario->schedule.encoding == ENCODING_COMMANDS ? MARK_BLOCK : own_end;
+  const MarkKind own_end = sum->array->direction == DIRECTION_GET ? MARK_SOURCE_RUN : MARK_DESTINATION_RUN;
+  const MarkKind mark = sum->scenario->schedule.encoding == ENCODING_COMMANDS ? MARK_BLOCK : own_end;
   for (int64_t next; first < end; first = next) {
     next = marks_next(sum->marks, mark, first, end);
-    int64_t bytes = count_multiply(next - first, sum->array->element);
-    if (dma->alignment > 0) bytes = count_multiply(count_divide_up(bytes, dma->alignment), dma->alignment);
+    const int64_t bytes = count_round_up(count_multiply(next - first, sum->array->element), dma->alignment);
     sum->bytes = count_add(sum->bytes, bytes);
-    sum->commands = count_add(sum->commands, dma->max_command > 0 ? count_divide_up(bytes, dma->max_command) : 1);
+    sum->commands = count_add(sum->commands, commands_for_run(sum->scenario, bytes));
   }
 }
 
@@ -87,7 +92,7 @@ static Transfer fetch_of_relation(const Sum *sum) {
   const int64_t table = route_table_entries(sum->array->route), alignment = sum->scenario->platform.dma.alignment;
   int64_t bytes = relation_bytes(route_stored_as(encoding), sum->entries, table);
   if (encoding == ENCODING_DMRLEC) bytes -= relation_bytes(RELATION_DMRLE, MAX(table - sum->entries, 0), 0);
-  return (Transfer){.bytes = alignment > 0 ? count_divide_up(bytes, alignment) * alignment : bytes, .lines = 1};
+  return (Transfer){.bytes = count_round_up(bytes, alignment), .lines = 1};
 }
 
 static double decode_cycles(const Sum *sum) {
@@ -102,8 +107,7 @@ Transfer routed_transfer(const Plan *plan, int a, const Box *box) {
   if (sum.pairs == 0) return (Transfer){0};
   if (plan->scenario->schedule.encoding == ENCODING_COMMANDS)
     return (Transfer){.bytes = sum.bytes, .lines = sum.commands, .commands = sum.commands};
-  const int64_t largest = plan->scenario->platform.dma.max_command;
-  const int64_t commands = largest > 0 ? count_divide_up(sum.bytes, largest) : 1;
+  const int64_t commands = commands_for_run(plan->scenario, sum.bytes);
   return (Transfer){sum.bytes, commands, commands, decode_cycles(&sum)};
 }
 
@@ -142,12 +146,6 @@ static bool tiles_alike(const Plan *plan, int a, int level, Tile *tile, Tile *mo
 static bool array_is_uniform(const Plan *plan, int a) {
   Tile tile = tile_of_nest(&plan->scenario->kernel), model = tile;
   return plan->steps <= MOST_COMPARED_TILES && tiles_alike(plan, a, 0, &tile, &model);
-}
-
-bool routed_any(const Kernel *kernel) {
-  for (int a = 0; a < kernel->array_count; a++)
-    if (kernel->arrays[a].route != NULL) return true;
-  return false;
 }
 
 static bool blame(const Kernel *kernel, const Array *array, GError **error) {

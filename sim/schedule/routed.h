@@ -6,8 +6,6 @@
 
 #include "schedule/box.h"
 
-bool routed_any(const Kernel *kernel);
-
 // Checks each route against its array. A uniform plan stays so only if tiles of one shape prove to move the same.
 bool routed_prepare(Plan *plan, GError **error);
 

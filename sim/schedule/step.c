@@ -181,7 +181,7 @@ static uint32_t kind_of(const Plan *plan, const Digits *digits, bool opens_share
   for (int level = 0; level < plan->level_count; level++) {
     const Level *cut = &plan->levels[level];
     if (digits->at[level] > 0) advanced = level + 1;
-    if (digits->at[level] == cut->count - 1 && (cut->ragged || level >= plan->output_levels)) at_last |= 1U << level;
+    if (digits->at[level] == cut->count - 1 && plan_last_tile_differs(plan, level)) at_last |= 1U << level;
   }
   const bool starts_afresh = opens_share && plan->scenario->schedule.sharing != SHARING_EXCHANGE;
   if (starts_afresh && advanced <= plan->output_levels) advanced = 0;
@@ -211,7 +211,7 @@ static void make_on_grid(const Plan *plan, const Digits *digits, bool opens_shar
 }
 
 void step_keep_common(Plan *plan) {
-  if (!plan->uniform || plan->domain != NULL || routed_any(&plan->scenario->kernel)) return;
+  if (!plan->uniform || plan->domain != NULL || kernel_is_routed(&plan->scenario->kernel)) return;
   const int64_t positions[MAX_KEPT_STEPS] = {0, 1, plan->steps - 1};
   for (int p = 0; p < MIN(plan->steps, MAX_KEPT_STEPS); p++) {
     Digits digits;

@@ -46,10 +46,9 @@ static void tally_kinds(Tally *tally, int carry, int level) {
 }
 
 static void tally_each(Tally *tally, int64_t first, int64_t end) {
-  const Share nest = {.team = tally->team, .stride = 1};
   for (; first < end; first++) {
     Step step;
-    plan_step(tally->plan, &nest, first, &step);
+    plan_step_at(tally->plan, first, tally->team, &step);
     tally->visit(&step, 1, tally->context);
   }
 }

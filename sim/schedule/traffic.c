@@ -58,9 +58,8 @@ static void count_first_steps(Counter *counter) {
 // The first tile fetches its whole box, so the second is the first to depend on a neighbour.
 static bool relays_halo(const Plan *plan) {
   if (plan->scenario->schedule.sharing != SHARING_EXCHANGE || plan->steps < 3) return false;
-  const Share nest = {.team = 1, .stride = 1};
   Step second;
-  plan_step(plan, &nest, 1, &second);
+  plan_step_at(plan, 1, 1, &second);
   for (int a = 0; a < plan->scenario->kernel.array_count; a++)
     if (second.box_bytes[a] - second.moved[a].bytes > second.moved[a].bytes) return true;
   return false;

@@ -1,9 +1,11 @@
 #include "schedule/union.h"
 
+#include "base/count.h"
+
 static int compare_starts(const void *a, const void *b, void *dimension) {
   const int64_t left = (*(const Box *const *)a)->low[GPOINTER_TO_INT(dimension)];
   const int64_t right = (*(const Box *const *)b)->low[GPOINTER_TO_INT(dimension)];
-  return (left > right) - (left < right);
+  return count_compare(left, right);
 }
 
 static int64_t end_of(const Box *box, int dimension) { return box->low[dimension] + box->extent[dimension]; }

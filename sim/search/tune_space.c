@@ -59,7 +59,7 @@ void space_init(Space *space, const Scenario *scenario, const Choices *free) {
   Plan plan;
   plan_lay_out(&plan, &space->nest);
   memcpy(space->reduces, plan.reduces, sizeof space->reduces);
-  space->uniform = !kernel_is_bounded(kernel) && !routed_any(kernel);
+  space->uniform = !kernel_is_bounded(kernel) && !kernel_is_routed(kernel);
   for (int loop = 0; loop < kernel->loop_count; loop++) {
     if (free->tile[loop]) space->given.tile[loop] = space_trips(space, loop);
     if (free->tile[loop] && space_trips(space, loop) > 1) space->loops[space->loop_count++] = loop;
@@ -120,7 +120,7 @@ int64_t space_visits(const Space *space, const Point *point) {
   const int64_t steps = space_steps(space, point);
   int64_t rows = 1; // of a tile
   for (int loop = 0; loop < kernel->loop_count - 1; loop++) rows = count_multiply(rows, point->tile[loop]);
-  if (routed_any(kernel)) return count_multiply(steps, rows);
+  if (kernel_is_routed(kernel)) return count_multiply(steps, rows);
   const int64_t on_boundary = kernel_is_bounded(kernel) ? count_divide_up(space_trips(space, 0), point->tile[0]) : 0;
   return count_add(steps, count_multiply(on_boundary, rows));
 }

@@ -14,6 +14,11 @@ const char *key_default_text(const KeyTable *table, const Key *key) {
   return common != NULL && common != key ? common->name : "required";
 }
 
+char *key_help_text(const KeyTable *table, const Key *key) {
+  const char *unit = key_unit_text(key);
+  return g_strdup_printf("%s (%s%sdefault: %s)", key->help, unit, *unit ? "; " : "", key_default_text(table, key));
+}
+
 static bool is_numeric(const Key *key) {
   return key->type == KEY_INTEGER || key->type == KEY_REAL || key->type == KEY_TABLE;
 }
@@ -96,11 +101,8 @@ static json_t *key_schema(const KeyTable *table, const Key *key) {
     if (key_is_within(key->name, preset->section)) json_array_append_new(listed, json_string(preset->name));
   if (json_array_size(listed) > 0) json_array_append_new(forms, json_pack("{sO}", "enum", listed));
   json_decref(listed);
-  const char *unit = key_unit_text(key);
-  return json_pack(
-      "{so so}", "description",
-      json_sprintf("%s (%s%sdefault: %s)", key->help, unit, *unit ? "; " : "", key_default_text(table, key)), "anyOf",
-      forms);
+  g_autofree char *help = key_help_text(table, key);
+  return json_pack("{ss so}", "description", help, "anyOf", forms);
 }
 
 static json_t *group_schema(void) {

@@ -101,12 +101,14 @@ bool draft_set(Draft *draft, const char *key, const char *value, GError **error)
   return layer_add_text(draft->set_layer, draft->kind->keys, key, value, origin, error);
 }
 
+char *draft_assigned_key(const char *assignment) { return g_strstrip(g_strndup(assignment, strcspn(assignment, "="))); }
+
 bool draft_assign(Draft *draft, const char *assignment, GError **error) {
   const char *sign = strchr(assignment, '=');
   if (sign == NULL)
     return error_set(error, ERROR_INPUT, "%s: '%.200s' is not of the form KEY=VALUE", SET_OPTION, assignment);
-  g_autofree char *key = g_strndup(assignment, (size_t)(sign - assignment));
-  return draft_set(draft, g_strstrip(key), sign + 1, error);
+  g_autofree char *key = draft_assigned_key(assignment);
+  return draft_set(draft, key, sign + 1, error);
 }
 
 bool draft_is_set(const Draft *draft, const char *key) {
@@ -197,7 +199,7 @@ static const Setting *find_preset_setting(const Draft *draft, const Section *sec
   return naming;
 }
 
-static void cover(Section *section, const Layer *layer) { section_cover(section, &layer, 1); }
+static void cover(Section *section, const SettingLayer *layer) { section_cover(section, &layer, 1); }
 
 static void cover_with_preset(Section *section, const Preset *preset) {
   if (preset == NULL) return;
@@ -218,7 +220,7 @@ bool draft_merge(Draft *draft, int index, GError **error) {
   cover_with_preset(section, draft->presets[index]);
   cover(section, draft->file_layer);
   cover(section, draft->set_layer);
-  section_cover(section, (const Layer *const *)draft->point->pdata, (int)draft->point->len);
+  section_cover(section, (const SettingLayer *const *)draft->point->pdata, (int)draft->point->len);
   return true;
 }
 

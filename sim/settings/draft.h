@@ -5,8 +5,8 @@
 //   const Scenario *scenario = draft_resolve(draft, error);
 //
 // Errors start with "file:line: key: ", and are ERROR_INPUT unless a schedule asks for more than its platform has.
-// A value is read as YAML, so that it may be a list or a
-// table, and a group of keys may take a mapping (`schedule.tile={i: 4, j: 8}`).
+// A value is read as YAML, so that it may be a list or a table, and a group of keys may take a mapping
+// (`schedule.tile={i: 4, j: 8}`).
 #pragma once
 
 #include "settings/key.h"
@@ -36,6 +36,9 @@ bool draft_load_text(Draft *draft, const char *name, const char *text, GError **
 // Adds to the --set layer, where a key may stand once. draft_assign takes "KEY=VALUE".
 bool draft_set(Draft *draft, const char *key, const char *value, GError **error);
 bool draft_assign(Draft *draft, const char *assignment, GError **error);
+
+// The KEY of "KEY=VALUE", without padding. The caller frees it.
+char *draft_assigned_key(const char *assignment);
 
 // Whether the --set layer holds this key.
 bool draft_is_set(const Draft *draft, const char *key);

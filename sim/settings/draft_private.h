@@ -11,13 +11,13 @@ typedef struct {
   bool is_group;
   GString *value; // that of `layer`, if `is_filled`
   bool is_filled;
-  Layer *layer;
+  SettingLayer *layer;
 } Slot;
 
 struct Draft {
   const DocumentKind *kind;
   char *file; // NULL without one
-  Layer *defaults, *file_layer, *set_layer;
+  SettingLayer *defaults, *file_layer, *set_layer;
   GArray *axes;
   GStringChunk *axis_texts;
   GArray *slots;

@@ -33,7 +33,7 @@ static bool refuse_shape(const Parser *parser) {
 
 static Ratio whole(int64_t value) { return (Ratio){value, 1}; }
 
-bool term_has_variables(const Term *term) {
+static bool term_has_variables(const Term *term) {
   int64_t any = 0;
   for (int v = 0; v < MAX_VARIABLES; v++) any |= term->slope[v];
   return any != 0;

@@ -13,8 +13,6 @@ typedef struct {
   bool is_open; // holds a name that was not looked up, so its value is meaningless
 } Term;
 
-bool term_has_variables(const Term *term);
-
 // Its constant.
 Quantity term_amount(const Term *term);
 

@@ -185,10 +185,14 @@ bool key_find(const KeyTable *table, const char *dotted, KeyMatch *match, GError
   return refuse_unknown(table, dotted, error);
 }
 
+bool key_sets_field(const Key *key, size_t field) {
+  return !(key->flags & KEY_DERIVED) && (key->field == field || (key->second_field != 0 && key->second_field == field));
+}
+
 const Key *key_common(const KeyTable *table, const Key *key) {
   if (key->flags & KEY_DERIVED) return NULL;
   for (const Key *other = table->keys; other < table->keys + table->count; other++)
-    if (other->second_field != 0 && (other->field == key->field || other->second_field == key->field)) return other;
+    if (other->second_field != 0 && key_sets_field(other, key->field)) return other;
   return NULL;
 }
 

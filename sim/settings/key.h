@@ -80,6 +80,9 @@ const char *key_placeholder(const Key *key);
 // The number of the section that holds this key or group, counted from 0 in the table's order, or -1.
 int key_section(const KeyTable *table, const char *dotted);
 
+// Whether the key writes the document at this offset.
+bool key_sets_field(const Key *key, size_t field);
+
 // The key with a second field that sets this key's field too, which may be the key itself, or NULL.
 const Key *key_common(const KeyTable *table, const Key *key);
 

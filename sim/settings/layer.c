@@ -4,9 +4,9 @@
 
 static void free_setting(void *setting) { setting_free(setting); }
 
-Layer *layer_new(void) { return g_ptr_array_new_with_free_func(free_setting); }
+SettingLayer *layer_new(void) { return g_ptr_array_new_with_free_func(free_setting); }
 
-static bool check_room(const Layer *layer, const Setting *setting, GError **error) {
+static bool check_room(const SettingLayer *layer, const Setting *setting, GError **error) {
   if (layer->len == MAX_SETTINGS) return setting_refuse(setting, error, "more than %d keys", MAX_SETTINGS);
   for (guint s = 0; s < layer->len; s++) {
     const Setting *other = layer_at(layer, s);
@@ -17,7 +17,7 @@ static bool check_room(const Layer *layer, const Setting *setting, GError **erro
   return true;
 }
 
-static bool add_setting(Layer *layer, const KeyMatch *match, const Node *node, Origin origin, GError **error) {
+static bool add_setting(SettingLayer *layer, const KeyMatch *match, const Node *node, Origin origin, GError **error) {
   g_autoptr(Setting) setting = setting_new(match, origin);
   if (!check_room(layer, setting, error) || !setting_parse(setting, node, error)) return origin_prefix(origin, error);
   g_ptr_array_add(layer, g_steal_pointer(&setting));
@@ -36,7 +36,7 @@ static bool lacks_space(const char *text) {
   return colon != NULL && colon[1] != '\0';
 }
 
-bool layer_add(Layer *layer, const KeyTable *keys, const char *dotted, const Node *node, const char *file,
+bool layer_add(SettingLayer *layer, const KeyTable *keys, const char *dotted, const Node *node, const char *file,
                GError **error) {
   const Origin origin = {file, node->line};
   if (node->kind == NODE_EMPTY && lacks_space(node->key)) {
@@ -60,7 +60,7 @@ bool layer_add(Layer *layer, const KeyTable *keys, const char *dotted, const Nod
   return true;
 }
 
-bool layer_add_text(Layer *layer, const KeyTable *keys, const char *dotted, const char *value, Origin origin,
+bool layer_add_text(SettingLayer *layer, const KeyTable *keys, const char *dotted, const char *value, Origin origin,
                     GError **error) {
   g_autoptr(Node) node = node_parse_value(value, origin.line, error);
   if (node != NULL) return layer_add(layer, keys, dotted, node, origin.file, error);
@@ -68,8 +68,8 @@ bool layer_add_text(Layer *layer, const KeyTable *keys, const char *dotted, cons
   return origin_prefix(origin, error);
 }
 
-Layer *layer_of_defaults(const KeyTable *keys) {
-  Layer *layer = layer_new();
+SettingLayer *layer_of_defaults(const KeyTable *keys) {
+  SettingLayer *layer = layer_new();
   for (const Key *key = keys->keys; key < keys->keys + keys->count; key++) {
     if (key->fallback == NULL || (key->flags & KEY_DERIVED) || strcmp(key->fallback, "0") == 0 ||
         key_has_default_word(key))
@@ -86,7 +86,7 @@ bool key_is_within(const char *dotted, const char *group) {
   return strncmp(dotted, group, length) == 0 && (dotted[length] == '\0' || dotted[length] == '.');
 }
 
-const Setting *layer_find(const Layer *layer, const char *dotted) {
+const Setting *layer_find(const SettingLayer *layer, const char *dotted) {
   for (guint s = 0; s < layer->len; s++) {
     const Setting *setting = layer_at(layer, s);
     g_autofree char *key = key_spell(setting->key, setting->name);
@@ -95,7 +95,7 @@ const Setting *layer_find(const Layer *layer, const char *dotted) {
   return NULL;
 }
 
-bool layer_remove(Layer *layer, const char *dotted) {
+bool layer_remove(SettingLayer *layer, const char *dotted) {
   const guint before = layer->len;
   for (const Setting *setting; (setting = layer_find(layer, dotted)) != NULL;)
     g_ptr_array_remove(layer, (void *)setting);
@@ -110,7 +110,7 @@ static void digest_file(const Setting *setting, GChecksum *checksum) {
                       (gssize)g_mapped_file_get_length(file));
 }
 
-void layer_digest(const Layer *layer, GChecksum *checksum) {
+void layer_digest(const SettingLayer *layer, GChecksum *checksum) {
   for (guint s = 0; s < layer->len; s++) {
     const Setting *setting = layer_at(layer, s);
     g_autofree char *line = g_strdup_printf("%s %s=%s\n", setting->key->name, setting->name, setting->text->str);

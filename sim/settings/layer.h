@@ -5,33 +5,33 @@
 
 enum { MAX_SETTINGS = 1024 };
 
-typedef GPtrArray Layer;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layer, g_ptr_array_unref)
+typedef GPtrArray SettingLayer;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SettingLayer, g_ptr_array_unref)
 
-Layer *layer_new(void);
+SettingLayer *layer_new(void);
 
-static inline Setting *layer_at(const Layer *layer, guint index) { return layer->pdata[index]; }
+static inline Setting *layer_at(const SettingLayer *layer, guint index) { return layer->pdata[index]; }
 
 // Adds the value of a key, or all that a mapping gives to a group of keys. `file` is borrowed for the origins.
 // Errors start with "file:line: key: ".
-bool layer_add(Layer *layer, const KeyTable *keys, const char *dotted, const Node *node, const char *file,
+bool layer_add(SettingLayer *layer, const KeyTable *keys, const char *dotted, const Node *node, const char *file,
                GError **error);
 
 // The same for a value as node_parse_value reads it.
-bool layer_add_text(Layer *layer, const KeyTable *keys, const char *dotted, const char *value, Origin origin,
+bool layer_add_text(SettingLayer *layer, const KeyTable *keys, const char *dotted, const char *value, Origin origin,
                     GError **error);
 
 // The settings of the table's defaults, but for those that leave a zeroed field as it is.
-Layer *layer_of_defaults(const KeyTable *keys);
+SettingLayer *layer_of_defaults(const KeyTable *keys);
 
 // Whether one dotted key is the other, or lies in it.
 bool key_is_within(const char *dotted, const char *group);
 
 // The first setting that is this key or lies in this group, or NULL.
-const Setting *layer_find(const Layer *layer, const char *dotted);
+const Setting *layer_find(const SettingLayer *layer, const char *dotted);
 
 // Removes all such settings, and says whether there were any.
-bool layer_remove(Layer *layer, const char *dotted);
+bool layer_remove(SettingLayer *layer, const char *dotted);
 
 // Adds each key and its value's text.
-void layer_digest(const Layer *layer, GChecksum *checksum);
+void layer_digest(const SettingLayer *layer, GChecksum *checksum);

@@ -65,7 +65,7 @@ void preset_cache_digest(const PresetCache *cache, GChecksum *checksum) {
     layer_digest(((const Preset *)cache->in_order->pdata[p])->layer, checksum);
 }
 
-const Setting *preset_named_in(const Layer *layer, const Key *first, const Key *end) {
+const Setting *preset_named_in(const SettingLayer *layer, const Key *first, const Key *end) {
   for (guint s = 0; s < layer->len; s++) {
     const Setting *setting = layer_at(layer, s);
     if (setting->key->type == KEY_PRESET && setting->key >= first && setting->key < end) return setting;

@@ -21,7 +21,7 @@ char *preset_source(const BuiltinPreset *preset);
 typedef struct Preset {
   char *file; // for messages
   bool is_builtin;
-  Layer *layer;
+  SettingLayer *layer;
   const struct Preset *base; // the preset that it names in turn, or NULL
 } Preset;
 
@@ -38,4 +38,4 @@ const Preset *preset_cache_get(PresetCache *cache, const Setting *naming, GError
 void preset_cache_digest(const PresetCache *cache, GChecksum *checksum);
 
 // The layer's KEY_PRESET setting in this range of keys, or NULL.
-const Setting *preset_named_in(const Layer *layer, const Key *first, const Key *end);
+const Setting *preset_named_in(const SettingLayer *layer, const Key *first, const Key *end);

@@ -6,12 +6,9 @@ static bool is_broad(const Setting *setting) {
   return setting->key->second_field != 0 || (setting->name[0] == EVERY_NAME[0] && setting->name[1] == '\0');
 }
 
-static bool sets_field(const Key *key, size_t field) {
-  return !(key->flags & KEY_DERIVED) && (key->field == field || (key->second_field != 0 && key->second_field == field));
-}
-
 static bool covers(const Setting *broad, const Setting *other) {
-  return other->key == broad->key || (!(other->key->flags & KEY_DERIVED) && sets_field(broad->key, other->key->field));
+  return other->key == broad->key ||
+         (!(other->key->flags & KEY_DERIVED) && key_sets_field(broad->key, other->key->field));
 }
 
 static void lay_broad(Section *section, Setting *setting) {
@@ -30,7 +27,7 @@ static void lay_narrow(Section *section, Setting *setting) {
   g_ptr_array_add(section->settings, setting);
 }
 
-static void lay_all(Section *section, const Layer *const *layers, int count, bool broad) {
+static void lay_all(Section *section, const SettingLayer *const *layers, int count, bool broad) {
   for (int l = 0; l < count; l++) {
     for (guint s = 0; s < layers[l]->len; s++) {
       Setting *setting = layer_at(layers[l], s);
@@ -40,14 +37,14 @@ static void lay_all(Section *section, const Layer *const *layers, int count, boo
   }
 }
 
-void section_cover(Section *section, const Layer *const *layers, int count) {
+void section_cover(Section *section, const SettingLayer *const *layers, int count) {
   lay_all(section, layers, count, true);
   lay_all(section, layers, count, false);
 }
 
 static bool is_field_set(const Section *section, size_t field) {
   for (guint s = 0; s < section->settings->len; s++)
-    if (sets_field(section_at(section, s)->key, field)) return true;
+    if (key_sets_field(section_at(section, s)->key, field)) return true;
   return false;
 }
 

@@ -26,7 +26,7 @@ typedef struct DocumentKind {
 } DocumentKind;
 
 // Lays a layer over what the section holds. Several layers that have no key in common may be laid as one.
-void section_cover(Section *section, const Layer *const *layers, int count);
+void section_cover(Section *section, const SettingLayer *const *layers, int count);
 
 // Fails if a key that needs a value has none.
 bool section_check_required(const Section *section, GError **error);

@@ -1,5 +1,6 @@
 #include "settings/setting.h"
 
+#include "base/count.h"
 #include "base/curve.h"
 #include "base/number.h"
 #include "settings/expression.h"
@@ -33,8 +34,7 @@ void setting_free(Setting *setting) {
 
 bool setting_blame(const Setting *setting, GError **error) {
   g_autofree char *key = key_spell(setting->key, setting->name);
-  g_prefix_error(error, "%s: ", key);
-  return false;
+  return error_prefix(error, "%s: ", key);
 }
 
 char *setting_path(const Setting *setting) {
@@ -235,8 +235,7 @@ bool setting_parse_text(Setting *setting, const char *text, GError **error) {
 }
 
 static int compare_entries(const void *a, const void *b) {
-  const int64_t left = ((const TableEntry *)a)->at, right = ((const TableEntry *)b)->at;
-  return (left > right) - (left < right);
+  return count_compare(((const TableEntry *)a)->at, ((const TableEntry *)b)->at);
 }
 
 static bool parse_entry(Setting *setting, const Node *node, GError **error) {

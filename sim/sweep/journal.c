@@ -98,8 +98,7 @@ static bool resume_or_start(Journal *journal, const GString *header, GError **er
   // A partial file without a record is that of a sweep that stopped before its first row.
   if (!unfinished && (exists(journal->partial) || !exists(journal->path))) return start_afresh(journal, header, error);
   if (unfinished ? continue_partial(journal, header, error) : accept_finished(journal, header, error)) return true;
-  g_prefix_error(error, "cannot resume: ");
-  return false;
+  return error_prefix(error, "cannot resume: ");
 }
 
 Journal *journal_open(const char *path, const GString *header, Record *record, Tally *tally, bool resume,

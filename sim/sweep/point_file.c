@@ -21,10 +21,7 @@ static void add_column(PointFile *file, char *name, int slot) {
 
 static bool add_key_or_copy(PointFile *file, Draft *draft, const char *name, Origin origin, GError **error) {
   char *key = NULL;
-  if (!draft_match_column(draft, name, &key, error)) {
-    g_prefix_error(error, "%s:%d: ", origin.file, origin.line);
-    return false;
-  }
+  if (!draft_match_column(draft, name, &key, error)) return origin_prefix(origin, error);
   const int slot = key ? draft_add_slot(draft, key, origin, error) : -1;
   add_column(file, key ? key : g_strdup(name), slot);
   return !key || slot >= 0;
@@ -59,10 +56,7 @@ static bool read_rows(PointFile *file, CsvReader *reader, const int *kept, GErro
     }
     if (!spool_add(file->rows, cells, row.line, error)) return false;
   }
-  if (failure) {
-    g_propagate_error(error, failure);
-    return false;
-  }
+  if (!error_pass_on(error, failure)) return false;
   file->digest = g_strdup(g_checksum_get_string(checksum));
   return spool_count(file->rows) > 0 ||
          error_set(error, ERROR_INPUT, "%s: there is no point: the header has no row below it", file->path);

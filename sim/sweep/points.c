@@ -74,7 +74,7 @@ static bool add_varied_axis(Points *points, const char *assignment, GError **err
   const char *equals = strchr(assignment, '=');
   if (!equals)
     return error_set(error, ERROR_INPUT, "--vary %s: write KEY=VALUES, such as schedule.cores=1..8", assignment);
-  g_autofree char *key = g_strstrip(g_strndup(assignment, equals - assignment));
+  g_autofree char *key = draft_assigned_key(assignment);
   GridAxis *known = find_axis(points, key);
   if (file_has_column(points, key))
     return error_set(error, ERROR_INPUT, "--vary: %s: it is also a column of %s", key, points->file.path);
@@ -97,13 +97,9 @@ static bool parse_axis(Points *points, GridAxis *axis, GError **error) {
   const bool whole =
       key_find(draft_keys(points->draft), axis->axis.key, &match, NULL) && match.key->type == KEY_INTEGER;
   axis->values = values_parse(axis->axis.values, whole, error);
-  if (axis->values)
-    axis->axis.count = values_count(axis->values);
-  else if (axis->origin.line)
-    g_prefix_error(error, "%s:%d: %s: ", axis->origin.file, axis->origin.line, axis->axis.key);
-  else
-    g_prefix_error(error, "%s: %s: ", axis->origin.file, axis->axis.key);
-  return axis->values != NULL;
+  if (!axis->values) return error_prefix(error, "%s: ", axis->axis.key) || origin_prefix(axis->origin, error);
+  axis->axis.count = values_count(axis->values);
+  return true;
 }
 
 static bool refuse_count(const Points *points, GError **error) {

@@ -86,7 +86,7 @@ static const char *unify_units(Terms *terms, GError **error) {
 
 static bool is_nearly_whole(long double number) { return fabsl(number - roundl(number)) <= ROUNDING * fabsl(number); }
 
-static bool count_steps(Range *range, const Terms *terms, GError **error) {
+static bool count_steps(ValueRange *range, const Terms *terms, GError **error) {
   const long double first = terms->first.amount, last = terms->last.amount;
   const long double step = terms->kind == STEP_ADDED ? terms->step.amount : 1;
   if (terms->kind == STEP_OMITTED && !(is_nearly_whole(first) && is_nearly_whole(last)))
@@ -113,7 +113,7 @@ static void format_number(long double number, char *text) {
     number_format((double)number, text);
 }
 
-static bool list_multiples(Range *range, const Terms *terms, bool whole, GError **error) {
+static bool list_multiples(ValueRange *range, const Terms *terms, bool whole, GError **error) {
   const long double first = terms->first.amount, last = terms->last.amount, factor = terms->step.amount;
   if (terms->step.unit != UNIT_NONE || factor <= 1)
     return error_set(error, ERROR_INPUT, "the factor must be a plain number above 1");
@@ -135,7 +135,7 @@ static bool list_multiples(Range *range, const Terms *terms, bool whole, GError 
   return true;
 }
 
-static bool fill(Range *range, char *text, bool whole, GError **error) {
+static bool fill(ValueRange *range, char *text, bool whole, GError **error) {
   Terms terms = {0};
   if (!parse_terms(text, &terms, error)) return false;
   range->suffix = g_strdup(unify_units(&terms, error));
@@ -146,21 +146,21 @@ static bool fill(Range *range, char *text, bool whole, GError **error) {
                                        : count_steps(range, &terms, error);
 }
 
-bool range_parse(Range *range, const char *text, bool whole, GError **error) {
+bool range_parse(ValueRange *range, const char *text, bool whole, GError **error) {
   g_autofree char *pieces = g_strdup(text);
-  *range = (Range){0};
+  *range = (ValueRange){0};
   if (fill(range, pieces, whole, error)) return true;
   g_prefix_error(error, "in the range \"%.80s\": ", text);
   range_clear(range);
   return false;
 }
 
-void range_clear(Range *range) {
+void range_clear(ValueRange *range) {
   g_clear_pointer(&range->listed, g_ptr_array_unref);
   g_clear_pointer(&range->suffix, g_free);
 }
 
-void range_append_value(const Range *range, int64_t index, GString *text) {
+void range_append_value(const ValueRange *range, int64_t index, GString *text) {
   if (range->listed) {
     g_string_append(text, range->listed->pdata[index]);
   } else {

@@ -14,13 +14,13 @@ typedef struct {
   int decimals;
   GPtrArray *listed; // with a factor: the text of each number
   char *suffix;      // the smallest of the units that were written
-} Range;
+} ValueRange;
 
 // Whether the text is meant as a range, and not as a value such as `../chip.yaml` or `[i..i+k]`.
 bool range_recognise(const char *text);
 
 // With `whole`, numbers that a factor makes are rounded, and repeats are left out.
-bool range_parse(Range *range, const char *text, bool whole, GError **error);
-void range_clear(Range *range);
+bool range_parse(ValueRange *range, const char *text, bool whole, GError **error);
+void range_clear(ValueRange *range);
 
-void range_append_value(const Range *range, int64_t index, GString *text);
+void range_append_value(const ValueRange *range, int64_t index, GString *text);

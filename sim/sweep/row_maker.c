@@ -10,7 +10,6 @@ struct RowMaker {
   const Table *table;
   Table *csv; // if `table` is not CSV, since a summary is made from CSV
   GString *csv_row;
-  const Column *status, *message;
   Cell *cells;
   GHashTable *chosen;
   Format format;
@@ -27,8 +26,6 @@ RowMaker *row_maker_new(Points *points, const Evaluator *evaluator, const Record
                       .status_column = record_status_column(record),
                       .table = table,
                       .csv_row = g_string_new(NULL),
-                      .status = columns_find("status"),
-                      .message = columns_find("message"),
                       .cells = g_new(Cell, count),
                       .chosen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                       .format = format};
@@ -72,14 +69,12 @@ typedef struct {
 } Trailer;
 
 static void pack(RowMaker *maker, const GError *failure, const json_t *extra, GString *packed) {
-  const Outcome outcome = {.error = failure};
   const size_t start = packed->len;
   fill_point_cells(maker);
-  maker->cells[maker->status_column] = columns_cell(maker->status, &outcome);
-  maker->cells[maker->status_column + 1] = columns_cell(maker->message, &outcome);
+  columns_status_cells(failure, maker->cells + maker->status_column);
   table_format_row(maker->table, maker->cells, extra, packed);
   const Trailer trailer = {packed->len - start, summarise(maker, packed->str + start, packed->len - start)};
-  if (failure && trailer.summary.status == ROW_ERROR)
+  if (failure && trailer.summary.status == POINT_ERROR)
     g_string_append_len(packed, failure->message, (gssize)strlen(failure->message) + 1);
   g_string_append_len(packed, (const char *)&trailer, sizeof trailer);
 }
@@ -87,7 +82,7 @@ static void pack(RowMaker *maker, const GError *failure, const json_t *extra, GS
 PackedRow row_unpack(const char *packed, size_t length) {
   Trailer trailer;
   memcpy(&trailer, packed + length - sizeof trailer, sizeof trailer);
-  return (PackedRow){trailer.summary, trailer.summary.status == ROW_ERROR ? packed + trailer.length : NULL, packed,
+  return (PackedRow){trailer.summary, trailer.summary.status == POINT_ERROR ? packed + trailer.length : NULL, packed,
                      trailer.length};
 }
 

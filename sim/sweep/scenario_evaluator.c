@@ -16,12 +16,11 @@ static bool evaluate_fixed(const Scenario *scenario, const ResultOptions *option
                            GError **error) {
   Result result;
   GError *failure = NULL;
-  const bool evaluated = result_evaluate(scenario, options, &result, &failure);
+  result_evaluate(scenario, options, &result, &failure);
   const Outcome outcome = {&result, failure};
   columns_cells(options, &outcome, evaluation->cells);
   if (evaluation->wants_extra) evaluation->extra = result_json_details(scenario, &result);
-  if (!evaluated) g_propagate_error(error, failure);
-  return evaluated;
+  return error_pass_on(error, failure);
 }
 
 static bool evaluate(const void *document, Evaluation *evaluation, void *context, GError **error) {

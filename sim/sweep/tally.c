@@ -1,5 +1,7 @@
 #include "sweep/tally.h"
 
+#include "base/mix.h"
+
 #include <errno.h>
 #include <stdlib.h>
 
@@ -10,18 +12,12 @@ struct AxisEffect {
   uint64_t sum;
 };
 
-// The finaliser of SplitMix64. These hashes guard against accidents, and GLib's would take longer than a point does.
-static uint64_t mix(uint64_t bits) {
-  bits = (bits ^ (bits >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
-  bits = (bits ^ (bits >> 27)) * UINT64_C(0x94d049bb133111eb);
-  return bits ^ (bits >> 31);
-}
-
+// These hashes guard against accidents, and GLib's would take longer than a point does.
 static uint64_t hash(const char *bytes, size_t length) {
   uint64_t state = length, word;
   for (; length >= sizeof word; bytes += sizeof word, length -= sizeof word) {
     memcpy(&word, bytes, sizeof word);
-    state = (state ^ GUINT64_FROM_LE(word)) * UINT64_C(0x9e3779b97f4a7c15);
+    state = (state ^ GUINT64_FROM_LE(word)) * MIX_STEP;
     state ^= state >> 29;
   }
   word = 0;
@@ -36,9 +32,9 @@ RowSummary tally_summarise(const char *row, size_t length, int status_column) {
     quoted ^= row[status] == '"';
     column += row[status] == ',' && !quoted;
   }
-  RowSummary summary = {hash(row, status), hash(row + status, length - status), ROW_ERROR};
-  if (row[status] == 'o') summary.status = ROW_OK;
-  if (row[status] == 'i') summary.status = ROW_INFEASIBLE;
+  RowSummary summary = {hash(row, status), hash(row + status, length - status), POINT_ERROR};
+  if (row[status] == 'o') summary.status = POINT_OK;
+  if (row[status] == 'i') summary.status = POINT_INFEASIBLE;
   return summary;
 }
 
@@ -70,8 +66,8 @@ void tally_clear(Tally *tally) { g_clear_pointer(&tally->effects, g_free); }
 
 void tally_add(Tally *tally, const RowSummary *summary) {
   const int64_t point = shard_point(tally->record->shard, tally->rows++);
-  tally->ok += summary->status == ROW_OK;
-  tally->errors += summary->status == ROW_ERROR;
+  tally->ok += summary->status == POINT_OK;
+  tally->errors += summary->status == POINT_ERROR;
   tally->checksum = mix(mix(tally->checksum ^ summary->point_hash) ^ summary->result_hash);
   for (struct AxisEffect *effect = tally->effects; effect->size > 0; effect++) {
     const int64_t index = point / effect->span % effect->size, line = point - index * effect->span;

@@ -7,7 +7,7 @@
 
 typedef struct {
   uint64_t point_hash, result_hash;
-  enum { ROW_OK, ROW_INFEASIBLE, ROW_ERROR } status;
+  enum { POINT_OK, POINT_INFEASIBLE, POINT_ERROR } status;
 } RowSummary;
 
 // Takes one row of our own CSV.

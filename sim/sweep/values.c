@@ -5,7 +5,7 @@
 typedef struct {
   int64_t start; // index of its first value
   char *plain;   // NULL for a range
-  Range range;
+  ValueRange range;
 } Item;
 
 struct Values {

@@ -108,7 +108,7 @@ static void nest_type(Message *message, Side own, Side peer, size_t element) {
   message->offset += MAX(first, 0) * stride;
 }
 
-static Message describe_message(const Rehearsal *rehearsal, Phase phase, int64_t own, int64_t peer) {
+static Message describe_message(const Rehearsal *rehearsal, MessagePhase phase, int64_t own, int64_t peer) {
   const RelationAssignment *assignment = &rehearsal->redistribution->assignment;
   const GArray *rows = rehearsal->redistribution->rows;
   const bool sends = phase == PHASE_ASSEMBLE;
@@ -133,7 +133,7 @@ static Message describe_message(const Rehearsal *rehearsal, Phase phase, int64_t
 
 typedef struct {
   const Rehearsal *rehearsal;
-  Phase phase;
+  MessagePhase phase;
   const Message *messages;
 } MpiJob;
 
@@ -156,7 +156,7 @@ static void run_mpi(void *context) {
 // ---- The race ----
 
 // Runs a job on cleared destinations or messages, and sums up what it wrote.
-static char *digest_of(const Rehearsal *rehearsal, Phase phase, const Timed *job) {
+static char *digest_of(const Rehearsal *rehearsal, MessagePhase phase, const Timed *job) {
   char *written = phase == PHASE_ASSEMBLE ? rehearsal->all_messages : rehearsal->arrays[phase][0];
   const size_t bytes =
       phase == PHASE_ASSEMBLE ? rehearsal->pairs * rehearsal->element : rehearsal->all_messages - written;
@@ -173,7 +173,8 @@ static int fastest(const Timed jobs[], int count) {
   return best;
 }
 
-static void race_phase(const char *name, const Rehearsal *rehearsal, Phase phase, const Inspection inspections[]) {
+static void race_phase(const char *name, const Rehearsal *rehearsal, MessagePhase phase,
+                       const Inspection inspections[]) {
   const int64_t processors = rehearsal->redistribution->processors;
   g_autofree Message *messages = g_new(Message, processors * processors);
   for (int64_t i = 0; i < processors * processors; i++)

@@ -66,11 +66,9 @@ START_TEST(json_has_defaults_and_splits_only_unequal_directions) {
 }
 END_TEST
 
-START_TEST(a_patched_cost_reads_back) {
+START_TEST(costs_read_back_as_curves) {
   Scenario scenario = scenario_from_yaml(ODD);
-  KeyMatch match;
-  ck_assert(key_lookup(&SCENARIO_KEYS, "platform.dma.setup", &match));
-  scenario_patch(&scenario, match.key, &(Curve){1, {{1, 17.5}}});
+  scenario.platform.dma.costs[DIRECTION_PUT].setup = 17.5;
   Curve value;
   ck_assert(scenario_value_curve(&scenario, "platform.dma.put.setup", &value, NULL) && value.points[0].value == 17.5);
   ck_assert(scenario_value_curve(&scenario, "platform.bus.get.per_byte", &value, NULL) && value.count == 5 &&
@@ -87,7 +85,7 @@ Suite *write_suite(void) {
   tcase_add_test(tests, bounds_and_references_load_back);
   tcase_add_loop_test(tests, each_key_with_a_field_loads_back, 0, SCENARIO_KEYS.count);
   tcase_add_test(tests, json_has_defaults_and_splits_only_unequal_directions);
-  tcase_add_test(tests, a_patched_cost_reads_back);
+  tcase_add_test(tests, costs_read_back_as_curves);
   suite_add_tcase(suite, tests);
   return suite;
 }

@@ -51,7 +51,7 @@ START_TEST(the_scenario_is_not_overwritten) {
   g_autoptr(Scratch) folder = folder_with(STREAM);
   g_auto(Ran) ran = program_run(folder, "dmatile tune s.yaml -o ./s.yaml");
   g_autofree char *kept = scratch_read(folder, "s.yaml");
-  assert_fails(ran, 2, "the scenario itself");
+  assert_fails(ran, 2, "overwrite the input");
   ck_assert_str_eq(kept, STREAM);
 }
 END_TEST

@@ -1,6 +1,6 @@
 #include "analysis/calibrate/anchor.h"
 
-#include "analysis/calibrate/parallel.h"
+#include "sweep/parallel.h"
 
 #include <math.h>
 #include <string.h>
@@ -24,7 +24,8 @@ static bool simulate_row(int row, void *outcome, void *context, GError **error) 
 bool anchor_simulate(Objective *objective, const Fit *fits, const int *choices, double *residuals, GError **error) {
   Simulations job = {objective, fits, choices};
   g_autofree RowOutcome *outcomes = g_new(RowOutcome, objective->rows);
-  if (!parallel_map(objective->workers, objective->rows, simulate_row, &job, outcomes, sizeof *outcomes, error))
+  if (!parallel_map((Workforce){objective->workers, "simulated rows"}, objective->rows, simulate_row, &job, outcomes,
+                    sizeof *outcomes, error))
     return false;
   for (int row = 0; row < objective->rows; row++) {
     residuals[row] = outcomes[row].residual;

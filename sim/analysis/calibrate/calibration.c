@@ -2,11 +2,11 @@
 
 #include "analysis/calibrate/anchor.h"
 #include "analysis/calibrate/descent.h"
-#include "analysis/calibrate/parallel.h"
 #include "analysis/calibrate/search.h"
 #include "analysis/calibrate/selection.h"
 #include "analysis/calibrate/separation.h"
 #include "analysis/calibrate/verdict.h"
+#include "sweep/parallel.h"
 
 #include <math.h>
 
@@ -15,7 +15,7 @@ static const double FOLD_PRECISION = 0.02;
 static const double TWIN_SHARE = 0.005; // a unique share below this is only the error of taking slopes
 
 void calibration_free(Calibration *calibration) {
-  for (int u = 0; u < calibration->fit.count; u++) g_free(calibration->estimates[u].note);
+  for (int u = 0; u < calibration->fit.count; u++) g_free(calibration->findings[u].note);
   g_ptr_array_unref(calibration->remarks);
   g_free(calibration);
 }
@@ -104,14 +104,15 @@ static bool cross_validate(Objective *objective, Calibration *calibration, GErro
   }
   g_autofree Fit *fits = g_new(Fit, count);
   Folds folds = {objective, &calibration->fit, fold_of_row};
-  return parallel_map(objective->workers, count, fit_without_fold, &folds, fits, sizeof *fits, error) &&
+  return parallel_map((Workforce){objective->workers, "folds"}, count, fit_without_fold, &folds, fits, sizeof *fits,
+                      error) &&
          measure_accuracy(objective, fits, fold_of_row, &calibration->cross_validated, error);
 }
 
 static bool assess(Objective *objective, Calibration *calibration, GError **error) {
   Interval intervals[MAX_UNKNOWNS];
   if (!intervals_find(objective, &calibration->fit, intervals, error)) return false;
-  for (int u = 0; u < calibration->fit.count; u++) calibration->estimates[u].interval = intervals[u];
+  for (int u = 0; u < calibration->fit.count; u++) calibration->findings[u].interval = intervals[u];
   verdicts_assign(objective, calibration);
   verdicts_remark_on_directions(objective, calibration);
   return measure_accuracy(objective, &calibration->fit, NULL, &calibration->training, error) &&

@@ -1,8 +1,8 @@
 // Fits a scenario's values to measurements, and says how far each can be trusted. Deterministic.
 #pragma once
 
-#include "analysis/calibrate/accuracy.h"
 #include "analysis/calibrate/interval.h"
+#include "analysis/validate/accuracy.h"
 
 typedef enum {
   VERDICT_FITTED,
@@ -15,11 +15,11 @@ typedef struct {
   Verdict verdict;
   Interval interval;
   char *note; // NULL if there is nothing to add
-} Estimate;
+} Finding;
 
 typedef struct {
   Fit fit;
-  Estimate estimates[MAX_UNKNOWNS];
+  Finding findings[MAX_UNKNOWNS];
   GPtrArray *remarks; // sentences about what was not fitted
   int folds;
   Accuracy training, cross_validated; // of the simulator

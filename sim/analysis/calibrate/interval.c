@@ -2,9 +2,9 @@
 
 #include "analysis/calibrate/anchor.h"
 #include "analysis/calibrate/descent.h"
-#include "analysis/calibrate/parallel.h"
 #include "analysis/calibrate/search.h"
 #include "analysis/calibrate/separation.h"
+#include "sweep/parallel.h"
 
 #include <math.h>
 #include <string.h>
@@ -130,13 +130,15 @@ bool intervals_find(Objective *objective, const Fit *fit, Interval *intervals, G
   }
   objective_score(objective, &profile.fit);
   double ends[2 * MAX_UNKNOWNS];
-  if (!parallel_map(objective->workers, 2 * fit->count, find_near_end, &profile, ends, sizeof *ends, error))
+  if (!parallel_map((Workforce){objective->workers, "interval ends"}, 2 * fit->count, find_near_end, &profile, ends,
+                    sizeof *ends, error))
     return false;
   memcpy(profile.ends, ends, 2 * (size_t)fit->count * sizeof *ends);
   // Tilts hold near the fit only, and their roughness would cut a level ridge short.
   anchor_level(objective, fit);
   objective_score(objective, &profile.fit);
-  if (!parallel_map(objective->workers, 2 * fit->count, find_far_end, &profile, ends, sizeof *ends, error))
+  if (!parallel_map((Workforce){objective->workers, "interval ends"}, 2 * fit->count, find_far_end, &profile, ends,
+                    sizeof *ends, error))
     return false;
   for (int u = 0; u < fit->count; u++) intervals[u] = (Interval){ends[2 * u], ends[2 * u + 1]};
   return true;

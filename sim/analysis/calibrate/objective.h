@@ -6,7 +6,7 @@
 #pragma once
 
 #include "analysis/calibrate/fit.h"
-#include "analysis/calibrate/measurements.h"
+#include "analysis/validate/measurements.h"
 #include "result/result.h"
 
 // How each row's shift changes with one unknown.

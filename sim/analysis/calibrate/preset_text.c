@@ -82,13 +82,13 @@ static void comment_on_range(GString *text, const Measurements *measurements) {
 static void comment_on_values(GString *text, const Calibration *calibration) {
   comment(text, "Each value with its 95%% interval. Any other below is the scenario's own:");
   for (int u = 0; u < calibration->fit.count; u++) {
-    const Estimate *estimate = &calibration->estimates[u];
+    const Finding *finding = &calibration->findings[u];
     g_autofree char *label = fit_label(&calibration->fit, u);
     const double value = calibration->fit.unknowns[u].value;
     comment(text, "  %s: %s (%s to %s), %s%s", label, isnan(value) ? "unknown" : number_brief(value).text,
-            number_brief(estimate->interval.low).text,
-            isinf(estimate->interval.high) ? "any" : number_brief(estimate->interval.high).text,
-            estimate->note ? "NOT DETERMINED: " : "fitted", estimate->note ? estimate->note : "");
+            number_brief(finding->interval.low).text,
+            isinf(finding->interval.high) ? "any" : number_brief(finding->interval.high).text,
+            finding->note ? "NOT DETERMINED: " : "fitted", finding->note ? finding->note : "");
   }
   for (guint r = 0; r < calibration->remarks->len; r++) comment(text, "%s", (char *)calibration->remarks->pdata[r]);
 }

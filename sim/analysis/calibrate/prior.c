@@ -10,14 +10,12 @@ static const Key *find_key(const char *name) {
   return key_find(&SCENARIO_KEYS, name, &match, NULL) ? match.key : NULL;
 }
 
-static bool sets_field(const Key *key, size_t field) {
-  return field != 0 && !(key->flags & KEY_DERIVED) && (key->field == field || key->second_field == field);
-}
-
 static bool keys_overlap(const char *a, const char *b) {
   const Key *first = find_key(a), *second = find_key(b);
   if (first == second) return strcmp(a, b) == 0;
-  return sets_field(first, second->field) || sets_field(first, second->second_field);
+  if (second->flags & KEY_DERIVED) return false;
+  return key_sets_field(first, second->field) ||
+         (second->second_field != 0 && key_sets_field(first, second->second_field));
 }
 
 bool prior_is_overridden(const Objective *objective, const char *name) {
@@ -94,10 +92,7 @@ Prior *prior_read(Objective *objective, const char *const *names, GError **error
 
 bool prior_check_keys(const Objective *objective, const char *const *names, GError **error) {
   for (int k = 0; names[k] != NULL; k++)
-    if (!check_fittable(objective, names, k, error)) {
-      g_prefix_error(error, "--fit: ");
-      return false;
-    }
+    if (!check_fittable(objective, names, k, error)) return error_prefix(error, "--fit: ");
   return g_strv_length((char **)names) <= MAX_UNKNOWNS ||
          error_set(error, ERROR_INPUT, "--fit: at most %d values can be fitted", MAX_UNKNOWNS);
 }

@@ -2,8 +2,8 @@
 
 #include "analysis/calibrate/anchor.h"
 #include "analysis/calibrate/descent.h"
-#include "analysis/calibrate/parallel.h"
 #include "analysis/calibrate/separation.h"
+#include "sweep/parallel.h"
 
 #include <math.h>
 
@@ -52,8 +52,8 @@ static void keep_better(Fit *best, const Fit *trial, double margin) {
 bool search_from_many_starts(Objective *objective, Fit *fit, GError **error) {
   measure_scales(objective, fit);
   g_autofree Fit *ends = g_new(Fit, STARTS);
-  if (!parallel_map(objective->workers, STARTS, descend_from_start, &(Trials){objective, fit, NULL}, ends, sizeof *ends,
-                    error))
+  if (!parallel_map((Workforce){objective->workers, "searches"}, STARTS, descend_from_start,
+                    &(Trials){objective, fit, NULL}, ends, sizeof *ends, error))
     return false;
   *fit = ends[0];
   for (int start = 1; start < STARTS; start++) keep_better(fit, &ends[start], 0);
@@ -125,8 +125,8 @@ static bool escape_along(int position, void *output, void *context, G_GNUC_UNUSE
 static bool escape_once(Objective *objective, Fit *fit, GError **error) {
   g_autofree Separation *separations = separation_measure(objective, fit);
   g_autofree Fit *ends = g_new(Fit, fit->count);
-  if (!parallel_map(objective->workers, fit->count, escape_along, &(Trials){objective, fit, separations}, ends,
-                    sizeof *ends, error))
+  if (!parallel_map((Workforce){objective->workers, "searches"}, fit->count, escape_along,
+                    &(Trials){objective, fit, separations}, ends, sizeof *ends, error))
     return false;
   const Fit *best = fit;
   for (int u = 0; u < fit->count; u++) best = ends[u].loss < best->loss ? &ends[u] : best;

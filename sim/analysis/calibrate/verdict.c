@@ -55,10 +55,10 @@ static char *explain(const Fit *fit, int position, const Separation *separation,
 // What stands in for a value that is held is no better known than that value, however narrow its own interval.
 static void mark_partners_of_held(Calibration *calibration, const Separation *separations) {
   for (int u = 0; u < calibration->fit.count; u++) {
-    if (!calibration->fit.unknowns[u].held || calibration->estimates[u].verdict != VERDICT_INSEPARABLE) continue;
+    if (!calibration->fit.unknowns[u].held || calibration->findings[u].verdict != VERDICT_INSEPARABLE) continue;
     for (int other = 0; other < calibration->fit.count; other++)
       if (separations[u].partners[other] && separations[other].unique < INSEPARABLE_SHARE)
-        calibration->estimates[other].verdict = VERDICT_INSEPARABLE;
+        calibration->findings[other].verdict = VERDICT_INSEPARABLE;
   }
 }
 
@@ -67,11 +67,11 @@ void verdicts_assign(Objective *objective, Calibration *calibration) {
   Fit freed = *fit;
   for (int u = 0; u < fit->count; u++) freed.unknowns[u].held = false;
   g_autofree Separation *separations = separation_measure(objective, &freed);
-  Estimate *estimates = calibration->estimates;
+  Finding *findings = calibration->findings;
   for (int u = 0; u < fit->count; u++)
-    estimates[u].verdict = judge(&fit->unknowns[u], &separations[u], estimates[u].interval);
+    findings[u].verdict = judge(&fit->unknowns[u], &separations[u], findings[u].interval);
   mark_partners_of_held(calibration, separations);
-  for (int u = 0; u < fit->count; u++) estimates[u].note = explain(fit, u, &separations[u], estimates[u].verdict);
+  for (int u = 0; u < fit->count; u++) findings[u].note = explain(fit, u, &separations[u], findings[u].verdict);
 }
 
 void verdicts_remark_on_unchosen(Objective *objective, const Prior *prior, Calibration *calibration) {
@@ -104,8 +104,8 @@ void verdicts_remark_on_directions(Objective *objective, Calibration *calibratio
   objective_assume(objective, &calibration->fit, NULL);
   for (int row = 0; row < objective->rows; row++) {
     const Scenario *scenario = points_resolve(objective->measurements->points, row, NULL);
-    for (int a = 0; scenario != NULL && a < scenario->kernel.array_count; a++)
-      moves[scenario->kernel.arrays[a].direction] = true;
+    for (Direction direction = DIRECTION_GET; scenario != NULL && direction <= DIRECTION_PUT; direction++)
+      moves[direction] |= kernel_moves(&scenario->kernel, direction);
   }
   if (!sets_both || moves[DIRECTION_GET] == moves[DIRECTION_PUT]) return;
   g_ptr_array_add(calibration->remarks,

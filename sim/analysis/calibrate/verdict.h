@@ -4,7 +4,7 @@
 #include "analysis/calibrate/calibration.h"
 #include "analysis/calibrate/prior.h"
 
-// Gives each estimate, which has its interval, a verdict and a note.
+// Gives each finding, which has its interval, a verdict and a note.
 void verdicts_assign(Objective *objective, Calibration *calibration);
 
 // Remarks on the costs that an automatic choice left out.

@@ -88,7 +88,7 @@ static int64_t largest_busy_tile(const Plan *plan, int loop) {
 static int64_t smallest_tried_tile(const Plan *plan, int loop) {
   enum { MOST_STEPS = 1 << 15 };
   const int64_t size = plan->scenario->schedule.tile[loop];
-  if (plan->uniform && !routed_any(&plan->scenario->kernel)) return 1;
+  if (plan->uniform && !kernel_is_routed(&plan->scenario->kernel)) return 1;
   return count_divide_up(size, MAX(MOST_STEPS / plan->steps, 1));
 }
 

@@ -2,7 +2,7 @@
 
 #include "scenario/keys.h"
 #include "schedule/access/access.h"
-#include "sweep/pool.h"
+#include "sweep/parallel.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -46,7 +46,7 @@ double benchmark_bytes(const Pattern *pattern, int64_t size) {
 static bool check_set(const char *set, GError **error) {
   static const char *const ALLOWED[] = {"kernel.compute", "schedule.cores", "schedule.buffers",
                                         "schedule.row_alignment", NULL};
-  g_autofree char *key = g_strstrip(g_strndup(set, strcspn(set, "=")));
+  g_autofree char *key = draft_assigned_key(set);
   if ((!g_str_has_prefix(key, "kernel") && !g_str_has_prefix(key, "schedule")) || g_strv_contains(ALLOWED, key))
     return true;
   g_autofree char *allowed = g_strjoinv(", ", (char **)ALLOWED);
@@ -71,11 +71,9 @@ static bool load(const BenchmarkRun *run, const Entry *entry, Scenario *scenario
   return error_set(error, ERROR_INPUT, "platform.clock: a bandwidth in GB/s needs it, as in --set platform.clock=1GHz");
 }
 
-// A worker sends this, and after a failure its message too.
 typedef struct {
   Entry entry;
   int unsettled; // of its two runs
-  ErrorKind kind;
 } Reply;
 
 static bool measure(const BenchmarkRun *run, const Scenario *scenario, Reply *reply, double *bandwidth,
@@ -111,32 +109,15 @@ static bool measure_both(const BenchmarkRun *run, Reply *reply, GError **error) 
 
 typedef struct {
   const BenchmarkRun *run;
-  Database *database;
-  int *unsettled;
+  const Database *database;
 } Job;
 
-static void produce(int64_t item, GString *bytes, void *context) {
+static bool measure_entry(int place, void *output, void *context, GError **error) {
   const Job *job = context;
-  g_autoptr(GError) error = NULL;
-  Reply reply = {.entry = *database_entry(job->database, (guint)item)};
-  if (!measure_both(job->run, &reply, &error)) reply.kind = (ErrorKind)error->code;
-  g_string_append_len(bytes, (const char *)&reply, sizeof reply);
-  if (error != NULL) g_string_append(bytes, error->message);
-}
-
-static bool consume(const PoolOutput *output, void *context, GError **error) {
-  const Job *job = context;
-  Entry *entry = &g_array_index(job->database, Entry, output->item);
-  if (output->crash != NULL)
-    return error_set(error, ERROR_FAILURE, "pattern %d at size %" PRId64 ": %s", entry->pattern.number, entry->size,
-                     output->crash);
-  Reply reply;
-  memcpy(&reply, output->bytes, sizeof reply);
-  *entry = reply.entry;
-  *job->unsettled += reply.unsettled;
-  if (output->length == sizeof reply) return true;
-  return error_set(error, reply.kind, "%.*s (pattern %d at size %" PRId64 ")", (int)(output->length - sizeof reply),
-                   output->bytes + sizeof reply, entry->pattern.number, entry->size);
+  Reply *reply = output;
+  reply->entry = *database_entry(job->database, (guint)place);
+  return measure_both(job->run, reply, error) ||
+         error_prefix(error, "pattern %d at size %" PRId64 ": ", reply->entry.pattern.number, reply->entry.size);
 }
 
 Database *benchmark_run(const BenchmarkRun *run, int *unsettled, GError **error) {
@@ -149,9 +130,14 @@ Database *benchmark_run(const BenchmarkRun *run, int *unsettled, GError **error)
   // A fault in the platform is no one pattern's.
   g_autofree Scenario *first = g_new(Scenario, 1);
   if (!load(run, database_entry(database, 0), first, error)) return NULL;
+  g_autofree Reply *replies = g_new(Reply, database->len);
+  if (!parallel_map((Workforce){run->workers, "patterns"}, (int)database->len, measure_entry, &(Job){run, database},
+                    replies, sizeof *replies, error))
+    return NULL;
   *unsettled = 0;
-  Job job = {run, database, unsettled};
-  const PoolJob pool = {
-      .end = database->len, .workers = run->workers, .produce = produce, .consume = consume, .context = &job};
-  return pool_run(&pool, error) ? g_steal_pointer(&database) : NULL;
+  for (guint place = 0; place < database->len; place++) {
+    g_array_index(database, Entry, place) = replies[place].entry;
+    *unsettled += replies[place].unsettled;
+  }
+  return g_steal_pointer(&database);
 }

@@ -1,5 +1,6 @@
 #include "analysis/localmem/database.h"
 
+#include "base/count.h"
 #include "base/csv_reader.h"
 
 #include <inttypes.h>
@@ -18,7 +19,7 @@ Database *database_new(void) { return g_array_new(FALSE, FALSE, sizeof(Entry)); 
 static int compare_entries(gconstpointer first, gconstpointer second) {
   const Entry *a = first, *b = second;
   if (a->pattern.number != b->pattern.number) return a->pattern.number - b->pattern.number;
-  return (a->size > b->size) - (a->size < b->size);
+  return count_compare(a->size, b->size);
 }
 
 typedef struct {
@@ -38,10 +39,8 @@ static bool read_bandwidth(const Loader *loader, const CsvRow *row, int column, 
 
 static bool read_entry(const Loader *loader, const CsvRow *row, Entry *entry, GError **error) {
   const char *path = csv_reader_path(loader->reader);
-  if (!pattern_parse(row->cells[loader->columns[COLUMN_MAP]], &entry->pattern, error)) {
-    g_prefix_error(error, "%s:%" PRId64 ": map: ", path, row->line);
-    return false;
-  }
+  if (!pattern_parse(row->cells[loader->columns[COLUMN_MAP]], &entry->pattern, error))
+    return error_prefix(error, "%s:%" PRId64 ": map: ", path, row->line);
   if (!csv_reader_integer(loader->reader, row, loader->columns[COLUMN_SIZE], &entry->size, error)) return false;
   if (entry->size < 1 || entry->size > MAX_PATTERN_SIZE)
     return error_set(error, ERROR_INPUT, "%s:%" PRId64 ": size: must be from 1 to %d, not %" PRId64, path, row->line,
@@ -72,8 +71,7 @@ static bool read_rows(const Loader *loader, const char *platform, Database *data
     Entry entry;
     if (read_entry(loader, &row, &entry, &failure)) g_array_append_val(database, entry);
   }
-  if (failure != NULL) g_propagate_error(error, failure);
-  return failure == NULL;
+  return error_pass_on(error, failure);
 }
 
 static bool check_choice(const Loader *loader, const char *platform, const Database *database, GError **error) {

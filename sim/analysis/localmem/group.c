@@ -38,14 +38,14 @@ static int row_footprint(const Grid *grid, int row) {
   return elements;
 }
 
-Group group_measure(const Pattern *pattern, const Geometry *geometry) {
+WorkGroup group_measure(const Pattern *pattern, const Geometry *geometry) {
   g_autofree Grid *grid = grid_new(pattern, geometry, 1);
   const int64_t down = pattern->shape == SHAPE_COLUMN ? geometry->size : 1;
   const int64_t across = pattern->shape == SHAPE_ROW ? geometry->size : 1;
-  Group group = {.reads = geometry->group * geometry->group * pattern_reads(pattern, geometry),
-                 .rows = grid->rows * down,
-                 .columns = grid->columns * across,
-                 .reorders = pattern->row.tx != 0 && geometry->group > 1};
+  WorkGroup group = {.reads = geometry->group * geometry->group * pattern_reads(pattern, geometry),
+                     .rows = grid->rows * down,
+                     .columns = grid->columns * across,
+                     .reorders = pattern->row.tx != 0 && geometry->group > 1};
   for (int row = 0; row < grid->rows; row++) {
     const int64_t elements = row_footprint(grid, row) * across;
     group.footprint += elements * down;
@@ -58,7 +58,7 @@ static void append_element(GString *line, int readers) { g_string_append_c(line,
 
 void group_draw(FILE *stream, const Pattern *pattern, const Geometry *geometry) {
   static const int GAP = 4, TITLE_WIDTH = 16;
-  const Group group = group_measure(pattern, geometry);
+  const WorkGroup group = group_measure(pattern, geometry);
   const int part = (int)MIN(geometry->size, DRAWN_OF_WHOLE);
   g_autofree Grid *grid = grid_new(pattern, geometry, part);
   const int indent = MAX(grid->columns, TITLE_WIDTH) + GAP;

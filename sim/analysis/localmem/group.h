@@ -13,9 +13,9 @@ typedef struct {
   int64_t rows, columns;    // of the bounding box, which is the *max* allocation
   int64_t packed_columns;   // the *min* allocation shifts each row to the left, so it is as wide as the fullest
   bool reorders;            // neighbouring work-items read different rows, whereas a copy runs along the rows
-} Group;
+} WorkGroup;
 
-Group group_measure(const Pattern *pattern, const Geometry *geometry);
+WorkGroup group_measure(const Pattern *pattern, const Geometry *geometry);
 
 // Draws the two allocations side by side, with the number of work-items that read each element.
 void group_draw(FILE *stream, const Pattern *pattern, const Geometry *geometry);

@@ -30,7 +30,7 @@ bool pattern_next(Pattern *pattern) {
     if (matrix < 1 || matrix > MATRIX_COUNT) continue;
     const char *bits = MATRICES[matrix - 1];
     *pattern = (Pattern){.number = number,
-                         .shape = (Shape)(number / NUMBERS_PER_SHAPE),
+                         .shape = (PatternShape)(number / NUMBERS_PER_SHAPE),
                          .column = {bits[0] - '0', bits[1] - '0'},
                          .row = {bits[2] - '0', bits[3] - '0'}};
     if (is_pattern(pattern)) return true;
@@ -61,7 +61,7 @@ bool pattern_identify(Pattern *pattern) {
   return false;
 }
 
-const char *pattern_shape_name(Shape shape) {
+const char *pattern_shape_name(PatternShape shape) {
   static const char *const NAMES[] = {"single", "row", "column", "block", "cross"};
   return NAMES[shape - SHAPE_SINGLE];
 }

@@ -10,7 +10,7 @@ enum { PATTERN_ELEMENT = 4, PATTERN_GROUP = 16, PATTERN_RADIUS = 3, MAX_PATTERN_
 
 enum { MAX_PATTERNS = 5 * 16 }; // shapes × matrices
 
-typedef enum { SHAPE_SINGLE = 1, SHAPE_ROW, SHAPE_COLUMN, SHAPE_BLOCK, SHAPE_CROSS } Shape;
+typedef enum { SHAPE_SINGLE = 1, SHAPE_ROW, SHAPE_COLUMN, SHAPE_BLOCK, SHAPE_CROSS } PatternShape;
 
 // A coordinate is tx × `tx` + ty × `ty`.
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
   int number; // 100 × the shape + the matrix's number
-  Shape shape;
+  PatternShape shape;
   Weights column, row;
 } Pattern;
 
@@ -41,7 +41,7 @@ bool pattern_parse(const char *text, Pattern *pattern, GError **error);
 // Fills in the number from the shape and the matrix. Returns false if they make no pattern.
 bool pattern_identify(Pattern *pattern);
 
-const char *pattern_shape_name(Shape shape);
+const char *pattern_shape_name(PatternShape shape);
 
 // A block that every work-item reads alike, such as a convolution's coefficients.
 bool pattern_is_filter(const Pattern *pattern);

@@ -58,7 +58,7 @@ static bool find_weights(const Nest *nest, const Affine *index, Weights *weights
 
 static bool find_reach(const Nest *nest, const Index *index, Reach *reach) {
   *reach = (Reach){.span = (double)(index->high.constant - index->low.constant + 1)};
-  if (memcmp(index->low.per_loop, index->high.per_loop, sizeof index->low.per_loop) != 0) return false;
+  if (!index_keeps_length(index)) return false;
   for (int loop = 0; loop < nest->kernel->loop_count; loop++) {
     const int64_t trips = nest->kernel->loops[loop].trips;
     if (!nest->reduces[loop] || !indexes(index, loop) || trips == 1) continue;
@@ -69,7 +69,7 @@ static bool find_reach(const Nest *nest, const Index *index, Reach *reach) {
   return find_weights(nest, &index->low, &reach->weights);
 }
 
-static Shape shape_of(const Reach *rows, const Reach *columns) {
+static PatternShape shape_of(const Reach *rows, const Reach *columns) {
   if (rows->span > 1) return columns->span > 1 ? SHAPE_BLOCK : SHAPE_COLUMN;
   return columns->span > 1 ? SHAPE_ROW : SHAPE_SINGLE;
 }
@@ -89,7 +89,7 @@ static bool is_cross(const Nest *nest, const Array *array) {
 
 static void note_differences(const Array *array, const Use *use, const Reach *rows, const Reach *columns,
                              GPtrArray *notes) {
-  const Shape shape = use->pattern.shape;
+  const PatternShape shape = use->pattern.shape;
   const int side = shape == SHAPE_CROSS ? 3 : 2 * PATTERN_RADIUS + 1;
   if (shape >= SHAPE_BLOCK && (rows->span != side || columns->span != side))
     g_ptr_array_add(notes,

@@ -12,7 +12,7 @@ typedef struct {
 } Dimension;
 
 typedef struct {
-  Phase phase;
+  MessagePhase phase;
   size_t element;
   int count;
   Dimension dimensions[RELATION_MAX_DIMENSIONS];

@@ -20,7 +20,8 @@ static void inspect(void *context) {
   *job->inspection = inspection_new(job->rehearsal, job->encoding);
 }
 
-static void measure_phase(const Rehearsal *rehearsal, Phase phase, const Inspection inspections[], Timings *timings) {
+static void measure_phase(const Rehearsal *rehearsal, MessagePhase phase, const Inspection inspections[],
+                          Timings *timings) {
   RehearsalJob contexts[RELATION_ENCODINGS];
   Timed jobs[JOBS] = {[JOB_MEMCPY] = {.run = rehearsal_memcpy, .context = contexts},
                       [JOB_IN_LINE] = {.run = rehearsal_in_line, .context = contexts, .seconds = NAN}};

@@ -1,6 +1,7 @@
 #include "analysis/redistribution/rehearsal.h"
 
 #include "base/count.h"
+#include "base/mix.h"
 #include "base/number.h"
 
 #include <string.h>
@@ -8,10 +9,10 @@
 enum { MOST_PROCESSORS = 1024, MOST_PAIRS = 1 << 24, CACHE_LINE = 64 };
 #define MOST_BYTES (INT64_C(2) << 30)
 
-static int64_t array_bytes(const Rehearsal *rehearsal, Phase phase, int64_t processor) {
+static int64_t array_bytes(const Rehearsal *rehearsal, MessagePhase phase, int64_t processor) {
   const Holding *holding = &rehearsal->holdings[processor];
   const int64_t elements = phase == PHASE_ASSEMBLE ? holding->source : holding->destination;
-  return count_multiply(count_divide_up(count_multiply(elements, (int64_t)rehearsal->element), CACHE_LINE), CACHE_LINE);
+  return count_round_up(count_multiply(elements, (int64_t)rehearsal->element), CACHE_LINE);
 }
 
 static void count_pairs(const RelationRun *run, void *pairs) { *(int64_t *)pairs += run->count; }
@@ -53,7 +54,7 @@ Rehearsal *rehearsal_new(const Redistribution *redistribution, size_t element, G
     return NULL;
   }
   rehearsal->memory = g_aligned_alloc(1, bytes, CACHE_LINE);
-  for (int64_t i = 0; i < bytes / 8; i++) ((uint64_t *)rehearsal->memory)[i] = i * UINT64_C(0x9E3779B97F4A7C15);
+  for (int64_t i = 0; i < bytes / 8; i++) ((uint64_t *)rehearsal->memory)[i] = i * MIX_STEP;
   place_buffers(rehearsal);
   return g_steal_pointer(&rehearsal);
 }

@@ -3,7 +3,7 @@
 
 #include "scenario/routes/redistribution.h"
 
-typedef enum { PHASE_ASSEMBLE, PHASE_DISASSEMBLE } Phase;
+typedef enum { PHASE_ASSEMBLE, PHASE_DISASSEMBLE } MessagePhase;
 enum { PHASES = PHASE_DISASSEMBLE + 1 };
 
 typedef struct {
@@ -34,7 +34,7 @@ void inspection_clear(Inspection *inspection);
 // The context of each job below, which does one phase for every processor (see stopwatch.h).
 typedef struct {
   const Rehearsal *rehearsal;
-  Phase phase;
+  MessagePhase phase;
   const Inspection *inspection; // for the replays
 } RehearsalJob;
 

@@ -71,17 +71,17 @@ void marks_seal(Marks *marks) {
       marks->before[mark][word] = marks->before[mark][word - 1] + __builtin_popcountll(marks->bits[mark][word - 1]);
 }
 
-static int64_t count_below(const Marks *marks, Mark mark, int64_t place) {
+static int64_t count_below(const Marks *marks, MarkKind mark, int64_t place) {
   return marks->before[mark][place / 64] + __builtin_popcountll(marks->bits[mark][place / 64] & bits_below(place));
 }
 
-int64_t marks_overlapping(const Marks *marks, Mark mark, int64_t first, int64_t end) {
+int64_t marks_overlapping(const Marks *marks, MarkKind mark, int64_t first, int64_t end) {
   if (first >= end) return 0;
   const int64_t holds_first = (int64_t)(marks->bits[MARK_PAIR][first / 64] >> first % 64 & 1);
   return holds_first + count_below(marks, mark, end) - count_below(marks, mark, first + 1);
 }
 
-int64_t marks_next(const Marks *marks, Mark mark, int64_t place, int64_t end) {
+int64_t marks_next(const Marks *marks, MarkKind mark, int64_t place, int64_t end) {
   for (int64_t from = place + 1; from < end; from = (from / 64 + 1) * 64) {
     const uint64_t ahead = marks->bits[mark][from / 64] >> from % 64;
     if (ahead) return MIN(end, from + __builtin_ctzll(ahead));

@@ -10,7 +10,7 @@ typedef enum {
   MARK_DESTINATION_RUN, // nor does the destination's
   MARK_BLOCK,           // either of those: an AABLK entry begins
   MARK_TRIPLE,          // a DMRLE entry begins
-} Mark;
+} MarkKind;
 enum { MARK_KINDS = MARK_TRIPLE + 1, MARKS_MOST_PLACES = 1 << 29 };
 
 typedef struct Marks Marks;
@@ -29,7 +29,7 @@ void marks_add(const RelationRun *run, void *context);
 void marks_seal(Marks *marks);
 
 // How many pairs, runs or entries overlap the places first .. end-1. Empty places may come last, but not first.
-int64_t marks_overlapping(const Marks *marks, Mark mark, int64_t first, int64_t end);
+int64_t marks_overlapping(const Marks *marks, MarkKind mark, int64_t first, int64_t end);
 
 // The first marked place after `place`, or `end`.
-int64_t marks_next(const Marks *marks, Mark mark, int64_t place, int64_t end);
+int64_t marks_next(const Marks *marks, MarkKind mark, int64_t place, int64_t end);

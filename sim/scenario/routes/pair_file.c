@@ -1,27 +1,26 @@
 #include "scenario/routes/pair_file.h"
 
+#include "base/count.h"
 #include "base/csv_reader.h"
 
 #include <inttypes.h>
 
 enum { MOST_PAIRS = 1 << 25 };
 
-static int compare(int64_t a, int64_t b) { return (a > b) - (a < b); }
-
 int pair_row_compare_message(const PairRow *a, const PairRow *b) {
-  return a->sender != b->sender ? compare(a->sender, b->sender) : compare(a->receiver, b->receiver);
+  return a->sender != b->sender ? count_compare(a->sender, b->sender) : count_compare(a->receiver, b->receiver);
 }
 
 static int by_source(const void *left, const void *right) {
   const PairRow *a = left, *b = right;
   const int message = pair_row_compare_message(a, b);
-  return message ? message : compare(a->pair.source, b->pair.source);
+  return message ? message : count_compare(a->pair.source, b->pair.source);
 }
 
 static int by_destination(const void *left, const void *right) {
   const PairRow *a = left, *b = right;
-  return a->receiver != b->receiver ? compare(a->receiver, b->receiver)
-                                    : compare(a->pair.destination, b->pair.destination);
+  return a->receiver != b->receiver ? count_compare(a->receiver, b->receiver)
+                                    : count_compare(a->pair.destination, b->pair.destination);
 }
 
 // An absent column reads as 0.
@@ -54,10 +53,7 @@ static bool read_rows(CsvReader *reader, int64_t elements, int64_t processors, G
       return error_set(error, ERROR_INPUT, "%s: a file holds at most %d pairs", csv_reader_path(reader), MOST_PAIRS);
     g_array_append_vals(rows, &(PairRow){(int32_t)sender, (int32_t)receiver, pair, row.line}, 1);
   }
-  if (failure) {
-    g_propagate_error(error, failure);
-    return false;
-  }
+  if (!error_pass_on(error, failure)) return false;
   return rows->len > 0 || error_set(error, ERROR_INPUT, "%s: the file holds no pairs", csv_reader_path(reader));
 }
 

@@ -10,10 +10,19 @@
 #define MOST_ELEMENTS (INT64_C(1) << 40)
 enum { LONGEST_LINE = 1 << 30, LONGEST_SIDE = 1 << 24, MOST_ROWS = 1 << 28 };
 
+const char *const REDISTRIBUTION_TEXTS[] = {"size", "from", "to", "grid", "to_grid", "pairs", NULL};
+
+const char **redistribution_text(RedistributionRequest *request, const char *field) {
+  const char **texts[] = {&request->size, &request->from,    &request->to,
+                          &request->grid, &request->to_grid, &request->pairs};
+  for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+    if (strcmp(field, REDISTRIBUTION_TEXTS[i]) == 0) return texts[i];
+  return NULL;
+}
+
 static bool blame(GError **error, const char *prefix, const char *field) {
   g_autofree char *name = g_strdelimit(g_strdup(field), "_", g_str_equal(prefix, "--") ? '-' : '_');
-  g_prefix_error(error, "%s%s: ", prefix, name);
-  return false;
+  return error_prefix(error, "%s%s: ", prefix, name);
 }
 
 static bool refuse(GError **error, const char *prefix, const char *field, const char *cause) {

@@ -13,6 +13,12 @@ typedef struct {
   bool transpose;
 } RedistributionRequest;
 
+// The names of its fields that are text, up to a NULL.
+extern const char *const REDISTRIBUTION_TEXTS[];
+
+// The text of that name, or NULL if there is no such field.
+const char **redistribution_text(RedistributionRequest *request, const char *field);
+
 typedef struct {
   int64_t processors;
   RelationAssignment assignment; // unless there are `rows`

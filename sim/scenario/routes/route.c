@@ -1,5 +1,6 @@
 #include "scenario/routes/route.h"
 
+#include "base/count.h"
 #include "scenario/routes/pair_file.h"
 
 #include <inttypes.h>
@@ -30,12 +31,11 @@ static GHashTable *routes(void) {
 // Interned strings are equal if their addresses are.
 static Route *find_or_describe(Route *wanted, char **name) {
   RedistributionRequest *request = &wanted->request;
-  const char **texts[] = {&request->size, &request->from,    &request->to,
-                          &request->grid, &request->to_grid, &request->pairs};
   GString *text = g_string_new(NULL);
-  for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
-    *texts[i] = g_intern_string(*texts[i]);
-    g_string_append_printf(text, "%p ", (const void *)*texts[i]);
+  for (const char *const *field = REDISTRIBUTION_TEXTS; *field != NULL; field++) {
+    const char **value = redistribution_text(request, *field);
+    *value = g_intern_string(*value);
+    g_string_append_printf(text, "%p ", (const void *)*value);
   }
   g_string_append_printf(text, "%" PRId64 " %d %d %d", request->processors, request->transpose, wanted->from_file,
                          wanted->gathers);
@@ -54,8 +54,7 @@ static int64_t own_address(const Route *route, const PairRow *row) {
 }
 
 static int by_own_address(const void *left, const void *right, void *route) {
-  const int64_t a = own_address(route, left), b = own_address(route, right);
-  return (a > b) - (a < b);
+  return count_compare(own_address(route, left), own_address(route, right));
 }
 
 const Route *route_of_file(const char *path, bool gathers, GError **error) {

@@ -69,8 +69,6 @@ static double lane_cycles(const Plan *plan, const Lowering *lowering) {
          lowering->summary.events[EVENT_PASS] * scenario->platform.scratchpad.per_pass;
 }
 
-static int64_t common_divisor(int64_t a, int64_t b) { return b == 0 ? a : common_divisor(b, a % b); }
-
 // One loop for each level, in the coarsest units that still tell a ragged tile from a full one.
 static void lower_loops(const Plan *plan, Scenario *lowered) {
   const Scenario *scenario = plan->scenario;
@@ -78,7 +76,7 @@ static void lower_loops(const Plan *plan, Scenario *lowered) {
   lowered->kernel.loops[0].trips = lowered->schedule.tile[0] = 1;
   for (int level = 0; level < plan->level_count; level++) {
     const int loop = plan->levels[level].loop;
-    const int64_t unit = common_divisor(scenario->kernel.loops[loop].trips, scenario->schedule.tile[loop]);
+    const int64_t unit = count_common_divisor(scenario->kernel.loops[loop].trips, scenario->schedule.tile[loop]);
     lowered->kernel.loops[level] = scenario->kernel.loops[loop];
     lowered->kernel.loops[level].trips /= unit;
     lowered->schedule.tile[level] = scenario->schedule.tile[loop] / unit;
@@ -96,13 +94,10 @@ static double points_of(const Kernel *kernel, int loops) {
 // which differ from the true traffic by the rounding of the element's size.
 static double lower_arrays(Kernel *lowered, Direction direction, int loops, int64_t moved_bytes) {
   const double points = points_of(lowered, loops);
-  Array *array = &lowered->arrays[lowered->array_count++];
-  *array = (Array){
-      .direction = direction, .element = MAX(1, llround((double)moved_bytes / points)), .dimensions = MAX(1, loops)};
-  g_strlcpy(array->name, direction == DIRECTION_GET ? "reads" : "writes", sizeof array->name);
-  for (int loop = 0; loop < loops; loop++)
-    array->index[loop].low.per_loop[loop] = array->index[loop].high.per_loop[loop] = 1;
-  return points * (double)array->element;
+  const int64_t element = MAX(1, llround((double)moved_bytes / points));
+  lowered->arrays[lowered->array_count++] =
+      array_over_loops(direction == DIRECTION_GET ? "reads" : "writes", direction, element, loops);
+  return points * (double)element;
 }
 
 // The time of all cores on the bus, under full contention. Each transaction is a command there, and the busiest
@@ -151,12 +146,6 @@ static double lower_direction(const Plan *plan, Direction direction, Lowering *l
   return on_bus;
 }
 
-static bool moves(const Kernel *kernel, Direction direction) {
-  for (int a = 0; a < kernel->array_count; a++)
-    if (kernel->arrays[a].direction == direction) return true;
-  return false;
-}
-
 static void lower_scenario(const Plan *plan, Lowering *lowering) {
   const Scenario *scenario = plan->scenario;
   Scenario *lowered = &lowering->lowered;
@@ -171,7 +160,7 @@ static void lower_scenario(const Plan *plan, Lowering *lowering) {
                             points_of(&lowered->kernel, plan->level_count);
   double on_bus = 0;
   for (Direction direction = DIRECTION_GET; direction <= DIRECTION_PUT; direction++)
-    if (moves(&scenario->kernel, direction)) on_bus += lower_direction(plan, direction, lowering);
+    if (kernel_moves(&scenario->kernel, direction)) on_bus += lower_direction(plan, direction, lowering);
   lowering->summary.latency_bound = waiting_cycles(plan, lowering) > on_bus;
 }
 

@@ -8,8 +8,7 @@ static Layout layout_of_box(const Array *array, const Box *box, int64_t row_alig
     layout.low[dimension] = box->low[dimension];
     layout.stride[dimension] = layout.bytes;
     layout.bytes = count_multiply(layout.bytes, box->extent[dimension]);
-    if (dimension == array->dimensions - 1 && row_alignment > 0)
-      layout.bytes = count_multiply(count_divide_up(layout.bytes, row_alignment), row_alignment);
+    if (dimension == array->dimensions - 1) layout.bytes = count_round_up(layout.bytes, row_alignment);
   }
   return layout;
 }

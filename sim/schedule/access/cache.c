@@ -1,6 +1,8 @@
 // A database takes some 10^8 touches, so the lines lie in one array, linked by their places in it.
 #include "schedule/access/cache.h"
 
+#include "base/mix.h"
+
 #include <glib.h>
 
 enum { MOST_BUCKET_BITS = 18 };
@@ -36,7 +38,7 @@ static Line *line_at(const Cache *cache, uint32_t place) { return &g_array_index
 
 // The link that leads to the line, or else the 0 at the end of its bucket's chain.
 static uint32_t *find_link(Cache *cache, int64_t number) {
-  uint32_t *link = &cache->buckets[(uint64_t)number * 0x9E3779B97F4A7C15ULL >> (64 - cache->bucket_bits)];
+  uint32_t *link = &cache->buckets[(uint64_t)number * MIX_STEP >> (64 - cache->bucket_bits)];
   while (*link != 0 && line_at(cache, *link)->number != number) link = &line_at(cache, *link)->next_in_bucket;
   return link;
 }

@@ -47,7 +47,7 @@ static bool check_memory(const Platform *platform, GError **error) {
 
 static bool check_reference(const Array *array, const Layout *layout, const Index *index, GError **error) {
   for (int dimension = 0; dimension < array->dimensions; dimension++)
-    if (memcmp(index[dimension].low.per_loop, index[dimension].high.per_loop, sizeof index->low.per_loop) != 0)
+    if (!index_keeps_length(&index[dimension]))
       return error_set(error, ERROR_INFEASIBLE,
                        "kernel.arrays.%s: a range whose length changes needs `schedule.access: dma`", array->name);
   if (count_multiply(layout_elements(layout, index), array->element) <= MAX_ITERATION_BYTES) return true;

@@ -176,6 +176,15 @@ START_TEST(a_refused_build_keeps_the_old_file) {
 }
 END_TEST
 
+START_TEST(points_do_not_replace_their_database) {
+  g_autoptr(Scratch) folder = folder_with(DECK);
+  g_auto(Ran) ran = program_run(folder, "dmatile localmem points db.csv -o ./db.csv");
+  assert_fails(ran, 2, "overwrite the input");
+  g_autofree char *kept = scratch_read(folder, "db.csv");
+  ck_assert_str_eq(kept, DECK);
+}
+END_TEST
+
 // The time of a lesson's scenario without local memory, over that with it.
 static double lesson_gain(const char *name, const char *sets, double *traffic_ratio) {
   g_autofree char *csv = program_output(NULL, "dmatile sweep scenarios/localmem/%s.yaml %s", name, sets);
@@ -241,6 +250,7 @@ Suite *localmem_suite(void) {
   tcase_add_test(tests, a_built_database_has_the_derived_bandwidths);
   tcase_add_test(tests, a_run_that_never_settles_is_predicted_and_says_so);
   tcase_add_test(tests, lanes_that_cannot_copy_use_dma);
+  tcase_add_test(tests, points_do_not_replace_their_database);
   tcase_add_loop_test(tests, a_refused_build_keeps_the_old_file, 0, G_N_ELEMENTS(BAD_BUILDS));
   tcase_add_test(tests, reuse_does_not_guarantee_a_gain);
   tcase_add_test(tests, a_gain_needs_no_reuse);

@@ -40,9 +40,9 @@ static int count_readers(const Pattern *pattern, const Geometry *geometry, int y
   return readers;
 }
 
-static Group count_group(const Pattern *pattern, const Geometry *geometry) {
+static WorkGroup count_group(const Pattern *pattern, const Geometry *geometry) {
   enum { LOW = -5, END = 45 };
-  Group group = {0};
+  WorkGroup group = {0};
   int left = END, right = LOW;
   for (int y = LOW; y < END; y++) {
     int in_row = 0;
@@ -66,7 +66,7 @@ static const Geometry GEOMETRIES[] = {{40, 16, 3}, {9, 8, 1}, {1, 5, 4}, {3, 1, 
 
 START_TEST(groups_equal_a_brute_force_count) {
   for (Pattern pattern = {0}; pattern_next(&pattern);) {
-    const Group group = group_measure(&pattern, &GEOMETRIES[_i]), counted = count_group(&pattern, &GEOMETRIES[_i]);
+    const WorkGroup group = group_measure(&pattern, &GEOMETRIES[_i]), counted = count_group(&pattern, &GEOMETRIES[_i]);
     ck_assert_int_eq(group.reads, counted.reads);
     ck_assert_int_eq(group.footprint, counted.footprint);
     ck_assert_int_eq(group.rows, counted.rows);
@@ -79,7 +79,7 @@ END_TEST
 START_TEST(the_decks_figure) {
   // MAP-407 on 8 × 8 work-items with a radius of 1: a band five wide across a box of 10 × 10.
   const Pattern pattern = pattern_of("MAP-407");
-  const Group group = group_measure(&pattern, &(Geometry){8, 8, 1});
+  const WorkGroup group = group_measure(&pattern, &(Geometry){8, 8, 1});
   ck_assert(group.rows == 10 && group.columns == 10 && group.packed_columns == 5);
   ck_assert_int_eq(group.footprint, 3 + 4 + 6 * 5 + 4 + 3);
 }

@@ -1,7 +1,7 @@
 // A validation as tables. Text rounds the figures; CSV and JSON do not.
 #pragma once
 
-#include "analysis/calibrate/validation.h"
+#include "analysis/validate/validation.h"
 #include "output/table.h"
 
 // The columns that follow a point's own in the tables of rows, up to a NULL.

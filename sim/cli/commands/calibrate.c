@@ -2,15 +2,12 @@
 #include "base/outfile.h"
 #include "cli/measured_files.h"
 #include "output/terminal.h"
-#include "sweep/pool.h"
 
 static char **fit_texts;
-static char *jobs_text;
 
 static const GOptionEntry OPTIONS[] = {
     {"fit", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &fit_texts, "The keys to fit (the costs that the data determine)",
      "KEY[,KEY...]"},
-    {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &jobs_text, "Worker processes (all processors)", "N"},
     {0},
 };
 
@@ -31,15 +28,15 @@ static void print_values(const Calibration *calibration, Format format) {
       table_new(stdout, format, COLUMNS, format == FORMAT_TEXT ? TEXT_COLUMNS : G_N_ELEMENTS(COLUMNS));
   for (int u = 0; u < calibration->fit.count; u++) {
     const Unknown *unknown = &calibration->fit.unknowns[u];
-    const Estimate *estimate = &calibration->estimates[u];
+    const Finding *finding = &calibration->findings[u];
     g_autofree char *label = fit_label(&calibration->fit, u);
     const Cell cells[] = {cell_text(label),
                           cell_number(unknown->value),
-                          cell_number(estimate->interval.low),
-                          cell_number(estimate->interval.high),
+                          cell_number(finding->interval.low),
+                          cell_number(finding->interval.high),
                           cell_text(unit_symbol(unknown->key->unit)),
-                          cell_text(verdict_name(estimate->verdict)),
-                          cell_text(estimate->note),
+                          cell_text(verdict_name(finding->verdict)),
+                          cell_text(finding->note),
                           cell_number(calibration->training.mean),
                           cell_number(calibration->cross_validated.mean)};
     table_add(table, cells, NULL);
@@ -57,8 +54,8 @@ static void print_text(const Calibration *calibration) {
   print_values(calibration, FORMAT_TEXT);
   for (int u = 0; u < calibration->fit.count; u++) {
     g_autofree char *label = fit_label(&calibration->fit, u);
-    if (calibration->estimates[u].note != NULL)
-      terminal_print(stdout, STYLE_WARNING, "%s is not determined: %s.\n", label, calibration->estimates[u].note);
+    if (calibration->findings[u].note != NULL)
+      terminal_print(stdout, STYLE_WARNING, "%s is not determined: %s.\n", label, calibration->findings[u].note);
   }
   for (guint r = 0; r < calibration->remarks->len; r++)
     terminal_print(stdout, STYLE_PLAIN, "%s\n", (const char *)calibration->remarks->pdata[r]);
@@ -88,17 +85,15 @@ static bool write_preset(Objective *objective, const Calibration *calibration, c
 static bool run(const Invocation *invocation, GError **error) {
   const char *path = invocation->arguments[0];
   g_auto(GStrv) keys = option_items(fit_texts);
-  int64_t jobs = 0;
   if (fit_texts != NULL && (keys[0] == NULL || g_strv_contains((const char *const *)keys, "")))
     return error_set(error, ERROR_INPUT, "--fit: a key is empty; write KEY[,KEY...]");
-  if (!option_integer("--jobs", jobs_text, 1, MAX_WORKERS, &jobs, error)) return false;
   g_autoptr(Measurements) measurements = invocation_measurements(
       invocation, invocation->arguments[1], (PointsRequest){.path = path, .rows_only = true}, error);
   if (measurements == NULL || !measurements_require(measurements, path, error)) return false;
   g_autoptr(Outfile) file = invocation->output != NULL ? outfile_open(invocation->output, error) : NULL;
   if (invocation->output != NULL && file == NULL) return false;
   g_auto(Objective) objective;
-  objective_init(&objective, measurements, &invocation->result, (int)jobs);
+  objective_init(&objective, measurements, &invocation->result, invocation->workers);
   g_autoptr(Calibration) calibration = calibration_run(&objective, (const char *const *)keys, error);
   if (calibration == NULL) return false;
   if (g_strcmp0(invocation->output, "-") != 0) print_report(calibration, invocation->format);
@@ -117,7 +112,7 @@ const Command calibrate_command = {
                "dmatile calibrate measured.csv chip.yaml --fit platform.dma.setup,kernel.compute",
     .least_arguments = 1,
     .most_arguments = 2,
-    .shared = OPTION_SET | OPTION_FORMAT | OPTION_OUTPUT | OPTION_EVERY_EVENT | OPTION_TOLERANCE,
+    .shared = OPTION_JOBS | OPTION_SET | OPTION_FORMAT | OPTION_OUTPUT | OPTION_EVERY_EVENT | OPTION_TOLERANCE,
     .output_help = "Write the fitted preset to this YAML file",
     .options = OPTIONS,
     .run = run,

@@ -1,7 +1,7 @@
+#include "output/plot/plot.h"
 #include "base/outfile.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "output/plot/plot.h"
 
 #include <string.h>
 

@@ -3,22 +3,18 @@
 #include "cli/command.h"
 #include "cli/localmem_shared.h"
 #include "output/terminal.h"
-#include "sweep/pool.h"
 
-static char *sizes_text, *jobs_text;
+static char *sizes_text;
 
 static const GOptionEntry OPTIONS[] = {
     {"sizes", 0, 0, G_OPTION_ARG_FILENAME, &sizes_text, "Sides of the grid of work-items (1024,4096)", "VALUES"},
-    {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &jobs_text, "Worker processes (all processors)", "N"},
     G_OPTION_ENTRY_NULL,
 };
 
 static bool run(const Invocation *invocation, GError **error) {
-  int64_t workers = 0;
-  if (!option_integer("--jobs", jobs_text, 1, MAX_WORKERS, &workers, error)) return false;
   g_autoptr(GArray) sizes = localmem_parse_sizes(sizes_text != NULL ? sizes_text : "1024,4096", error);
   if (sizes == NULL) return false;
-  const BenchmarkRun benchmarks = {invocation->sets, sizes, invocation->result, (int)workers};
+  const BenchmarkRun benchmarks = {invocation->sets, sizes, invocation->result, invocation->workers};
   int unsettled;
   g_autoptr(Database) database = benchmark_run(&benchmarks, &unsettled, error);
   if (database == NULL) return false;
@@ -42,7 +38,8 @@ const Command localmem_build_command = {
     .description = "Writes a database of bandwidths for the platform that --set describes, and says\n"
                    "which patterns always gain from local memory, always lose, or vary with the size.",
     .example = "dmatile localmem build --set platform.preset=tesla-c2050 --sizes 1024,4096 -o c2050.csv",
-    .shared = OPTION_SET | OPTION_FORMAT | OPTION_OUTPUT | OPTION_ANALYTIC | OPTION_EVERY_EVENT | OPTION_TOLERANCE,
+    .shared = OPTION_JOBS | OPTION_SET | OPTION_FORMAT | OPTION_OUTPUT | OPTION_ANALYTIC | OPTION_EVERY_EVENT |
+              OPTION_TOLERANCE,
     .default_format = FORMAT_CSV,
     .options = OPTIONS,
     .run = run,

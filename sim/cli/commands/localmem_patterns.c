@@ -13,7 +13,7 @@ static const GOptionEntry OPTIONS[] = {
 };
 
 static void add_row(Table *table, const Pattern *pattern, const Geometry *geometry) {
-  const Group group = group_measure(pattern, geometry);
+  const WorkGroup group = group_measure(pattern, geometry);
   g_autofree char *indices = pattern_indices(pattern, geometry);
   const Cell cells[] = {cell_count(pattern->number),
                         cell_text(pattern_shape_name(pattern->shape)),

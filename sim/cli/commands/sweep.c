@@ -1,22 +1,15 @@
+#include "sweep/sweep.h"
 #include "cli/command.h"
 #include "cli/scenario_files.h"
 #include "scenario/design.h"
 #include "scenario/keys.h"
 #include "sweep/design_evaluator.h"
-#include "sweep/pool.h"
 #include "sweep/scenario_evaluator.h"
-#include "sweep/sweep.h"
 
-#include <sys/stat.h>
-
-static char **varies, *points_path, *jobs_text, *shard_text;
+static char *shard_text;
 static gboolean resume;
 
 static const GOptionEntry OPTIONS[] = {
-    {"vary", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &varies, "Add an axis, or replace the file's for that key",
-     "KEY=VALUES"},
-    {"points", 0, 0, G_OPTION_ARG_FILENAME, &points_path, "Take one point from each row of this file", "FILE.csv"},
-    {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &jobs_text, "Worker processes (default: one for each processor)", "N"},
     {"resume", 0, 0, G_OPTION_ARG_NONE, &resume, "Finish the file that this same command left unfinished", NULL},
     {"shard", 0, 0, G_OPTION_ARG_FILENAME, &shard_text, "Run share K of N, counted from 1, for `dmatile merge`", "K/N"},
     {0},
@@ -28,14 +21,6 @@ static bool parse_shard(const char *text, Shard *shard, GError **error) {
   if (g_strv_length(parts) != 2) return error_set(error, ERROR_INPUT, "--shard %s: write K/N, such as 1/8", text);
   return option_integer("N of --shard K/N", parts[1], 1, MAX_SHARDS, &shard->count, error) &&
          option_integer("K of --shard K/N", parts[0], 1, shard->count, &shard->number, error);
-}
-
-static bool check_not_overwritten(const char *input, const char *output, GError **error) {
-  struct stat read, written;
-  if (!input || !output || stat(input, &read) != 0 || stat(output, &written) != 0 || !S_ISREG(read.st_mode))
-    return true;
-  return read.st_dev != written.st_dev || read.st_ino != written.st_ino ||
-         error_set(error, ERROR_INPUT, "-o %s: this would overwrite the sweep's own input, %s", output, input);
 }
 
 static bool sweep_document(const Invocation *invocation, const char *path, const SweepRequest *request,
@@ -55,22 +40,16 @@ static bool sweep_document(const Invocation *invocation, const char *path, const
 
 static bool run(const Invocation *invocation, GError **error) {
   const char *scenario_path = invocation->arguments[0];
-  SweepRequest request = {.points_path = points_path,
-                          .varies = (const char *const *)varies,
+  SweepRequest request = {.points_path = invocation->points,
+                          .varies = invocation->varies,
                           .command = invocation->words,
                           .output = {invocation->output, invocation->format, resume},
-                          .shard = SHARD_WHOLE};
-  int64_t workers = 0;
-  if (!scenario_path && !points_path && !varies && !invocation->sets[0])
+                          .shard = SHARD_WHOLE,
+                          .workers = invocation->workers};
+  if (!scenario_path && !invocation->points && !invocation->varies[0] && !invocation->sets[0])
     return error_set(error, ERROR_INPUT,
                      "there is nothing to sweep: give a scenario, or --points whose rows name presets");
-  if (!option_integer("-j", jobs_text, 1, MAX_WORKERS, &workers, error) ||
-      !parse_shard(shard_text, &request.shard, error) ||
-      !check_not_overwritten(scenario_path, invocation->output, error) ||
-      !check_not_overwritten(points_path, invocation->output, error))
-    return false;
-  request.workers = (int)workers;
-  return sweep_document(invocation, scenario_path, &request, error);
+  return parse_shard(shard_text, &request.shard, error) && sweep_document(invocation, scenario_path, &request, error);
 }
 
 const Command sweep_command = {
@@ -88,7 +67,7 @@ const Command sweep_command = {
     .example = "dmatile sweep scenarios/examples/mean-filter.yaml --vary schedule.cores=1..8\n"
                "dmatile sweep scenarios/thesis/block-shape.yaml -o shapes.csv --resume",
     .most_arguments = 1,
-    .shared = OPTION_SET | OPTION_FORMAT | OPTION_OUTPUT | OPTIONS_SIMULATION,
+    .shared = OPTION_POINTS | OPTION_JOBS | OPTION_SET | OPTION_FORMAT | OPTION_OUTPUT | OPTIONS_SIMULATION,
     .default_format = FORMAT_CSV,
     .options = OPTIONS,
     .run = run,

@@ -1,7 +1,6 @@
+#include "result/estimate.h"
 #include "cli/command.h"
 #include "cli/scenario_files.h"
-#include "output/terminal.h"
-#include "result/estimate.h"
 
 #include <string.h>
 
@@ -38,12 +37,9 @@ static void print_text(const Design *design, const Estimate *estimates) {
 }
 
 static bool run(const Invocation *invocation, GError **error) {
-  const char *path = invocation->arguments[0];
-  g_autoptr(Draft) draft = invocation_load(invocation, &DESIGN_KIND, path, error);
-  const Design *design = draft != NULL ? draft_resolve(draft, error) : NULL;
+  g_autoptr(Draft) draft = NULL;
+  const Design *design = invocation_resolve(invocation, &DESIGN_KIND, invocation->arguments[0], &draft, error);
   if (design == NULL) return false;
-  if (draft_axes(draft)->len > 0)
-    terminal_note("%s: `estimate` ignores the sweep section; `dmatile sweep` runs it", path);
   Estimate estimates[MAX_PHASES + 1];
   if (!estimate_design(design, &invocation->result, estimates, error)) {
     draft_locate_error(draft, error);

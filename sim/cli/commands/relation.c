@@ -99,10 +99,8 @@ static void fill_sizes(SheetSection *section, const Subject *subject) {
 
 static bool fill_timings(SheetSection *section, const Subject *subject, GError **error) {
   Timings timings;
-  if (!measure_redistribution(route_redistribution(subject->route), subject->element, &timings, error)) {
-    g_prefix_error(error, "--measure: ");
-    return false;
-  }
+  if (!measure_redistribution(route_redistribution(subject->route), subject->element, &timings, error))
+    return error_prefix(error, "--measure: ");
   *section = (SheetSection){.title = "Measured on this machine",
                             .baselines = {"memcpy", "in_line"},
                             .shared_columns = PHASES,

@@ -1,4 +1,4 @@
-#include "analysis/calibrate/measurements.h"
+#include "analysis/validate/measurements.h"
 
 #include <string.h>
 
@@ -33,8 +33,7 @@ static bool read_times(Measurements *measurements, int cycles_column, int second
     const int column = in_seconds ? seconds_column : cycles_column;
     if (parse_time(cells[column], in_seconds, &measurements->measured[row], error)) continue;
     const Origin origin = points_origin(points);
-    g_prefix_error(error, "%s:%d: %s: ", origin.file, origin.line, points_names(points)[column]);
-    return false;
+    return error_prefix(error, "%s:%d: %s: ", origin.file, origin.line, points_names(points)[column]);
   }
   return true;
 }

@@ -1,5 +1,6 @@
-#include "analysis/calibrate/parallel.h"
+#include "sweep/parallel.h"
 
+#include "output/progress.h"
 #include "sweep/pool.h"
 
 #include <string.h>
@@ -9,6 +10,7 @@ typedef struct {
   void *context;
   char *outputs;
   size_t size;
+  Progress progress;
 } Mapping;
 
 // An item's bytes start with this and hold its output, or start with an ErrorKind and hold the message.
@@ -33,9 +35,16 @@ static bool consume(const PoolOutput *output, void *context, GError **error) {
   return true;
 }
 
-bool parallel_map(int workers, int count, ItemFunction *function, void *context, void *outputs, size_t size,
+static bool tick(int64_t produced, void *context, G_GNUC_UNUSED GError **error) {
+  progress_update(&((Mapping *)context)->progress, (double)produced);
+  return true;
+}
+
+bool parallel_map(Workforce workforce, int count, ItemFunction *function, void *context, void *outputs, size_t size,
                   GError **error) {
-  Mapping mapping = {function, context, outputs, size};
-  const PoolJob job = {.end = count, .workers = workers, .produce = produce, .consume = consume, .context = &mapping};
-  return count == 0 || pool_run(&job, error);
+  Mapping mapping = {function, context, outputs, size, progress_start(workforce.unit, 0, workforce.unit ? count : 0)};
+  const PoolJob job = {0, count, workforce.workers, produce, consume, tick, &mapping};
+  const bool finished = pool_run(&job, error);
+  progress_clear(&mapping.progress);
+  return finished;
 }

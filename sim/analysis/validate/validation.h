@@ -2,8 +2,8 @@
 // measurement or, where there is none, with the simulator.
 #pragma once
 
-#include "analysis/calibrate/accuracy.h"
-#include "analysis/calibrate/measurements.h"
+#include "analysis/validate/accuracy.h"
+#include "analysis/validate/measurements.h"
 #include "result/result.h"
 
 typedef enum { MODEL_SIMULATOR, MODEL_ANALYTIC, MODEL_PAPER } Model;

@@ -1,4 +1,4 @@
-#include "analysis/calibrate/accuracy.h"
+#include "analysis/validate/accuracy.h"
 
 #include "base/statistics.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/calibrate/validation_tables.h"
+#include "analysis/validate/validation_tables.h"
 
 #include "result/columns.h"
 
@@ -74,9 +74,8 @@ static double error_of(const Validation *validation, const Comparison *row, Mode
 }
 
 static void fill_results(const Validation *validation, const Comparison *row, Cell *cells) {
-  const Outcome outcome = {NULL, row->error};
-  *cells++ = columns_find("status")->get(&outcome);
-  *cells++ = columns_find("message")->get(&outcome);
+  columns_status_cells(row->error, cells);
+  cells += 2;
   for (Model model = MODEL_SIMULATOR; model <= MODEL_PAPER; model++) {
     cells[model] = cell_number(row->cycles[model]);
     cells[MODELS + model] = cell_number(error_of(validation, row, model));

@@ -1,13 +1,13 @@
-#include "analysis/calibrate/validation_tables.h"
+#include "analysis/validate/validation_tables.h"
 #include "base/outfile.h"
 #include "cli/measured_files.h"
+#include "cli/scenario_files.h"
 #include "output/terminal.h"
-#include "sweep/pool.h"
 
 enum { MAX_NAMED_FAILURES = 10 };
 
-static char **by_texts, **vary_texts;
-static char *max_error_text, *worst_text, *jobs_text, *points_path;
+static char **by_texts;
+static char *max_error_text, *worst_text;
 static gboolean summary_only;
 
 static const GOptionEntry OPTIONS[] = {
@@ -18,50 +18,42 @@ static const GOptionEntry OPTIONS[] = {
     {"worst", 0, 0, G_OPTION_ARG_FILENAME, &worst_text, "How many of the worst rows to show (5)", "N"},
     {"summary", 0, 0, G_OPTION_ARG_NONE, &summary_only, "With --format csv, give the summary in place of the rows",
      NULL},
-    {"vary", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &vary_texts, "Without measurements: an axis, as for sweep",
-     "KEY=VALUES"},
-    {"points", 0, 0, G_OPTION_ARG_FILENAME, &points_path, "Without measurements: points, as for sweep", "FILE.csv"},
-    {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &jobs_text, "Worker processes (all processors)", "N"},
     {0},
 };
 
 typedef struct {
   const char *measured_path, *scenario_path;
   double max_error; // a fraction, or NaN
-  int64_t worst, jobs;
+  int64_t worst;
   GStrv by;
 } Request;
 
 static void request_clear(Request *request) { g_strfreev(request->by); }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 
-static bool is_yaml(const char *path) {
-  g_autofree char *lower = g_ascii_strdown(path, -1);
-  return g_str_has_suffix(lower, ".yaml") || g_str_has_suffix(lower, ".yml");
-}
-
 static bool read_request(const Invocation *invocation, Request *request, GError **error) {
   for (const char *const *path = invocation->arguments; *path != NULL; path++) {
-    const bool is_scenario = request->measured_path != NULL || (request->scenario_path == NULL && is_yaml(*path));
+    const bool is_scenario =
+        request->measured_path != NULL || (request->scenario_path == NULL && scenario_files_is_yaml(*path));
     *(is_scenario ? &request->scenario_path : &request->measured_path) = *path;
   }
-  if (request->measured_path != NULL && (vary_texts != NULL || points_path != NULL))
+  const bool has_sweep = invocation->varies[0] != NULL || invocation->points != NULL;
+  if (request->measured_path != NULL && has_sweep)
     return error_set(error, ERROR_INPUT, "--vary and --points make a sweep, and cannot go with %s",
                      request->measured_path);
-  if (invocation->argument_count == 0 && points_path == NULL && vary_texts == NULL)
+  if (invocation->argument_count == 0 && !has_sweep)
     return error_set(error, ERROR_INPUT, "give a file of measurements, or a scenario with a sweep");
   if (!option_fraction("--max-error", max_error_text, &request->max_error, error)) return false;
   if (request->max_error >= 1 && strchr(max_error_text, '%') == NULL)
     return error_set(error, ERROR_INPUT, "--max-error %s: write %s%% if you mean percent", max_error_text,
                      max_error_text);
-  return option_integer("--worst", worst_text, 0, G_MAXINT, &request->worst, error) &&
-         option_integer("--jobs", jobs_text, 1, MAX_WORKERS, &request->jobs, error);
+  return option_integer("--worst", worst_text, 0, G_MAXINT, &request->worst, error);
 }
 
 static Measurements *open_points(const Invocation *invocation, const Request *request, GError **error) {
-  const char *path = request->measured_path != NULL ? request->measured_path : points_path;
+  const char *path = request->measured_path != NULL ? request->measured_path : invocation->points;
   const PointsRequest points = {
-      .path = path, .varies = (const char *const *)vary_texts, .rows_only = request->measured_path != NULL};
+      .path = path, .varies = invocation->varies, .rows_only = request->measured_path != NULL};
   g_autoptr(Measurements) measurements = invocation_measurements(invocation, request->scenario_path, points, error);
   if (measurements == NULL || request->measured_path == NULL) return g_steal_pointer(&measurements);
   // A gate that has lost its measurements must not pass on the analytic model's merits.
@@ -153,7 +145,7 @@ static bool run(const Invocation *invocation, GError **error) {
   g_autoptr(Outfile) file = invocation->output != NULL ? outfile_open(invocation->output, error) : NULL;
   if (invocation->output != NULL && file == NULL) return false;
   g_autoptr(Validation) validation =
-      validation_run(measurements, &invocation->result, (const char *const *)request.by, (int)request.jobs, error);
+      validation_run(measurements, &invocation->result, (const char *const *)request.by, invocation->workers, error);
   if (validation == NULL) return false;
   const bool has_results = validation->failures < validation->count;
   if (file != NULL && has_results &&
@@ -173,13 +165,14 @@ const Command validate_command = {
     .description = "Each row is a sweep's point with a measured_cycles or measured_seconds column.\n"
                    "It gives the error of the simulator, of the analytic model and of the thesis's\n"
                    "formula (`paper`). --format csv gives every row, or the summary if you add --by\n"
-                   "or --summary. Given a sweep without measurements, it compares the two models\n"
-                   "with the simulator.",
+                   "or --summary. Given a sweep without measurements, as from --vary or --points, it\n"
+                   "compares the two models with the simulator.",
     .example = "dmatile validate measured.csv chip.yaml --by schedule.cores --max-error 5%\n"
                "dmatile validate scenarios/examples/mean-filter.yaml --vary schedule.tile.i=1..32",
     .least_arguments = 0,
     .most_arguments = 2,
-    .shared = OPTION_SET | OPTION_FORMAT | OPTION_OUTPUT | OPTION_EVERY_EVENT | OPTION_TOLERANCE,
+    .shared = OPTION_POINTS | OPTION_JOBS | OPTION_SET | OPTION_FORMAT | OPTION_OUTPUT | OPTION_EVERY_EVENT |
+              OPTION_TOLERANCE,
     .output_help = "Also write every row to this CSV file",
     .options = OPTIONS,
     .run = run,

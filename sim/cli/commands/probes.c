@@ -13,10 +13,7 @@ static const GOptionEntry OPTIONS[] = {
 
 static bool read_scratchpad(int64_t *bytes, GError **error) {
   Quantity size;
-  if (!quantity_parse(scratchpad_text, &size, error)) {
-    g_prefix_error(error, "--scratchpad: ");
-    return false;
-  }
+  if (!option_quantity("--scratchpad", scratchpad_text, &size, error)) return false;
   *bytes = size.whole;
   return ((size.unit == UNIT_NONE || size.unit == UNIT_BYTES) && size.is_whole && *bytes >= LEAST_PROBED_SCRATCHPAD) ||
          error_set(error, ERROR_INPUT, "--scratchpad %s: give a size of at least 1KiB", scratchpad_text);

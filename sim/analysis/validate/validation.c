@@ -1,4 +1,4 @@
-#include "analysis/calibrate/validation.h"
+#include "analysis/validate/validation.h"
 
 #include "base/number.h"
 #include "output/progress.h"

@@ -1,5 +1,5 @@
-#include "cli/command.h"
 #include "sweep/merge.h"
+#include "cli/command.h"
 
 static bool run(const Invocation *invocation, GError **error) {
   const SinkRequest output = {.path = invocation->output, .format = invocation->format};

@@ -22,10 +22,7 @@ static bool parse_time(double *seconds, GError **error) {
   static const double MOST_SECONDS = 1e12;
   if (time_text == NULL) return true;
   Quantity time;
-  if (!quantity_parse(time_text, &time, error)) {
-    g_prefix_error(error, "--time: ");
-    return false;
-  }
+  if (!option_quantity("--time", time_text, &time, error)) return false;
   *seconds = time.real;
   if (time.unit == UNIT_SECONDS && time.real > 0 && time.real <= MOST_SECONDS) return true;
   return error_set(error, ERROR_INPUT, "--time: give a time above 0 with its unit, such as 10.6ms, not `%s`",
@@ -48,18 +45,15 @@ static bool workload_from_maps(int64_t size, Workload *workload, GError **error)
   const Geometry geometry = geometry_standard(size);
   for (char **map = maps; *map != NULL; map++) {
     Use *use = &workload->uses[workload->count++];
-    if (!pattern_parse(g_strstrip(*map), &use->pattern, error)) {
-      g_prefix_error(error, "--maps: ");
-      return false;
-    }
+    if (!pattern_parse(g_strstrip(*map), &use->pattern, error)) return error_prefix(error, "--maps: ");
     use->reads = (double)pattern_reads(&use->pattern, &geometry);
   }
   return true;
 }
 
 static bool workload_from_scenario(const Invocation *invocation, Workload *workload, GPtrArray *notes, GError **error) {
-  g_autoptr(Draft) draft = invocation_load(invocation, &SCENARIO_KIND, invocation->arguments[1], error);
-  const Scenario *scenario = draft != NULL ? draft_resolve(draft, error) : NULL;
+  g_autoptr(Draft) draft = NULL;
+  const Scenario *scenario = invocation_resolve(invocation, &SCENARIO_KIND, invocation->arguments[1], &draft, error);
   if (scenario == NULL) return false;
   if (recognise_kernel(scenario, workload, notes, error)) return true;
   draft_locate_error(draft, error);
@@ -133,10 +127,8 @@ static bool run(const Invocation *invocation, GError **error) {
   Workload workload;
   if (database == NULL || !find_workload(invocation, database, &workload, notes, error)) return false;
   Answer answer = {.size = workload.size};
-  if (!predict_gain(database, &workload, &answer.prediction, notes, error)) {
-    g_prefix_error(error, "%s: ", invocation->arguments[0]);
-    return false;
-  }
+  if (!predict_gain(database, &workload, &answer.prediction, notes, error))
+    return error_prefix(error, "%s: ", invocation->arguments[0]);
   if (seconds > 0) answer.prediction.direct_seconds = seconds;
   g_autoptr(GString) maps = g_string_new(NULL);
   for (int use = 0; use < workload.count; use++)

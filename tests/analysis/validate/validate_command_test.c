@@ -64,7 +64,7 @@ START_TEST(every_row_goes_to_a_file_that_reads_back) {
   g_autofree char *again = program_output(folder, "dmatile validate rows.csv chip.yaml --format csv");
   ck_assert_str_eq(again, rows);
   g_auto(Ran) ran = program_run(folder, "dmatile validate m.csv chip.yaml -o ./m.csv");
-  assert_fails(ran, 2, "would replace an input");
+  assert_fails(ran, 2, "overwrite the input");
 }
 END_TEST
 

@@ -1,7 +1,7 @@
+#include "schedule/footprint.h"
 #include "cli/command.h"
 #include "cli/scenario_files.h"
 #include "scenario/resolve.h"
-#include "schedule/footprint.h"
 #include "search/tune.h"
 
 #include <inttypes.h>
@@ -29,8 +29,7 @@ static bool choose_tile(const Plan *plan, Tile *tile, GError **error) {
   for (char **place = places; *place != NULL; place++)
     if (!parse_place(&scenario->kernel, *place, at, error)) return false;
   if (footprint_tile(plan, at, tile, error)) return true;
-  g_prefix_error(error, "--at: ");
-  return false;
+  return error_prefix(error, "--at: ");
 }
 
 static void add_row(Table *table, const Array *array, const Footprint *footprint) {
@@ -67,8 +66,8 @@ static bool print_footprints(const Plan *plan, const Tile *tile, Format format, 
 }
 
 static bool run(const Invocation *invocation, GError **error) {
-  g_autoptr(Draft) draft = invocation_load(invocation, &SCENARIO_KIND, invocation->arguments[0], error);
-  const Scenario *written = draft != NULL ? draft_resolve(draft, error) : NULL;
+  g_autoptr(Draft) draft = NULL;
+  const Scenario *written = invocation_resolve(invocation, &SCENARIO_KIND, invocation->arguments[0], &draft, error);
   if (written == NULL) return false;
   g_autofree Scenario *scenario = g_memdup2(written, sizeof *written);
   g_auto(Plan) plan = {0};

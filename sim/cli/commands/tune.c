@@ -7,7 +7,6 @@
 #include "search/survey_report.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 static gboolean pareto;
 static volatile sig_atomic_t interrupted;
@@ -15,14 +14,6 @@ static volatile sig_atomic_t interrupted;
 static void interrupt(int number G_GNUC_UNUSED) { interrupted = 1; }
 
 static bool watch(double fraction, void *long_run) { return !interrupted && long_run_watch(fraction, long_run); }
-
-// The tuned file has neither the comments nor the presets of its source, so it must not replace it.
-static bool check_output(const char *source, const char *output, GError **error) {
-  struct stat from, to;
-  if (output == NULL || stat(source, &from) != 0 || stat(output, &to) != 0) return true;
-  return from.st_dev != to.st_dev || from.st_ino != to.st_ino || !S_ISREG(to.st_mode) ||
-         error_set(error, ERROR_INPUT, "-o %s: this is the scenario itself; name another file", output);
-}
 
 static bool write_winner(const char *path, const Scenario *scenario, const Survey *survey, GError **error) {
   g_autofree Scenario *tuned = g_memdup2(scenario, sizeof *scenario);
@@ -35,7 +26,7 @@ static bool run(const Invocation *invocation, GError **error) {
   const char *path = invocation->arguments[0], *output = invocation->output;
   g_autoptr(Draft) draft = invocation_load(invocation, &SCENARIO_KIND, path, error);
   const Scenario *scenario = draft != NULL ? draft_resolve(draft, error) : NULL;
-  if (scenario == NULL || !check_output(path, output, error)) return false;
+  if (scenario == NULL) return false;
   if (draft_axes(draft)->len > 0)
     terminal_note("%s: `tune` ignores the sweep section; set keys to `auto` to tune each point of a sweep", path);
   sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt, .sa_flags = SA_RESTART}, NULL);

@@ -43,7 +43,7 @@ static void add_key(GPtrArray *keys, char *key) {
 // whatever can be read twice.
 static void collect_keys(Batch *batch, Job *jobs, guint count) {
   for (const char *const *set = batch->invocation->sets; *set != NULL; set++)
-    add_key(batch->keys, g_strstrip(g_strndup(*set, strcspn(*set, "="))));
+    add_key(batch->keys, draft_assigned_key(*set));
   for (Job *job = jobs; job < jobs + count; job++) {
     const Scenario *scenario = load(job, batch->invocation);
     g_autofree char **chosen = scenario != NULL ? scenario_choice_keys(scenario, &scenario->schedule.automatic) : NULL;
@@ -66,8 +66,9 @@ static char *key_value(const Invocation *invocation, const Scenario *scenario, c
   g_auto(GStrv) chosen = scenario != NULL ? scenario_choice_keys(scenario, &scenario->schedule.automatic) : NULL;
   if (chosen != NULL && g_strv_contains((const char *const *)chosen, key)) return scenario_value_text(scenario, key);
   for (const char *const *set = invocation->sets; *set != NULL; set++) {
-    g_auto(GStrv) parts = g_strsplit(*set, "=", 2);
-    if (parts[0] != NULL && strcmp(g_strstrip(parts[0]), key) == 0) return g_strdup(parts[1]);
+    g_autofree char *assigned = draft_assigned_key(*set);
+    const char *sign = strchr(*set, '=');
+    if (sign != NULL && strcmp(assigned, key) == 0) return g_strdup(sign + 1);
   }
   return NULL;
 }
@@ -108,8 +109,7 @@ static void run_job(Batch *batch, Job *job) {
   g_autofree Scenario *scenario = written != NULL ? g_memdup2(written, sizeof *written) : NULL;
   Result result = {0};
   if (scenario != NULL) {
-    if (draft_axes(job->draft)->len > 0)
-      terminal_note("%s: `run` ignores the sweep section; `dmatile sweep` runs it", job->path);
+    invocation_note_unused_sweep(batch->invocation, job->draft, job->path);
     if (!evaluate(batch, job, scenario, &tuned, &result)) draft_locate_error(job->draft, &job->error);
   }
   if (batch->table != NULL) {

@@ -1,9 +1,9 @@
+#include "scenario/keys.h"
 #include "cli/command.h"
 #include "cli/reference.h"
 #include "output/terminal.h"
 #include "result/columns.h"
 #include "scenario/design.h"
-#include "scenario/keys.h"
 #include "settings/describe.h"
 
 #include <string.h>

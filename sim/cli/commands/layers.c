@@ -4,7 +4,6 @@
 #include "output/terminal.h"
 #include "scenario/keys.h"
 #include "settings/quantity.h"
-#include "sweep/pool.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -12,7 +11,7 @@
 enum { MOST_ELEMENT_BYTES = 1 << 20 };
 
 static gboolean list;
-static char *element_text, *mac_text, *jobs_text;
+static char *element_text, *mac_text;
 
 static bool read_costs(LayerSetting *setting, GError **error) {
   if (element_text == NULL || mac_text == NULL)
@@ -53,9 +52,7 @@ static void note_what_is_not_modelled(const char *path, const GArray *layers) {
 
 static bool run_layers(const Invocation *invocation, const GArray *layers, GError **error) {
   NetworkJob job = {.layers = layers, .options = invocation->result, .report = layers_table_add};
-  int64_t workers = 0;
-  if (!read_costs(&job.setting, error) || !option_integer("--jobs", jobs_text, 1, MAX_WORKERS, &workers, error))
-    return false;
+  if (!read_costs(&job.setting, error)) return false;
   g_autoptr(Draft) draft = invocation_load(invocation, &SCENARIO_KIND, invocation->arguments[1], error);
   job.setting.base = draft != NULL ? resolve_without_kernel(draft, error) : NULL;
   if (job.setting.base == NULL) return false;
@@ -64,7 +61,7 @@ static bool run_layers(const Invocation *invocation, const GArray *layers, GErro
   if (isnan(dma[DIRECTION_GET].per_line) || isnan(dma[DIRECTION_PUT].per_line))
     terminal_note("skipped tiles with commands of several lines, since platform.dma.per_line is unknown");
   g_autoptr(LayersTable) table = layers_table_new(stdout, invocation->format, &invocation->result);
-  job.workers = (int)workers;
+  job.workers = invocation->workers;
   job.context = table;
   return network_run(&job, error) && layers_table_end(table, error);
 }
@@ -81,7 +78,6 @@ static const GOptionEntry OPTIONS[] = {
     {"list", 0, 0, G_OPTION_ARG_NONE, &list, "Only show the layers as they were read", NULL},
     {"element", 0, 0, G_OPTION_ARG_FILENAME, &element_text, "The size of every input, weight and output", "BYTES"},
     {"mac-cycles", 0, 0, G_OPTION_ARG_FILENAME, &mac_text, "A core's time for one multiply-accumulate", "CYCLES"},
-    {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &jobs_text, "Worker processes (default: all processors)", "N"},
     G_OPTION_ENTRY_NULL,
 };
 
@@ -97,7 +93,7 @@ const Command layers_command = {
                "  --set platform.preset=cell --set platform.dma.per_line=50",
     .least_arguments = 1,
     .most_arguments = 2,
-    .shared = OPTION_SET | OPTION_FORMAT | OPTIONS_SIMULATION,
+    .shared = OPTION_JOBS | OPTION_SET | OPTION_FORMAT | OPTIONS_SIMULATION,
     .options = OPTIONS,
     .run = run,
 };

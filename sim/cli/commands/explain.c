@@ -1,16 +1,13 @@
 #include "analysis/explain/explanation.h"
 #include "cli/command.h"
 #include "cli/scenario_files.h"
-#include "output/terminal.h"
 #include "scenario/keys.h"
 #include "search/tune.h"
 
 static bool run(const Invocation *invocation, GError **error) {
-  const char *path = invocation->arguments[0];
-  g_autoptr(Draft) draft = invocation_load(invocation, &SCENARIO_KIND, path, error);
-  const Scenario *written = draft != NULL ? draft_resolve(draft, error) : NULL;
+  g_autoptr(Draft) draft = NULL;
+  const Scenario *written = invocation_resolve(invocation, &SCENARIO_KIND, invocation->arguments[0], &draft, error);
   if (written == NULL) return false;
-  if (draft_axes(draft)->len > 0) terminal_note("%s: `explain` ignores the sweep section", path);
   g_autofree Scenario *scenario = g_memdup2(written, sizeof *written);
   ResultOptions options = invocation->result;
   options.spread_starts = true;

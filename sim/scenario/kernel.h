@@ -1,0 +1,30 @@
+// What can be asked of a kernel, whatever its tiles.
+#pragma once
+
+#include "scenario/scenario.h"
+
+// The number of the loop with this name, or -1.
+int kernel_find_loop(const Kernel *kernel, const char *name);
+
+// Whether some loop's bounds depend on outer loops.
+bool kernel_is_bounded(const Kernel *kernel);
+
+// Whether some array is gathered or scattered.
+bool kernel_is_routed(const Kernel *kernel);
+
+// Whether some array is read, or written.
+bool kernel_moves(const Kernel *kernel, Direction direction);
+
+// The indices of the array's reference number `r`, or NULL past the last.
+const Index *array_reference(const Kernel *kernel, const Array *array, int r);
+
+bool array_uses_loop(const Array *array, int loop);
+
+// Whether both ends of every range move together along the loop.
+bool array_keeps_shape(const Array *array, int loop);
+
+// Whether both ends of the range move together along every loop.
+bool index_keeps_length(const Index *index);
+
+// Makes an array with one dimension for each of the first `loops` loops, and an element for each of their points.
+Array array_over_loops(const char *name, Direction direction, int64_t element, int loops);
