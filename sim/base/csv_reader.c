@@ -121,19 +121,6 @@ bool csv_reader_require(const CsvReader *reader, const char *name, int *column, 
                    reader->header.line, name, names);
 }
 
-static CsvScanner *scan_below_header(const CsvReader *reader) {
-  CsvScanner *scanner =
-      csv_scanner_new(reader->path, reader->descriptor, reader->separator, false, reader->header_place);
-  CsvRow header;
-  csv_scanner_next(scanner, 0, &header, NULL);
-  return scanner;
-}
-
-void csv_reader_rewind(CsvReader *reader) {
-  csv_scanner_free(reader->scanner);
-  reader->scanner = scan_below_header(reader);
-}
-
 static bool refuse_cell(const CsvReader *reader, const CsvRow *row, int column, const char *cause, GError **error) {
   const char *cell = row->cells[column];
   g_autofree char *name =
@@ -158,8 +145,11 @@ static const char *find_decimal_mark(const char *cell, bool *in_doubt) {
 
 static void survey_decimals(CsvReader *reader) {
   reader->decimals.surveyed = true;
-  g_autoptr(CsvScanner) scanner = scan_below_header(reader);
-  for (CsvRow row; csv_scanner_next(scanner, 0, &row, NULL);)
+  g_autoptr(CsvScanner) scanner =
+      csv_scanner_new(reader->path, reader->descriptor, reader->separator, false, reader->header_place);
+  CsvRow row;
+  csv_scanner_next(scanner, 0, &row, NULL); // the header
+  while (csv_scanner_next(scanner, 0, &row, NULL))
     for (int c = 0; c < row.filled; c++) {
       bool in_doubt;
       const char *mark = find_decimal_mark(row.cells[c], &in_doubt);

@@ -42,9 +42,6 @@ bool csv_reader_require(const CsvReader *reader, const char *name, int *column, 
 // Gives the next row that is not empty. Returns false at the end too, where it leaves `error` unset.
 bool csv_reader_next(CsvReader *reader, CsvRow *row, GError **error);
 
-// Goes back to the first row. Readers in forked processes do not disturb each other.
-void csv_reader_rewind(CsvReader *reader);
-
 // A cell as a finite number, or as a whole one (`1e6` and `256.0` are whole). The error names the line and column.
 bool csv_reader_number(const CsvReader *reader, const CsvRow *row, int column, double *number, GError **error);
 bool csv_reader_integer(const CsvReader *reader, const CsvRow *row, int column, int64_t *integer, GError **error);

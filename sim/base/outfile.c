@@ -12,7 +12,8 @@ enum { MAX_LINKS = 40 };
 struct Outfile {
   char *name;        // for messages
   char *destination; // past any links
-  char *draft;       // NULL when writing directly
+  char *draft;       // beside it, or NULL when writing directly
+  bool draft_named;  // until then, even a killed process leaves nothing behind
   FILE *stream;
 };
 
@@ -59,10 +60,14 @@ static FILE *open_draft(Outfile *file) {
   const bool exists = stat(file->destination, &existing) == 0;
   if (exists && access(file->destination, W_OK) != 0) return NULL;
   g_autofree char *folder = g_path_get_dirname(file->destination);
-  g_autofree char *draft = g_build_filename(folder, ".dmatile-XXXXXX", NULL);
-  const int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
+  g_autofree char *unique = g_uuid_string_random();
+  file->draft = g_strconcat(folder, "/.dmatile-", unique, NULL);
+  int descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  if (descriptor < 0 && errno == EOPNOTSUPP) { // NFS has no nameless files
+    descriptor = open(file->draft, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+    file->draft_named = descriptor >= 0;
+  }
   if (descriptor < 0) return NULL;
-  file->draft = g_steal_pointer(&draft);
   if (exists) fchmod(descriptor, existing.st_mode & 0777);
   return fdopen(descriptor, "w");
 }
@@ -91,18 +96,25 @@ static bool close_stream(Outfile *file) {
   return stream == NULL || stream == stdout || stream == stderr || fclose(stream) == 0;
 }
 
+// A link cannot replace a file, so a nameless draft gets its own name first.
+static bool move_into_place(Outfile *file) {
+  g_autofree char *nameless = g_strdup_printf("/proc/self/fd/%d", fileno(file->stream));
+  if (!file->draft_named && linkat(AT_FDCWD, nameless, AT_FDCWD, file->draft, AT_SYMLINK_FOLLOW) != 0) return false;
+  file->draft_named = true;
+  if (!close_stream(file) || g_rename(file->draft, file->destination) != 0) return false;
+  file->draft_named = false;
+  return true;
+}
+
 bool outfile_commit(Outfile *file, GError **error) {
   if (!outfile_flush(file->stream, file->name, error)) return false;
-  if (!close_stream(file) || (file->draft != NULL && g_rename(file->draft, file->destination) != 0))
-    return fail(file->name, error);
-  g_clear_pointer(&file->draft, g_free);
-  return true;
+  return (file->draft != NULL ? move_into_place(file) : close_stream(file)) || fail(file->name, error);
 }
 
 void outfile_free(Outfile *file) {
   if (file == NULL) return;
   close_stream(file);
-  if (file->draft != NULL) g_unlink(file->draft);
+  if (file->draft_named) g_unlink(file->draft);
   g_free(file->draft);
   g_free(file->destination);
   g_free(file->name);

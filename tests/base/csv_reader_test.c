@@ -98,31 +98,27 @@ START_TEST(ragged_rows_on_request) {
 }
 END_TEST
 
-START_TEST(streams_and_rewinds) {
+START_TEST(streams_a_long_file) {
   g_autoptr(GString) text = g_string_new("Title\r\nIndex,Note\r\n");
   for (int i = 0; i < 30000; i++) g_string_append_printf(text, "%d,\"two\r\nlines\"\r\n", i);
   g_autoptr(CsvReader) reader = open_text(text->str, 0, NULL);
   ck_assert_int_eq(csv_reader_find(reader, "index"), 0);
-  for (int pass = 0; pass < 2; pass++, csv_reader_rewind(reader)) {
-    int64_t count = 0, index;
-    for (CsvRow row; csv_reader_next(reader, &row, NULL); count++)
-      if (!csv_reader_integer(reader, &row, 0, &index, NULL) || index != count || row.line != 3 + 2 * count)
-        ck_abort_msg("row %d", (int)count);
-    ck_assert_int_eq(count, 30000);
-  }
+  int64_t count = 0, index;
+  for (CsvRow row; csv_reader_next(reader, &row, NULL); count++)
+    if (!csv_reader_integer(reader, &row, 0, &index, NULL) || index != count || row.line != 3 + 2 * count)
+      ck_abort_msg("row %d", (int)count);
+  ck_assert_int_eq(count, 30000);
 }
 END_TEST
 
-START_TEST(rereads_a_pipe) {
+START_TEST(reads_a_pipe) {
   int ends[2];
   ck_assert(pipe(ends) == 0 && write(ends[1], "a\n7\n", 4) == 4 && close(ends[1]) == 0);
   g_autofree char *path = g_strdup_printf("/dev/fd/%d", ends[0]);
   g_autoptr(CsvReader) reader = csv_reader_open(path, 0, NULL);
-  for (int pass = 0; pass < 2; pass++, csv_reader_rewind(reader)) {
-    CsvRow row;
-    ck_assert(csv_reader_next(reader, &row, NULL));
-    ck_assert_str_eq(row.cells[0], "7");
-  }
+  CsvRow row;
+  ck_assert(csv_reader_next(reader, &row, NULL));
+  ck_assert_str_eq(row.cells[0], "7");
   g_autoptr(GError) error = NULL;
   ck_assert_ptr_null(csv_reader_open("/dev/zero", 0, &error));
   assert_contains(error->message, "not text");
@@ -151,8 +147,8 @@ Suite *csv_reader_suite(void) {
   tcase_add_loop_test(tests, reads_a_file_as_people_save_it, 0, G_N_ELEMENTS(SAVED_FORMS));
   tcase_add_loop_test(tests, reads_or_names_the_cause, 0, G_N_ELEMENTS(CASES));
   tcase_add_test(tests, ragged_rows_on_request);
-  tcase_add_test(tests, streams_and_rewinds);
-  tcase_add_test(tests, rereads_a_pipe);
+  tcase_add_test(tests, streams_a_long_file);
+  tcase_add_test(tests, reads_a_pipe);
   tcase_add_test(tests, parses_numbers);
   suite_add_tcase(suite, tests);
   return suite;

@@ -25,6 +25,16 @@ START_TEST(replaces_only_on_commit) {
 }
 END_TEST
 
+START_TEST(a_killed_process_leaves_no_draft) {
+  g_autoptr(Scratch) folder = scratch_new();
+  // The JSON of a sweep goes through a draft, and a thousand million points outlast the wait.
+  assert_prints(folder,
+                "timeout -s KILL 0.5 dmatile sweep scenarios/examples/vector-add.yaml --analytic -j 1 --format json "
+                "--vary kernel.compute=1..1e9 -o out.json; echo $?; ls -A",
+                "137\nscenarios\n");
+}
+END_TEST
+
 START_TEST(writes_through_links) {
   g_autoptr(Scratch) folder = scratch_new();
   assert_prints(folder, "mkdir inner; ln -s inner/second first; ln -s ../target inner/second", "");
@@ -78,6 +88,7 @@ Suite *outfile_suite(void) {
   Suite *suite = suite_create("outfile");
   TCase *tests = tcase_create("outfile");
   tcase_add_test(tests, replaces_only_on_commit);
+  tcase_add_test(tests, a_killed_process_leaves_no_draft);
   tcase_add_test(tests, writes_through_links);
   tcase_add_test(tests, a_failed_write_keeps_the_old_file);
   tcase_add_loop_test(tests, names_the_cause, 0, G_N_ELEMENTS(UNWRITABLE));

@@ -1,6 +1,7 @@
 // What the kinds of figure share.
 #pragma once
 
+#include "base/number.h"
 #include "output/plot/frame.h"
 #include "output/plot/script.h"
 

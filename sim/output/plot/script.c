@@ -1,5 +1,6 @@
 #include "output/plot/script.h"
 
+#include "base/number.h"
 #include "base/text.h"
 #include "output/palette.h"
 
@@ -120,7 +121,8 @@ void script_key_entry(Script *script, const char *style, const char *title) {
   append_quoted(script->layers, title);
 }
 
-NumberText script_number(double value) {
+// With a prefix from 10,000 on: `250k`.
+static NumberText tick_text(double value) {
   static const char PREFIXES[] = "kMGTPE";
   NumberText number;
   const int group = fabs(value) < 1e4 || fabs(value) >= 1e21 ? 0 : (int)(log10(fabs(value)) / 3);
@@ -145,7 +147,7 @@ static void add_linear_ticks(Script *script, const char *axis, Scale scale) {
   const double distance = power * (least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
   for (int tick = 0; tick < 10; tick++) {
     const double value = (ceil(scale.least / distance) + tick) * distance + 0.0;
-    if (value <= scale.most) script_tick(script, axis, script_number(value).text, value);
+    if (value <= scale.most) script_tick(script, axis, tick_text(value).text, value);
   }
 }
 
@@ -156,7 +158,7 @@ static void add_logarithmic_ticks(Script *script, const char *axis, Scale scale)
   for (int decade = first; decade <= last; decade += 1 + (last - first) / 12)
     for (size_t m = 0; m < multiples; m++) {
       const double value = MULTIPLES[m] * pow(10, decade);
-      if (value >= scale.least && value <= scale.most) script_tick(script, axis, script_number(value).text, value);
+      if (value >= scale.least && value <= scale.most) script_tick(script, axis, tick_text(value).text, value);
     }
 }
 

@@ -1,7 +1,6 @@
 // Writes a gnuplot script: settings, then layers, each with its own data.
 #pragma once
 
-#include "base/number.h"
 #include "output/plot/plot.h"
 
 #include <math.h>
@@ -60,6 +59,3 @@ Scale scale_settle(Scale scale, bool logarithmic);
 // Where a value lies, from 0 at the least to 1 at the most; and the reverse.
 double scale_fraction(Scale scale, double value);
 double scale_value(Scale scale, double fraction);
-
-// With a prefix from 10,000 on: `250k`.
-NumberText script_number(double value);

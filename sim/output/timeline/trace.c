@@ -65,23 +65,26 @@ static void print_tracks(const Timeline *timeline, FILE *stream) {
   }
 }
 
-static void begin_slice(FILE *stream, const char *name, const Timeline *timeline, const Slice *slice, double end) {
-  const double begin = rounded(slice->span.begin);
+static void begin_slice(FILE *stream, const char *name, const Timeline *timeline, const Slice *slice, double from) {
+  const double begin = rounded(from);
   begin_track_event(stream, 'X', name, timeline, slice->track);
   fprintf(stream, ",\"cat\":\"%s\",\"ts\":%s,\"dur\":%s", span_kind_name(slice->span.kind), time_text(begin).text,
-          time_text(rounded(end) - begin).text);
+          time_text(rounded(slice->span.end) - begin).text);
 }
+
+// A command's last part is a slice inside it. The setup is not, since Perfetto would start the command's arrow there.
+static double last_part_begins(const Span *span) { return span->moves < span->end ? span->moves : span->begin; }
 
 static void print_slice(const Timeline *timeline, const Slice *slice, FILE *stream) {
   const Span *span = &slice->span;
   g_autofree char *name = timeline_span_name(timeline, span);
-  begin_slice(stream, name, timeline, slice, span->end);
+  begin_slice(stream, name, timeline, slice, span->begin);
   fprintf(stream, ",\"args\":{\"%s\":%" PRId64, timeline->worker_word, span->worker);
   if (span->step != NO_STEP) fprintf(stream, ",\"step\":%" PRId64, span->step);
   if (span_is_command(span)) fprintf(stream, ",\"command\":%" PRId64 ",\"bytes\":%" PRId64, span->command, span->bytes);
   fputs("}}", stream);
-  if (span->moves == span->begin) return;
-  begin_slice(stream, "setup", timeline, slice, span->moves);
+  if (last_part_begins(span) == span->begin) return;
+  begin_slice(stream, "move data", timeline, slice, span->moves);
   fputc('}', stream);
 }
 
@@ -92,7 +95,7 @@ static void print_arrow(const Timeline *timeline, const Slice *get, guint number
   const char *name = timeline->array_names[get->span.array];
   begin_track_event(stream, 's', name, timeline, get->track);
   fprintf(stream, ",\"cat\":\"data\",\"id\":%u,\"ts\":%s}", number + 1,
-          time_text(rounded((get->span.moves + get->span.end) / 2)).text);
+          time_text(rounded((last_part_begins(&get->span) + get->span.end) / 2)).text);
   begin_track_event(stream, 'f', name, timeline, user->track);
   fprintf(stream, ",\"cat\":\"data\",\"id\":%u,\"ts\":%s,\"bp\":\"e\"}", number + 1,
           time_text(rounded(user->span.begin)).text);
