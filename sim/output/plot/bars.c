@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_BARS = 400, MOST_LABELS = 28, LONGEST_LABEL = 48 };
+enum { MOST_BARS = 400, MOST_LABELS = 34, LONGEST_LABEL = 48 };
 
 const char *const BREAKDOWN_COLUMNS[] = {
     "compute_cycles", "get_wait_cycles", "put_wait_cycles", "issue_cycles", "sharing_cycles", "startup_cycles", NULL};

@@ -13,12 +13,24 @@ static void choose_series(Series *series, const Frame *frame, const Field *x, gu
   }
 }
 
+// The series of one numeric field go in order of number, and any others as they first appear.
+static void sort_series(Series *series, const Figure *figure) {
+  if (series->fields->len != 1) return;
+  const Field *field = series->fields->pdata[0];
+  g_autoptr(GArray) rows = figure_level_rows(figure, field);
+  g_autofree guint *of_level = g_new(guint, rows->len);
+  for (guint number = 0; number < rows->len; number++)
+    of_level[field_level(field, g_array_index(rows, guint, number))] = number;
+  for (guint row = 0; row < figure->frame->rows; row++) series->of_row[row] = of_level[field_level(field, row)];
+}
+
 bool series_init(Series *series, const Figure *figure, const Field *x, guint most, GError **error) {
   *series = (Series){.fields = g_ptr_array_new()};
   for (const char *const *name = figure->request->series; *name != NULL; name++)
     g_ptr_array_add(series->fields, (Field *)frame_find(figure->frame, *name));
   if (series->fields->len == 0) choose_series(series, figure->frame, x, most);
   series->of_row = frame_group(figure->frame, series->fields, &series->count);
+  sort_series(series, figure);
   return series->count <= MOST_SERIES ||
          error_set(error, ERROR_INPUT,
                    "--series gives %u series, and a figure has room for %d; keep some rows with --where", series->count,
@@ -85,7 +97,7 @@ void figure_title(const Figure *figure, const char *title, const GPtrArray *show
 char *figure_name_optimum(const Figure *figure, guint row) {
   if (row == NO_ROW) return g_strdup("");
   g_autofree char *point = frame_describe(figure->frame->swept, row);
-  const bool in_seconds = g_str_has_suffix(figure->value->name, "_seconds");
+  const bool in_seconds = figure_is_in_seconds(figure);
   const double time = field_number(figure->value, row);
   return g_strdup_printf("fastest: %s (%s%s)", point, (in_seconds ? number_seconds : number_brief)(time).text,
                          in_seconds ? "" : " cycles");

@@ -46,6 +46,15 @@ guint figure_better_row(const Figure *figure, guint kept, guint row);
 // The title that was asked for or else `title`, and under it the swept fields that are not among those `shown`.
 void figure_title(const Figure *figure, const char *title, const GPtrArray *shown);
 
+static inline bool figure_is_in_seconds(const Figure *figure) {
+  return g_str_has_suffix(figure->value->name, "_seconds");
+}
+
+// The column of measurements that has the value's unit.
+static inline const char *figure_measured_column(const Figure *figure) {
+  return figure_is_in_seconds(figure) ? "measured_seconds" : "measured_cycles";
+}
+
 // Only then is the least value an optimum.
 static inline bool figure_is_of_time(const Figure *figure) { return figure->value == figure->time; }
 

@@ -3,6 +3,7 @@
 #include "result/columns.h"
 #include "scenario/keys.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -38,11 +39,18 @@ void frame_free(Frame *frame) {
 
 static void clear_source(void *source) { g_clear_pointer(&((Source *)source)->first_rows, g_hash_table_unref); }
 
-// The letter case of a header must not change the figure.
+// The letter case of a header must not change the figure. A loop's capital is kept only in a key that is otherwise as
+// dmatile writes it.
 static char *usual_spelling(const char *name) {
   int users_part = 0;
-  char *key = strchr(name, '.') != NULL ? key_respell(&SCENARIO_KEYS, name, &users_part) : NULL;
-  return key != NULL ? key : g_ascii_strdown(name, -1);
+  g_autofree char *key = strchr(name, '.') != NULL ? key_respell(&SCENARIO_KEYS, name, &users_part) : NULL;
+  return g_strcmp0(key, name) == 0 ? g_strdup(name) : g_ascii_strdown(name, -1);
+}
+
+// The columns in which commands name their rows. Even a number there is a name, such as the access pattern 407.
+static bool names_rows(const Field *field) {
+  static const char *const NAMES[] = {"scenario", "layer", "candidate", "phase", "map", NULL};
+  return g_strv_contains(NAMES, field->name);
 }
 
 static void add_source(Frame *frame, GArray *sources, const CsvReader *reader, int column, bool keeps_text) {
@@ -50,7 +58,7 @@ static void add_source(Frame *frame, GArray *sources, const CsvReader *reader, i
   Field *field = g_new0(Field, 1);
   field->name = usual_spelling(csv_reader_header(reader)->cells[column]);
   field->numbers = g_array_new(FALSE, FALSE, sizeof(double));
-  field->numeric = true;
+  field->numeric = !names_rows(field);
   Source source = {field, column, NULL};
   if (keeps_text) {
     field->texts = g_ptr_array_new_with_free_func(g_free);
@@ -137,9 +145,16 @@ static double read_label(const Source *source, const char *text, guint row) {
   return read_quantity(field, text);
 }
 
-static RowStatus read_status(const char *text) {
-  if (*text == '\0' || g_ascii_strcasecmp(text, "ok") == 0) return ROW_OK;
-  return g_ascii_strcasecmp(text, "infeasible") == 0 ? ROW_INFEASIBLE : ROW_ERROR;
+static bool read_status(Frame *frame, const CsvRow *row, int column, GError **error) {
+  static const char *const WORDS[] = {[ROW_OK] = "ok", [ROW_INFEASIBLE] = "infeasible", [ROW_ERROR] = "error"};
+  const char *text = column < 0 || *row->cells[column] == '\0' ? WORDS[ROW_OK] : row->cells[column];
+  for (size_t status = 0; status < G_N_ELEMENTS(WORDS); status++) {
+    if (g_ascii_strcasecmp(text, WORDS[status]) != 0) continue;
+    g_byte_array_append(frame->statuses, &(guint8){(guint8)status}, 1);
+    return true;
+  }
+  return error_set(error, ERROR_INPUT, "%s:%" PRId64 ": status: '%.80s' is not one of ok, infeasible, error",
+                   frame->path, row->line, text);
 }
 
 static bool read_row(Frame *frame, const CsvReader *reader, const CsvRow *row, const GArray *sources, GError **error) {
@@ -165,9 +180,7 @@ static bool read_rows(Frame *frame, CsvReader *reader, const GArray *sources, co
   CsvRow row;
   while (csv_reader_next(reader, &row, &fault)) {
     if (!passes(&row, filters)) continue;
-    if (!read_row(frame, reader, &row, sources, error)) return false;
-    const guint8 status = (guint8)(status_column < 0 ? ROW_OK : read_status(row.cells[status_column]));
-    g_byte_array_append(frame->statuses, &status, 1);
+    if (!read_status(frame, &row, status_column, error) || !read_row(frame, reader, &row, sources, error)) return false;
   }
   if (fault != NULL) {
     g_propagate_error(error, fault);
@@ -179,8 +192,7 @@ static bool read_rows(Frame *frame, CsvReader *reader, const GArray *sources, co
 
 // A command's own name for its rows says most, then a key, and last a column that was only copied.
 static int rank_of(const Field *field) {
-  static const char *const NAMES[] = {"scenario", "layer", "candidate", "phase", NULL};
-  if (g_strv_contains(NAMES, field->name)) return 0;
+  if (names_rows(field)) return 0;
   return strchr(field->name, '.') != NULL ? 1 : 2;
 }
 

@@ -2,7 +2,7 @@
 #include "output/palette.h"
 #include "output/plot/figure.h"
 
-enum { MOST_CELLS = 128, MOST_TICKS = 16, MOST_LABELLED_CELLS = 13 };
+enum { MOST_CELLS = 128, MOST_TICKS = 16, MOST_LABELLED_CELLS = 13, MOST_FRAMED_CELLS = 32 };
 
 // Where there are more values than cells, neighbours share one, which shows the best of them.
 typedef struct {
@@ -69,16 +69,25 @@ static void draw_cells(const Map *map) {
   script_end_layer(script);
 }
 
+static bool is_infeasible(const Map *map, guint cell) {
+  return map->rows[cell] != NO_ROW && frame_status(map->figure->frame, map->rows[cell]) == ROW_INFEASIBLE;
+}
+
+// Hatched, since in greyscale any plain fill would pass for a value. Neighbours in a line are one box.
 static void draw_infeasible(const Map *map) {
-  g_autoptr(GArray) spots = g_array_new(FALSE, FALSE, sizeof(Spot));
-  for (guint cell = 0; cell < cell_count_of(map); cell++)
-    if (map->rows[cell] != NO_ROW && frame_status(map->figure->frame, map->rows[cell]) == ROW_INFEASIBLE)
-      g_array_append_vals(spots, &(Spot){column_of(map, cell), line_of(map, cell)}, 1);
-  const Scale scales[2] = {{0, map->x.cells, false}, {0, map->y.cells, false}};
-  if (spots->len > 0)
-    script_spots(map->figure->script, spots, scales,
-                 "with points linecolor '" PALETTE_GREY "' pointtype 2 %s title 'infeasible'",
-                 MAX(map->x.cells, map->y.cells) > 2 * MOST_TICKS ? "pointsize 0.3" : "");
+  Script *script = map->figure->script;
+  bool begun = false;
+  for (guint cell = 0; cell < cell_count_of(map); cell++) {
+    if (!is_infeasible(map, cell)) continue;
+    if (!begun)
+      script_begin_layer(script, "using (($1+$2)/2):3:(($2-$1+1)/2):(0.5) with boxxyerror fillstyle pattern 4 noborder "
+                                 "linecolor '" PALETTE_GREY "' title 'infeasible'");
+    begun = true;
+    const int first = column_of(map, cell);
+    while ((cell + 1) % map->x.cells != 0 && is_infeasible(map, cell + 1)) cell++;
+    script_line(script, "%d %d %d", first, column_of(map, cell), line_of(map, cell));
+  }
+  if (begun) script_end_layer(script);
 }
 
 // Colours cannot show the few percent that set the best tiles apart.
@@ -96,8 +105,10 @@ static void label_cells(const Map *map) {
 
 static void draw_optimum(const Map *map) {
   Script *script = map->figure->script;
-  script_begin_layer(
-      script, "using 1:2:(0.5):(0.5) with boxxyerror fillstyle empty linecolor 'black' linewidth 3 title 'optimum'");
+  const bool too_small_to_frame = MAX(map->x.cells, map->y.cells) > MOST_FRAMED_CELLS;
+  script_begin_layer(script, "%s linecolor 'black' title 'optimum'",
+                     too_small_to_frame ? "with points pointtype 6 pointsize 2 linewidth 2"
+                                        : "using 1:2:(0.5):(0.5) with boxxyerror fillstyle empty linewidth 3");
   script_line(script, "%d %d", column_of(map, map->best), line_of(map, map->best));
   script_end_layer(script);
 }
@@ -111,12 +122,11 @@ bool figure_heatmap(const Figure *figure, const Field *x, const Field *y, GError
   script_axis(figure->script, "cb", label, map.colours);
   script_line(figure->script, "set palette defined (" PALETTE_RAMP ")\nset cblabel offset 2\nunset grid");
   script_line(figure->script, "set bmargin 6.5\nset key bmargin center horizontal");
-  const bool labelled = figure_is_of_time(figure) && !isnan(value_at(&map, map.best)) &&
-                        MAX(map.x.cells, map.y.cells) <= MOST_LABELLED_CELLS;
+  const bool has_optimum = figure_is_of_time(figure) && !isnan(value_at(&map, map.best));
+  const bool labelled = has_optimum && MAX(map.x.cells, map.y.cells) <= MOST_LABELLED_CELLS;
   g_autoptr(GPtrArray) shown = g_ptr_array_new();
   g_ptr_array_add(shown, (Field *)x);
   g_ptr_array_add(shown, (Field *)y);
-  const bool has_optimum = figure_is_of_time(figure) && !isnan(value_at(&map, map.best));
   g_autofree char *title = figure_name_optimum(figure, has_optimum ? map.rows[map.best] : NO_ROW);
   g_autofree char *heading = g_strconcat(title, labelled ? "; cells show multiples of it" : "", NULL);
   figure_title(figure, heading, shown);

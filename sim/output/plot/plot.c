@@ -90,10 +90,7 @@ static PlotKind choose_kind(const Figure *figure) {
   if (request->z != NULL) return PLOT_HEATMAP;
   if (request->x != NULL)
     return frame_find(frame, request->x)->numeric || frame->swept->len > 1 ? PLOT_CURVE : PLOT_BARS;
-  const bool measured =
-      frame_figure(frame, g_str_has_suffix(figure->value->name, "_seconds") ? "measured_seconds" : "measured_cycles") !=
-      NULL;
-  if (measured && request->y == NULL) return PLOT_MEASURED;
+  if (frame_figure(frame, figure_measured_column(figure)) != NULL && request->y == NULL) return PLOT_MEASURED;
   const Field *x = find_axis(figure, NULL, false), *y = find_axis(figure, x, false);
   const bool crowded = y != NULL && y->numeric && y->texts->len > MOST_SERIES;
   if (*request->series == NULL && (has_tile_shapes(figure) || crowded)) return PLOT_HEATMAP;

@@ -23,15 +23,10 @@ static void draw_diagonal(const Figure *figure, Scale scale, double factor, cons
 
 bool figure_measured(const Figure *figure, GError **error) {
   const Frame *frame = figure->frame;
-  const bool in_seconds = g_str_has_suffix(figure->value->name, "_seconds");
-  const Field *measured = frame_figure(frame, figure->request->x != NULL ? figure->request->x
-                                              : in_seconds               ? "measured_seconds"
-                                                                         : "measured_cycles");
+  const char *column = figure->request->x != NULL ? figure->request->x : figure_measured_column(figure);
+  const Field *measured = frame_figure(frame, column);
   if (measured == NULL)
-    return error_set(error, ERROR_INPUT, "%s: there are no numbers in %s to set against %s", frame->path,
-                     figure->request->x != NULL ? figure->request->x
-                     : in_seconds               ? "measured_seconds"
-                                                : "measured_cycles",
+    return error_set(error, ERROR_INPUT, "%s: there are no numbers in %s to set against %s", frame->path, column,
                      figure->value->name);
   g_auto(Series) series;
   if (!series_init(&series, figure, measured, MOST_COLOURS, error)) return false;

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "output/palette.h"
+#include "output/ticks.h"
 
 #include <string.h>
 
@@ -121,11 +122,12 @@ void script_key_entry(Script *script, const char *style, const char *title) {
   append_quoted(script->layers, title);
 }
 
-// With a prefix from 10,000 on: `250k`.
-static NumberText tick_text(double value) {
+// With a prefix, as in `5k`, on an axis that reaches 10,000.
+static NumberText tick_text(Scale scale, double value) {
   static const char PREFIXES[] = "kMGTPE";
   NumberText number;
-  const int group = fabs(value) < 1e4 || fabs(value) >= 1e21 ? 0 : (int)(log10(fabs(value)) / 3);
+  const bool plain = fmax(-scale.least, scale.most) < 1e4 || fabs(value) < 1e3 || fabs(value) >= 1e21;
+  const int group = plain ? 0 : (int)(log10(fabs(value)) / 3);
   g_ascii_formatd(number.text, sizeof number.text - 1, "%.6g", value / pow(1000, group));
   if (group > 0) g_strlcat(number.text, (char[]){PREFIXES[group - 1], '\0'}, sizeof number.text);
   return number;
@@ -143,11 +145,10 @@ void script_tick(Script *script, const char *axis, const char *text, double posi
 }
 
 static void add_linear_ticks(Script *script, const char *axis, Scale scale) {
-  const double least = (scale.most - scale.least) / 9, power = pow(10, floor(log10(least)));
-  const double distance = power * (least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+  const double distance = ticks_distance((scale.most - scale.least) / 9);
   for (int tick = 0; tick < 10; tick++) {
     const double value = (ceil(scale.least / distance) + tick) * distance + 0.0;
-    if (value <= scale.most) script_tick(script, axis, tick_text(value).text, value);
+    if (value <= scale.most) script_tick(script, axis, tick_text(scale, value).text, value);
   }
 }
 
@@ -158,7 +159,7 @@ static void add_logarithmic_ticks(Script *script, const char *axis, Scale scale)
   for (int decade = first; decade <= last; decade += 1 + (last - first) / 12)
     for (size_t m = 0; m < multiples; m++) {
       const double value = MULTIPLES[m] * pow(10, decade);
-      if (value >= scale.least && value <= scale.most) script_tick(script, axis, tick_text(value).text, value);
+      if (value >= scale.least && value <= scale.most) script_tick(script, axis, tick_text(scale, value).text, value);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "output/palette.h"
+#include "output/ticks.h"
 #include "output/timeline/formats.h"
 #include "output/timeline/look.h"
 
@@ -73,13 +74,11 @@ static void print_arrow(const Chart *chart, const Slice *get) {
           middle_of(user->track) + BAR / 2);
 }
 
-// 1, 2 or 5 times a power of ten, and far enough apart for the labels.
+// Far enough apart for the labels.
 static double tick_distance(const Chart *chart) {
   const Window window = chart->timeline->window;
   const int label = ((int)strlen(number_brief(ceil(window.to)).text) + 6) * LETTER;
-  const double least = (window.to - window.from) * label / (chart->right - chart->left);
-  const double power = pow(10, floor(log10(least)));
-  return power * (least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+  return ticks_distance((window.to - window.from) * label / (chart->right - chart->left));
 }
 
 static void print_axis(const Chart *chart) {
