@@ -116,6 +116,12 @@ Balance levels_balance(Levels *levels) {
   return model_balance(&inner_at(levels, 0)->plan);
 }
 
+double levels_spread_launch(Levels *levels) {
+  const int64_t cores = levels->active_cores;
+  if (cores < 2 || cost_start(levels->scenario, cores - 1) > cost_start(levels->scenario, 0)) return 0;
+  return levels_balance(levels).transfer_cycles / (double)cores;
+}
+
 bool levels_simulate(Levels *levels, const MachineOptions *options, Simulation *simulation, GError **error) {
   Simulation within = {0};
   MachineOptions unrecorded = *options;

@@ -27,6 +27,10 @@ double levels_model(Levels *levels, double (*model)(const Plan *plan));
 // With a middle memory: the outer level's if that waits for the bus, and otherwise the cores'.
 Balance levels_balance(Levels *levels);
 
+// The `host.launch` that spreads the starts evenly over a step's T. It is 0 if the cores do not start together, or if
+// there is only one.
+double levels_spread_launch(Levels *levels);
+
 // A recording is of the outer plan.
 bool levels_simulate(Levels *levels, const MachineOptions *options, Simulation *simulation, GError **error);
 

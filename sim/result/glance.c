@@ -1,0 +1,73 @@
+#include "result/glance.h"
+
+#include "machine/fold.h"
+#include "result/levels.h"
+#include "schedule/cost.h"
+
+#include <math.h>
+
+const Allowance ALLOWANCE_ASIDE = {.exact = 100e3, .attempted = 100e3};
+
+static const double RUN_WORK = 30, CORE_WORK = 15, STEP_WORK = 0.5, COMMAND_WORK = 2;
+
+// With so many simulated cores, their stacks have left the caches and every event costs twice as much.
+static const double CROWD = 400;
+
+// No run recurs before each simulated core has taken about this many steps, for each of its buffers.
+enum { STEPS_TO_RECUR = 3 };
+
+// Of one repetition.
+typedef struct {
+  double start, step;  // work
+  double fewest, most; // steps to simulate: if the run recurs at once, and if it never does
+} RunCost;
+
+static RunCost cost_of_run(const Levels *levels) {
+  const Plan *plan = &levels->outer;
+  g_autoptr(GArray) folds = fold_workers(plan, false, NULL);
+  const double cores = folds->len;
+  double commands = 0;
+  for (int a = 0; a < plan->scenario->kernel.array_count; a++) commands += (double)plan->arrays[a].commands;
+  const double most = levels->middle != NULL ? (double)MAX(levels->steps, plan->steps)
+                                             : (double)plan->steps * cores / (double)plan->workers;
+  return (RunCost){.start = RUN_WORK + CORE_WORK * cores,
+                   .step = (STEP_WORK + COMMAND_WORK * commands / (double)plan->steps) * (1 + cores / CROWD),
+                   .fewest = plan->uniform ? fmin(most, STEPS_TO_RECUR * cores * (double)plan->depth) : most,
+                   .most = most};
+}
+
+static bool leave_to_model(const Scenario *scenario, Result *result, GError **error) {
+  return result_evaluate(scenario, &(ResultOptions){.analytic = true}, result, error);
+}
+
+bool glance_evaluate(const Scenario *scenario, Allowance allowance, Result *result, double *work, GError **error) {
+  g_auto(Levels) levels;
+  if (!levels_init(&levels, scenario, NULL)) return leave_to_model(scenario, result, error);
+  const Platform *platform = &scenario->platform;
+  const double runs = cost_varies(platform) ? (double)MAX(platform->variation.repetitions, 1) : 1;
+  const RunCost cost = cost_of_run(&levels);
+  ResultOptions options = {0};
+  if (runs * (cost.start + cost.step * cost.most) > allowance.exact) {
+    const double steps = floor((allowance.attempted / runs - cost.start) / cost.step);
+    if (steps < cost.fewest) return leave_to_model(scenario, result, error);
+    options.machine = (MachineOptions){.tolerance = GLANCE_TOLERANCE, .step_limit = (int64_t)steps};
+  }
+  g_autoptr(GError) failure = NULL;
+  const bool finished = result_evaluate(scenario, &options, result, &failure);
+  const int64_t steps = finished ? result->simulation.simulated_steps : options.machine.step_limit;
+  if (work != NULL) *work += runs * cost.start + cost.step * (double)steps;
+  if (finished) return true;
+  if (failure->code == ERROR_STEP_LIMIT) return leave_to_model(scenario, result, error);
+  g_propagate_error(error, g_steal_pointer(&failure));
+  return false;
+}
+
+SpreadMakespan glance_spread(const Scenario *scenario) {
+  g_auto(Levels) levels;
+  g_autofree Scenario *spread = g_memdup2(scenario, sizeof *scenario);
+  spread->platform.host.launch = levels_init(&levels, scenario, NULL) ? levels_spread_launch(&levels) : 0;
+  Result result;
+  if (spread->platform.host.launch == 0 || !glance_evaluate(spread, ALLOWANCE_ASIDE, &result, NULL, NULL))
+    return (SpreadMakespan){NAN, false};
+  return (SpreadMakespan){result_makespan(&result), result.simulated && !result.simulation.extrapolated};
+}
