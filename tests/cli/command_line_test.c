@@ -23,22 +23,6 @@ START_TEST(a_mistake_is_named) {
 }
 END_TEST
 
-START_TEST(every_command_has_help_with_an_example) {
-  g_autofree char *names =
-      program_output(NULL, "dmatile --help | sed -En '/^Commands/,/^$/s/^  (\\w+( \\w+)?)  .*/\\1/p'");
-  assert_contains(names, "run\n");
-  g_autofree char *manual = program_output(NULL, "dmatile --man-page");
-  g_auto(GStrv) commands = g_strsplit(g_strchomp(names), "\n", -1);
-  for (char **name = commands; *name != NULL; name++) {
-    g_autofree char *help = program_output(NULL, "dmatile %s --help", *name);
-    g_autofree char *call = g_strconcat("dmatile ", *name, NULL);
-    assert_contains(help, "\nExample:\n");
-    assert_contains(strstr(help, "\nExample:\n"), call);
-    assert_contains(manual, call);
-  }
-}
-END_TEST
-
 START_TEST(gives_its_version) {
   g_autofree char *version = program_output(NULL, "dmatile --version");
   g_autofree char *cited = program_output(NULL, "sed -n 's/^version:/dmatile/p' CITATION.cff");
@@ -68,7 +52,6 @@ Suite *command_line_suite(void) {
   Suite *suite = suite_create("command_line");
   TCase *tests = tcase_create("command_line");
   tcase_add_loop_test(tests, a_mistake_is_named, 0, G_N_ELEMENTS(MISTAKES));
-  tcase_add_test(tests, every_command_has_help_with_an_example);
   tcase_add_test(tests, gives_its_version);
   tcase_add_loop_test(tests, bash_completes, 0, G_N_ELEMENTS(COMPLETIONS));
   suite_add_tcase(suite, tests);

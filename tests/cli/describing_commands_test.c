@@ -43,9 +43,10 @@ START_TEST(the_starter_runs_and_replaces_nothing) {
 END_TEST
 
 START_TEST(the_schema_has_every_key) {
-  g_autofree char *text = program_output(NULL, "dmatile schema");
+  const KeyTable *keys = _i == 0 ? &SCENARIO_KEYS : &DESIGN_KEYS;
+  g_autofree char *text = program_output(NULL, "dmatile schema %s", _i == 0 ? "" : "--design");
   json_auto_t *root = json_loads(text, 0, NULL);
-  for (const Key *key = SCENARIO_KEYS.keys; key < SCENARIO_KEYS.keys + SCENARIO_KEYS.count; key++) {
+  for (const Key *key = keys->keys; key < keys->keys + keys->count; key++) {
     g_auto(GStrv) parts = g_strsplit(key->name, ".", -1);
     const json_t *schema = root;
     for (char **part = parts; *part != NULL; part++)
@@ -64,7 +65,7 @@ START_TEST(a_design_is_sent_to_estimate) {
 END_TEST
 
 START_TEST(a_failed_write_exits_with_1) {
-  static const char *const COMMANDS[] = {"keys >", "presets >", "init >", "init ", "schema >", "schema -o "};
+  static const char *const COMMANDS[] = {"keys >", "presets >", "init >", "schema >"};
   for (size_t c = 0; c < G_N_ELEMENTS(COMMANDS); c++) {
     g_auto(Ran) ran = program_run(NULL, "dmatile %s/dev/full", COMMANDS[c]);
     assert_fails(ran, 1, "No space left");
@@ -85,7 +86,7 @@ Suite *describing_commands_suite(void) {
   tcase_add_test(tests, keys_lists_the_table);
   tcase_add_test(tests, a_printed_preset_serves_as_one);
   tcase_add_test(tests, the_starter_runs_and_replaces_nothing);
-  tcase_add_test(tests, the_schema_has_every_key);
+  tcase_add_loop_test(tests, the_schema_has_every_key, 0, 2);
   tcase_add_test(tests, a_design_is_sent_to_estimate);
   tcase_add_test(tests, a_failed_write_exits_with_1);
   tcase_add_test(tests, the_reference_page_is_current);

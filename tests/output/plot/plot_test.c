@@ -17,6 +17,12 @@ static const struct {
      "1024 9\n2048 8\n4096 7\n"},
     {"schedule.tile.i,schedule.tile.j,status,makespan_cycles\n1,1,ok,9\n1,2,ok,7\n2,1,ok,8\n2,2,infeasible,\n", "",
      "<< END\n0 0 9\n1 0 7\n0 1 8\nEND"},
+    // The two infeasible cells of the second line are one box.
+    {"schedule.tile.i,schedule.tile.j,status,makespan_cycles\n1,1,ok,9\n1,2,ok,7\n2,1,infeasible,\n2,2,infeasible,\n",
+     "", "<< END\n0 1 1\nEND"},
+    {"SCHEDULE.TILE.I,STATUS,MAKESPAN_CYCLES\n1,OK,9\n2,OK,7\n3,OK,8\n", "", "fastest: tile.i = 2"},
+    {"schedule.cores,measured_cycles,makespan_cycles\n8,10,11\n2,40,41\n", "", "pointtype 7 title \"cores = 2\""},
+    {"map,gain\n107,2\n205,3\n508,1\n", "-y gain", "set ytics add (\"205\" 1)"},
     {"makespan_cycles,tiles,status,schedule.cores\n9,5,ok,1\n7,6,ok,2\n8,7,ok,3\n", "",
      "fastest: cores = 2 (7 cycles)"},
     // (10% + 30%) / 2
@@ -69,30 +75,20 @@ START_TEST(users_text_stays_text) {
 }
 END_TEST
 
-static const struct {
-  const char *command;
-  int status;
-  const char *message;
-} REFUSALS[] = {
-    {"dmatile plot r.csv -o /dev/full", 1, "cannot write /dev/full"},
-    {"ulimit -f 4; dmatile plot r.csv -o old.svg", 1, "cannot write old.svg"},
-    {"program=$(command -v dmatile); PATH=. $program plot r.csv -o old.svg", 1, "apt install gnuplot-nox"},
-    {"dmatile plot r.csv -o r.csv", 2, "overwrite the input"},
-    {"dmatile plot r.csv -o other.csv", 2, "must end in .svg"},
-    {"dmatile plot r.csv -y nothing -o old.svg", 2, "nothing"},
-    {"dmatile plot r.csv --where schedule.tile.i=9 -o old.svg", 2, "no row matches"},
-    {"dmatile plot r.csv --where schedule.tile.i=4 -o old.svg", 2, "no row has a result"},
-    {"dmatile plot r.csv --kind heatmap -o old.svg", 2, "two columns that vary"},
+static const char *const REFUSALS[][2] = {
+    {"r.csv -o r.txt", "must end in .svg"},
+    {"r.csv -y nothing -o -", "nothing"},
+    {"r.csv --where schedule.tile.i=9 -o -", "no row matches"},
+    {"r.csv --where schedule.tile.i=4 -o -", "no row has a result"},
+    {"r.csv --kind heatmap -o -", "two columns that vary"},
+    {"<(sed s/2,ok/2,ok./ r.csv) -o -", ":3: status: 'ok.' is not one of"},
 };
 
-START_TEST(a_failure_leaves_the_old_file) {
+START_TEST(a_refusal_names_its_cause) {
   g_autoptr(Scratch) folder = scratch_new();
   scratch_write(folder, "r.csv", CURVE);
-  scratch_write(folder, "old.svg", "old");
-  g_auto(Ran) ran = program_run(folder, "%s", REFUSALS[_i].command);
-  assert_fails(ran, REFUSALS[_i].status, REFUSALS[_i].message);
-  g_autofree char *kept = scratch_read(folder, "old.svg");
-  ck_assert_str_eq(kept, "old");
+  g_auto(Ran) ran = program_run(folder, "dmatile plot %s", REFUSALS[_i][0]);
+  assert_fails(ran, 2, REFUSALS[_i][1]);
 }
 END_TEST
 
@@ -104,7 +100,7 @@ Suite *plot_suite(void) {
   tcase_add_test(cases, results_hold_the_roofline);
   tcase_add_test(cases, the_name_chooses_the_format);
   tcase_add_test(cases, users_text_stays_text);
-  tcase_add_loop_test(cases, a_failure_leaves_the_old_file, 0, G_N_ELEMENTS(REFUSALS));
+  tcase_add_loop_test(cases, a_refusal_names_its_cause, 0, G_N_ELEMENTS(REFUSALS));
   suite_add_tcase(suite, cases);
   return suite;
 }

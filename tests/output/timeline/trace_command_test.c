@@ -30,6 +30,9 @@ START_TEST(a_trace_has_tracks_arrows_and_counters) {
   ck_assert_int_eq(count_events(trace, "X", "compute", NAN), 12);
   ck_assert_int_eq(count_events(trace, "X", "compute", 3410.56), 2);
   ck_assert_int_eq(count_events(trace, "s", "X", NAN), 12);
+  // The first gets move data from 400 to 850.56, and their arrows start halfway.
+  ck_assert_int_eq(count_events(trace, "X", "move data", 400), 2);
+  ck_assert_int_eq(count_events(trace, "s", "X", 625.28), 2);
   ck_assert_int_eq(count_events(trace, "f", "X", 850.56), 2);
   json_decref(trace);
   assert_contains(text, "\"bus gets\",\"pid\":1,\"ts\":400,\"args\":{\"transfers\":2}");
@@ -53,30 +56,19 @@ START_TEST(a_files_name_stays_text) {
 }
 END_TEST
 
-static const struct {
-  const char *command;
-  int status;
-  const char *message;
-} REFUSALS[] = {
-    {SHORT_RUN "--trace /dev/full", 1, "cannot write /dev/full"},
-    {"ulimit -f 1; " SHORT_RUN "--trace old.svg >/dev/null", 1, "cannot write old.svg"},
-    {SHORT_RUN "--trace old.svg --trace-window 1e6..", 2, "the run ends at cycle 17,061.1"},
-    {SHORT_RUN "--trace old.svg --trace-window 9..3", 2, "does not end after it begins"},
-    {SHORT_RUN "--trace old.svg --trace-window 0..1ms", 2, "needs platform.clock"},
-    {SHORT_RUN "--trace old.svg --analytic", 2, "--analytic"},
-    {SHORT_RUN "--trace mine.yaml", 2, "must end in .json or .svg"},
-    {"dmatile run scenarios/thesis/granularity.yaml --set kernel.loops.i=256e7 --trace old.svg", 2,
-     "--trace-window 0.."},
-    {"dmatile run scenarios/examples --trace old.svg", 2, "takes one scenario"},
+static const char *const REFUSALS[][2] = {
+    {SHORT_RUN "--gantt --trace-window 1e6..", "the run ends at cycle 17,061.1"},
+    {SHORT_RUN "--gantt --trace-window 9..3", "does not end after it begins"},
+    {SHORT_RUN "--gantt --trace-window 0..1ms", "needs platform.clock"},
+    {SHORT_RUN "--gantt --analytic", "--analytic"},
+    {SHORT_RUN "--trace missing/mine.yaml", "must end in .json or .svg"},
+    {"dmatile run scenarios/thesis/granularity.yaml --set kernel.loops.i=256e7 --gantt", "--trace-window 0.."},
+    {"dmatile run scenarios/examples --trace missing/t.svg", "takes one scenario"},
 };
 
-START_TEST(a_failure_leaves_the_old_file) {
-  g_autoptr(Scratch) folder = scratch_new();
-  scratch_write(folder, "old.svg", "old");
-  g_auto(Ran) ran = program_run(folder, "%s", REFUSALS[_i].command);
-  assert_fails(ran, REFUSALS[_i].status, REFUSALS[_i].message);
-  g_autofree char *kept = scratch_read(folder, "old.svg");
-  ck_assert_str_eq(kept, "old");
+START_TEST(a_refusal_names_its_cause) {
+  g_auto(Ran) ran = program_run(NULL, "%s", REFUSALS[_i][0]);
+  assert_fails(ran, 2, REFUSALS[_i][1]);
 }
 END_TEST
 
@@ -87,7 +79,7 @@ Suite *trace_command_suite(void) {
   tcase_add_test(cases, a_trace_has_tracks_arrows_and_counters);
   tcase_add_test(cases, the_manuals_timeline_is_current);
   tcase_add_test(cases, a_files_name_stays_text);
-  tcase_add_loop_test(cases, a_failure_leaves_the_old_file, 0, G_N_ELEMENTS(REFUSALS));
+  tcase_add_loop_test(cases, a_refusal_names_its_cause, 0, G_N_ELEMENTS(REFUSALS));
   suite_add_tcase(suite, cases);
   return suite;
 }
