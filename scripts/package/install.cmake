@@ -5,6 +5,10 @@ install(TARGETS dmatile dmatile_library)
 install(DIRECTORY sim/ models DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/dmatile
         FILES_MATCHING PATTERN "*.h" PATTERN cli EXCLUDE)
 install(DIRECTORY scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/dmatile PATTERN "*.cmake" EXCLUDE)
+# Beside the scenarios, as in a checkout, so that the manual's commands hold in that folder.
+install(DIRECTORY scripts/cluster scripts/report DESTINATION ${CMAKE_INSTALL_DATADIR}/dmatile/scripts
+        USE_SOURCE_PERMISSIONS PATTERN with-local-slurm EXCLUDE PATTERN __pycache__ EXCLUDE)
+install(PROGRAMS scripts/studies DESTINATION ${CMAKE_INSTALL_DATADIR}/dmatile/scripts)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md CHANGELOG.md CITATION.cff DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
@@ -36,5 +40,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS gnuplot-nox)
 list(JOIN MODULE_PACKAGES ", " CPACK_DEBIAN_PACKAGE_SUGGESTS)
-string(APPEND CPACK_DEBIAN_PACKAGE_SUGGESTS ", libcsv-dev, libgmp-dev")
+string(APPEND CPACK_DEBIAN_PACKAGE_SUGGESTS ", libcsv-dev, libgmp-dev, parallel, python3")
 include(CPack)

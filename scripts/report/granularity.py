@@ -67,8 +67,8 @@ def block_shape(program: Program) -> Check:
 
 def sharing(program: Program) -> Check:
     rows = program.saved("sweep scenarios/thesis/sharing.yaml")
-    cases = [where(where(rows, "kernel.compute", w), "kernel.params.k", k) for w in (7.5, 30) for k in (4, 32, 128, 1024)]
-    winners = [fastest(case) for case in cases]
+    curves = [where(rows, "kernel.compute", compute) for compute in (7.5, 30)]
+    winners = [fastest(where(curve, "kernel.params.k", k)) for curve in curves for k in (4, 32, 128, 1024)]
     names = sorted({row[SHARING] for row in winners})
     return program.check(
         "Whether replication, exchange or local buffering is the best way to share data depends on the parameters.",

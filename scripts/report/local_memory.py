@@ -18,7 +18,7 @@ def lesson(program: Program, scenario: str, claim: str, gains: bool) -> Check:
     direct, staged = (makespan(where(rows, "schedule.access", access)[0]) for access in ("direct", "staged"))
     return program.check(
         claim,
-        f"Staged, the kernel runs at {direct / staged:.2f} times its speed with direct access. The check is of the sign.",
+        f"Staged, the kernel runs at {direct / staged:.2f} times its speed with direct access. The sign is checked.",
         (staged < direct) == gains,
         pick(rows, "schedule.access", "makespan_cycles", "read_bytes"),
         [program.plot("--kind bars")],

@@ -27,6 +27,7 @@ class Check:
     table: list[dict[str, str]]
     figures: list[str]  # SVG
     commands: list[str]
+    timed: bool = False  # the verdict depends on the machine and its load
 
 
 @dataclass
@@ -55,10 +56,8 @@ def render_table(rows: list[dict[str, str]]) -> str:
 def render_check(check: Check) -> str:
     verdict = '<span class="holds">✓ holds</span>' if check.holds else '<span class="differs">✗ differs</span>'
     commands = escape("\n".join(check.commands))
-    figures = "".join(
-        f'<img alt="Figure: {escape(check.finding)}" src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}">'
-        for svg in check.figures
-    )
+    sources = (f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}" for svg in check.figures)
+    figures = "".join(f'<img alt="Figure: {escape(check.finding)}" src="{source}">' for source in sources)
     return (
         f"<article><div><h3>Published</h3><p>{escape(check.claim)}</p>"
         f"<h3>dmatile: {verdict}</h3><p>{escape(check.finding)}</p>"

@@ -1,5 +1,7 @@
 """Dinda and O'Hallaron's address relations."""
 
+from dataclasses import replace
+
 from report.page import Check, Study
 from report.program import Program, Row, makespan, where
 
@@ -18,7 +20,8 @@ def storage(program: Program) -> Check:
     ]
     least = min(int(row["AAPAIR"]) / int(row["DMRLEC"]) for row in table)
     return program.check(
-        "A list of pairs is too large, blocks fail on strides, and differences fail on repeated strides. DMRLEC is compact.",
+        "A list of pairs is too large, blocks fail on strides, and differences fail on repeated strides. "
+        "DMRLEC is compact.",
         f"On the four assignments at three sizes, DMRLEC is at least {least:,.0f} times smaller than the pairs.",
         all(int(row["DMRLEC"]) <= min(int(row[name]) for name in ("AAPAIR", "AABLK", "DMRLE")) for row in table),
         table,
@@ -60,4 +63,4 @@ def speed(program: Program) -> Check:
 
 def study(program: Program) -> Study:
     source = "Peter Dinda and David O'Hallaron, Generalized Data Transfers at Memory Bandwidth."
-    return Study("Address relations", source, [storage(program), plateau(program), speed(program)])
+    return Study("Address relations", source, [storage(program), plateau(program), replace(speed(program), timed=True)])

@@ -35,7 +35,7 @@ def overlap(program: Program, kernel: str) -> Check:
     rows = program.saved(f"sweep {scenario}")
     blocking, _, one_way, two_way = map(makespan, rows)
     return program.check(
-        f"Streaming {kernel.title()} through buffers overlaps the transfers with the computation. No time is published.",
+        f"Streaming {kernel.title()} through buffers overlaps transfers with computation. No time is published.",
         f"One copy engine gives {blocking / one_way:.2f} times the speed of blocking, and two give "
         f"{blocking / two_way:.2f}.",
         two_way < one_way < blocking,

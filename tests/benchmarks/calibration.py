@@ -80,8 +80,17 @@ def main() -> int:
             path = Path(folder) / "measured.csv"
             rows = write_measurements(path, truth, generator)
             started = time.monotonic()
-            report = dmatile("calibrate", str(path), *CHIP, "--set", f"{TABLE}={{1: 1, 8: 8, 16: 16}}",
-                             "--fit", ",".join([*TYPICAL, TABLE]), "--format", "json")
+            report = dmatile(
+                "calibrate",
+                str(path),
+                *CHIP,
+                "--set",
+                f"{TABLE}={{1: 1, 8: 8, 16: 16}}",
+                "--fit",
+                ",".join([*TYPICAL, TABLE]),
+                "--format",
+                "json",
+            )
             longest = max(longest, time.monotonic() - started)
         values = json.loads(report)
         missed = []
@@ -90,7 +99,9 @@ def main() -> int:
             inside = value["low"] <= true and (value["high"] is None or true <= value["high"])
             held.setdefault(value["key"], []).append(inside)
             missed += [] if inside else [value["key"]]
-        print(f"trial {seed}: {rows} rows, error {values[0]['training_error_percent']:.2f}%, missed {missed}", flush=True)
+        print(
+            f"trial {seed}: {rows} rows, error {values[0]['training_error_percent']:.2f}%, missed {missed}", flush=True
+        )
     for key, outcomes in held.items():
         print(f"{key:32} {sum(outcomes)} of {len(outcomes)}")
     coverage = sum(map(sum, held.values())) / sum(map(len, held.values()))

@@ -28,7 +28,15 @@ class Pipeline:
     compute: float = 10
 
     def peer_arguments(self) -> list[object]:
-        return [self.cores, self.tiles // self.cores, 4 * self.tile, self.compute * self.tile, SETUP, PER_BYTE, self.launch]
+        return [
+            self.cores,
+            self.tiles // self.cores,
+            4 * self.tile,
+            self.compute * self.tile,
+            SETUP,
+            PER_BYTE,
+            self.launch,
+        ]
 
     def yaml(self) -> str:
         elements = self.tiles // self.cores * self.cores * self.tile
@@ -41,7 +49,10 @@ class Pipeline:
 
 def build_peer(compiler: str, source: Path, library: str, folder: Path) -> Path | None:
     program = folder / source.stem
-    if source.exists() and subprocess.run([compiler, "-O2", source, library, "-o", program], check=False).returncode == 0:
+    if (
+        source.exists()
+        and subprocess.run([compiler, "-O2", source, library, "-o", program], check=False).returncode == 0
+    ):
         return program
     print(f"Skipping the rows of {source.name}, which is absent or does not build.", file=sys.stderr)
     return None
@@ -72,7 +83,9 @@ def compare_sweep(folder: Path, systemc: Path) -> None:
     """The peer takes whole tiles only, so the makespans are compared where the tiles divide evenly."""
     elements, scenario = 2**20, folder / "sweep.yaml"
     scenario.write_text(Pipeline(8, elements, tile=1).yaml())
-    ours = timed(DMATILE, "sweep", scenario, "--vary", "schedule.cores=1..8", "--vary", "schedule.tile.i=1..1250", repeats=3)
+    ours = timed(
+        DMATILE, "sweep", scenario, "--vary", "schedule.cores=1..8", "--vary", "schedule.tile.i=1..1250", repeats=3
+    )
     theirs, difference = 0.0, 0.0
     for row in rows(ours.output):
         cores, tile = int(row["schedule.cores"]), int(row["schedule.tile.i"])
@@ -84,7 +97,9 @@ def compare_sweep(folder: Path, systemc: Path) -> None:
 
 
 def compare_grid(folder: Path, work: str, kernel: str, tile: str) -> None:
-    yaml = f"platform: {{preset: cell, cores: 16, dma: {{per_line: 50}}}}\nkernel: {kernel}\nschedule: {{tile: {tile}}}\n"
+    yaml = (
+        f"platform: {{preset: cell, cores: 16, dma: {{per_line: 50}}}}\nkernel: {kernel}\nschedule: {{tile: {tile}}}\n"
+    )
     every, expected = run_dmatile(folder, yaml, "--every-event", repeats=1)
     ours, makespan = run_dmatile(folder, yaml)
     report(work, "`--every-event`", every.seconds, ours.seconds, "50×", abs(makespan / expected - 1))
@@ -99,12 +114,27 @@ def main(peers: Path, folder: Path) -> None:
         for cores in (8, 64, 1024):
             # With this little computation, 8 staggered cores wait for the bus too, and never become periodic.
             pipeline = Pipeline(cores, 10**7, LAUNCH, tile=256, compute=1)
-            compare(folder, f"10^7 tiles, {cores} staggered cores, `--tolerance 0.1%`", pipeline, systemc, "10×", "--tolerance", "0.1%")
+            compare(
+                folder,
+                f"10^7 tiles, {cores} staggered cores, `--tolerance 0.1%`",
+                pipeline,
+                systemc,
+                "10×",
+                "--tolerance",
+                "0.1%",
+            )
         compare_sweep(folder, systemc)
     for cores, tiles, target in ((8, 10**6, "2×"), (64, 4 * 10**5, "4×"), (1024, 2 * 10**5, "40×")):
         for peer, goal in ((simgrid, target), (systemc, "none")):
             if peer:
-                compare(folder, f"`--every-event`, {cores} staggered cores", Pipeline(cores, tiles, LAUNCH), peer, goal, "--every-event")
+                compare(
+                    folder,
+                    f"`--every-event`, {cores} staggered cores",
+                    Pipeline(cores, tiles, LAUNCH),
+                    peer,
+                    goal,
+                    "--every-event",
+                )
     gemm = "{preset: gemm, loops: {i: 4096, j: 4096, k: 4096}, compute: 0.25}"
     compare_grid(folder, "4096³ `gemm` in 32³ tiles, 16 cores", gemm, "{i: 32, j: 32, k: 32}")
     stencil = "{preset: stencil, params: {k: 2}, loops: {i: 65536, j: 65536}, compute: 9}"

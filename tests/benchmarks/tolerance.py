@@ -59,7 +59,12 @@ def main(runs: int, points: Path) -> None:
             if estimate["accuracy"] == "extrapolated"
         ]
         summary = (statistics.median(errors), statistics.quantiles(errors, n=10)[-1], max(errors))
-        print_row(f"{percent}%", f"{len(errors)} of {runs}", *(f"{error:.2g}%" for error in summary), sum(error > percent for error in errors))
+        print_row(
+            f"{percent}%",
+            f"{len(errors)} of {runs}",
+            *(f"{error:.2g}%" for error in summary),
+            sum(error > percent for error in errors),
+        )
 
 
 if __name__ == "__main__":
