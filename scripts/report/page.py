@@ -42,7 +42,7 @@ def brief(cell: str) -> str:
         number = float(cell)
     except ValueError:
         return cell
-    return f"{number:,.0f}" if abs(number) >= 1e4 else f"{number:.4g}"
+    return f"{number:,.0f}" if abs(number) >= 1e3 else f"{number:.4g}"
 
 
 def render_table(rows: list[dict[str, str]]) -> str:

@@ -53,7 +53,7 @@ def speed(program: Program) -> Check:
     worst = min(float(row["DMRLEC"]) / float(row["memcpy"]) for row in table)
     return program.check(
         "With a compact encoding, messages are assembled at the speed that the memory allows.",
-        f"Measured on the machine that made this page, DMRLEC assembles 1024² doubles at {100 * worst:.0f}% of "
+        f"Measured on the machine that made this page, DMRLEC assembles 1024² doubles at {100 * worst:.1f}% of "
         "memcpy's rate or more. The check asks for 75%.",
         worst >= 0.75,
         table,
