@@ -13,6 +13,8 @@
 
 #define DIGITS "0123456789"
 
+enum { MAX_CSV_COLUMNS = 16384 }; // as in a spreadsheet
+
 struct CsvReader {
   char *path;
   int descriptor;
@@ -26,7 +28,8 @@ struct CsvReader {
   } decimals; // the marks that the file uses beyond doubt
 };
 
-// A pipe can be read only once, so its bytes go to a nameless file. A zero byte ends the copy, since it is refused.
+// A pipe can be read only once, so its bytes go to a nameless file. A zero byte or an endless line ends the
+// copy, since either is refused.
 static int copy_to_file(int source) {
   g_autofree char *name = g_build_filename(g_get_tmp_dir(), "dmatile-XXXXXX", NULL);
   const int copy = g_mkstemp_full(name, O_RDWR | O_CLOEXEC, 0600);
@@ -34,8 +37,12 @@ static int copy_to_file(int source) {
   unlink(name);
   char block[1 << 14];
   ssize_t count;
-  while ((count = read(source, block, sizeof block)) > 0 && write(copy, block, (size_t)count) == count)
-    if (memchr(block, '\0', (size_t)count) != NULL) return copy;
+  int64_t unbroken = 0;
+  while ((count = read(source, block, sizeof block)) > 0 && write(copy, block, (size_t)count) == count) {
+    const size_t length = (size_t)count;
+    unbroken = memchr(block, '\n', length) != NULL || memchr(block, '\r', length) != NULL ? 0 : unbroken + count;
+    if (memchr(block, '\0', length) != NULL || unbroken > MAX_CSV_ROW_BYTES) return copy;
+  }
   if (count == 0) return copy;
   close(copy);
   return -1;
@@ -75,6 +82,9 @@ static bool read_header(CsvReader *reader, GError **error) {
     g_propagate_error(error, fault);
     return false;
   }
+  if (row.filled > MAX_CSV_COLUMNS)
+    return error_set(error, ERROR_INPUT, "%s:%" PRId64 ": the header has %d columns, and the limit is %d", reader->path,
+                     row.line, row.filled, MAX_CSV_COLUMNS);
   const char **names = g_new0(const char *, row.filled + 1);
   for (int c = 0; c < row.filled; c++) remove_formula_guard(names[c] = g_strdup(row.cells[c]));
   reader->header = (CsvRow){.cells = names, .count = row.filled, .filled = row.filled, .line = row.line};

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { BLOCK_BYTES = 1 << 16, MAX_RECORD_MIB = 16 };
+enum { BLOCK_BYTES = 1 << 16 };
 
 struct CsvScanner {
   const char *path;
@@ -92,7 +92,7 @@ static bool read_record(CsvScanner *scanner, GError **error) {
       return refuse(scanner, line, "a quote that opens in this row is never closed", error);
     }
     if (!parse_to_line_end(scanner, error)) return false;
-    if (scanner->place.offset - scanner->record_place.offset > MAX_RECORD_MIB << 20)
+    if (scanner->place.offset - scanner->record_place.offset > MAX_CSV_ROW_BYTES)
       return refuse(scanner, line, "this row is over the limit of 16 MiB: is a quote never closed?", error);
   }
   return true;

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-// Besides the control characters: those that reverse the direction of the text that follows.
-static bool steers_terminal(gunichar character) {
+// Besides the control characters: those that reverse the direction of the text that follows, and two that XML forbids.
+static bool is_unprintable(gunichar character) {
   return g_unichar_iscntrl(character) || (character >= 0x202A && character <= 0x202E) ||
-         (character >= 0x2066 && character <= 0x2069);
+         (character >= 0x2066 && character <= 0x2069) || character == 0xFFFE || character == 0xFFFF;
 }
 
 void text_append_printable(GString *buffer, const char *text) {
@@ -14,7 +14,7 @@ void text_append_printable(GString *buffer, const char *text) {
     const gunichar character = g_utf8_get_char(cursor);
     if (character == '\n' || character == '\t')
       g_string_append_c(buffer, ' ');
-    else if (!steers_terminal(character))
+    else if (!is_unprintable(character))
       g_string_append_unichar(buffer, character);
   }
 }

@@ -1,6 +1,7 @@
 #include "base/csv_reader.h"
 
 #include "support/evaluate.h"
+#include "support/program.h"
 #include "support/scratch.h"
 
 #include <unistd.h>
@@ -125,6 +126,17 @@ START_TEST(reads_a_pipe) {
 }
 END_TEST
 
+static const char *const PAST_LIMITS[][2] = {
+    {"tr '\\0' a </dev/zero", "over the limit of 16 MiB"},
+    {"seq -s, -f c%g 16385", "the header has 16385 columns"},
+};
+
+START_TEST(a_pipe_past_a_limit_is_refused) {
+  g_auto(Ran) ran = program_run(NULL, "ulimit -f 100000; %s | dmatile plot - -o -", PAST_LIMITS[_i][0]);
+  assert_fails(ran, 2, PAST_LIMITS[_i][1]);
+}
+END_TEST
+
 START_TEST(parses_numbers) {
   g_autoptr(CsvReader) reader = open_text("a,b,c,d,e,f,g\n0512,1e6,1.5,\"1,024\",nan,,1e999\n", 0, NULL);
   CsvRow row;
@@ -149,6 +161,7 @@ Suite *csv_reader_suite(void) {
   tcase_add_test(tests, ragged_rows_on_request);
   tcase_add_test(tests, streams_a_long_file);
   tcase_add_test(tests, reads_a_pipe);
+  tcase_add_loop_test(tests, a_pipe_past_a_limit_is_refused, 0, G_N_ELEMENTS(PAST_LIMITS));
   tcase_add_test(tests, parses_numbers);
   suite_add_tcase(suite, tests);
   return suite;

@@ -65,12 +65,12 @@ END_TEST
 START_TEST(users_text_stays_text) {
   g_autoptr(Scratch) folder = scratch_new();
   scratch_write(folder, "`touch a`.csv",
-                "scenario,status,makespan_cycles\n\"`touch b` \"\" ' \\ 5%d\",ok,1\n<script>&x_{1},ok,2\n");
+                "scenario,status,makespan_cycles\n\"`touch b` \"\" ' \\ 5%d\",ok,1\n<script>&x_{1}\xEF\xBF\xBF,ok,2\n");
   g_autofree char *picture = program_output(folder, "dmatile plot *.csv --title '`touch c`' -o '|touch d.svg' && "
                                                     "test ! -e a -a ! -e b -a ! -e c -a ! -e d.svg && cat ./*.svg");
   assert_contains(picture, "`touch b` \" ' \\ 5%d");
   assert_contains(picture, "`touch c`");
-  assert_contains(picture, "&amp;x_{1}");
+  assert_contains(picture, "&amp;x_{1}<");
   ck_assert_ptr_null(strstr(picture, "<script"));
 }
 END_TEST
