@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-const Allowance ALLOWANCE_ASIDE = {.exact = 100e3, .attempted = 100e3};
+const Allowance ALLOWANCE_ASIDE = {.exact = 100e3, .attempted = 70e3};
 
 static const double RUN_WORK = 30, CORE_WORK = 15, STEP_WORK = 0.5, COMMAND_WORK = 2;
 
@@ -62,12 +62,12 @@ bool glance_evaluate(const Scenario *scenario, Allowance allowance, Result *resu
   return false;
 }
 
-SpreadMakespan glance_spread(const Scenario *scenario) {
+SpreadMakespan glance_spread(const Scenario *scenario, Allowance allowance) {
   g_auto(Levels) levels;
   g_autofree Scenario *spread = g_memdup2(scenario, sizeof *scenario);
   spread->platform.host.launch = levels_init(&levels, scenario, NULL) ? levels_spread_launch(&levels) : 0;
   Result result;
-  if (spread->platform.host.launch == 0 || !glance_evaluate(spread, ALLOWANCE_ASIDE, &result, NULL, NULL))
+  if (spread->platform.host.launch == 0 || !glance_evaluate(spread, allowance, &result, NULL, NULL))
     return (SpreadMakespan){NAN, false};
-  return (SpreadMakespan){result_makespan(&result), result.simulated && !result.simulation.extrapolated};
+  return (SpreadMakespan){result_makespan(&result), result_is_exact(&result)};
 }

@@ -18,10 +18,14 @@ extern const Allowance ALLOWANCE_ASIDE;
 // `work` grows by what the simulation took.
 bool glance_evaluate(const Scenario *scenario, Allowance allowance, Result *result, double *work, GError **error);
 
+static inline bool result_is_exact(const Result *result) {
+  return result->simulated && !result->simulation.extrapolated;
+}
+
 typedef struct {
   double cycles; // NaN if the cores do not start together, or if there is only one
   bool exact;    // else extrapolated or predicted
 } SpreadMakespan;
 
-// The makespan with the cores' starts spread out, within ALLOWANCE_ASIDE.
-SpreadMakespan glance_spread(const Scenario *scenario);
+// The makespan with the cores' starts spread out.
+SpreadMakespan glance_spread(const Scenario *scenario, Allowance allowance);

@@ -4,6 +4,7 @@
 #include "output/result_json.h"
 #include "output/terminal.h"
 #include "result/columns.h"
+#include "result/glance.h"
 #include "scenario/write.h"
 
 #include <inttypes.h>
@@ -63,13 +64,14 @@ static Table *start_table(const Printer *printer, Format format, const ResultOpt
     g_ptr_array_add(names, g_strconcat("least_within_1_percent.", printer->scenario->kernel.loops[loop].name, NULL));
     g_ptr_array_add(names, g_strconcat("most_within_1_percent.", printer->scenario->kernel.loops[loop].name, NULL));
   }
+  if (options->spread_starts) g_ptr_array_add(names, g_strdup("spread_accuracy"));
   return table_new(printer->stream, format, (const char *const *)names->pdata, (int)names->len);
 }
 
 static void add_row(const Printer *printer, Table *table, const ResultOptions *options, const Candidate *candidate,
                     const json_t *details) {
   g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
-  g_autofree Cell *cells = g_new0(Cell, 1 + g_strv_length(printer->keys) + MAX_RESULT_COLUMNS + 2 * MAX_LOOPS);
+  g_autofree Cell *cells = g_new0(Cell, 2 + g_strv_length(printer->keys) + MAX_RESULT_COLUMNS + 2 * MAX_LOOPS);
   Cell *cell = cells;
   *cell++ = cell_text(candidate->name);
   for (char **key = printer->keys; *key != NULL; key++) {
@@ -83,12 +85,13 @@ static void add_row(const Printer *printer, Table *table, const ResultOptions *o
     cell[0] = cell_count(close->least);
     cell[1] = cell_count(close->most);
   }
+  if (candidate->error == NULL && candidate->result.simulated && isfinite(candidate->result.spread_makespan_cycles))
+    *cell = cell_text(candidate->spread_is_exact ? "exact" : "estimated");
   table_add(table, cells, details);
 }
 
 static void print_table(const Printer *printer, Format format) {
-  const bool simulated = survey_candidate(printer->survey, 0)->result.simulated;
-  const ResultOptions options = {.analytic = !simulated, .spread_starts = simulated};
+  const ResultOptions options = {.analytic = printer->survey->analytic, .spread_starts = !printer->survey->analytic};
   g_autoptr(Table) table = start_table(printer, format, &options);
   for (guint c = 0; c < printer->survey->candidates->len; c++) {
     const Candidate *candidate = take_candidate(printer, c);
@@ -113,19 +116,26 @@ static void print_list(FILE *stream, const char *label, char *const *lines, guin
 
 static NumberText cycles_text(double cycles) { return number_brief(cycles >= 1000 ? round(cycles) : cycles); }
 
+// Beside simulations, a figure that is not one is marked. The caller frees it.
+static char *marked_cycles(const Printer *printer, double cycles, bool exact) {
+  if (isnan(cycles)) return NULL;
+  return g_strconcat(exact || printer->survey->analytic ? "" : "~", cycles_text(cycles).text, NULL);
+}
+
 // Adding 0 turns a negative zero into a plain one.
 static double percent_above(double value, double base) {
   return base > 0 ? round(1e4 * (value / base - 1)) / 100 + 0.0 : 0;
 }
 
 static bool spread_matters(const Result *result) {
-  const double makespan = result->simulation.makespan_cycles;
+  const double makespan = result_makespan(result);
   return fabs(result->spread_makespan_cycles - makespan) > (TUNE_CLOSE - 1) * makespan;
 }
 
 static void print_winner(const Printer *printer) {
   FILE *stream = printer->stream;
-  const Result *result = &survey_candidate(printer->survey, 0)->result;
+  const Candidate *winner = survey_candidate(printer->survey, 0);
+  const Result *result = &winner->result;
   const double makespan = result_makespan(result);
   fprintf(stream, "%-*s", LABEL_WIDTH, printer->survey->interrupted ? "Best so far" : "Best");
   terminal_print(stream, STYLE_BOLD, "%s cycles", cycles_text(makespan).text);
@@ -134,9 +144,10 @@ static void print_winner(const Printer *printer) {
           !result->simulated                ? "predicted"
           : result->simulation.extrapolated ? "extrapolated"
                                             : "simulated");
+  g_autofree char *spread = marked_cycles(printer, result->spread_makespan_cycles, winner->spread_is_exact);
   if (spread_matters(result))
     fprintf(stream, "%-*s%s cycles  %+.2f%%  (once cores drift out of lockstep)\n", LABEL_WIDTH, "Spread starts",
-            cycles_text(result->spread_makespan_cycles).text, percent_above(result->spread_makespan_cycles, makespan));
+            spread, percent_above(result->spread_makespan_cycles, makespan));
   g_auto(GStrv) chosen = list_settings(printer, true), held = list_settings(printer, false);
   print_list(stream, "Chosen", chosen, g_strv_length(chosen));
   print_list(stream, "Held fixed", held, g_strv_length(held));
@@ -183,19 +194,18 @@ static void add_comparison(const Printer *printer, Table *table, const Candidate
   const double best = result_makespan(&survey_candidate(printer->survey, 0)->result);
   const bool ran = candidate->error == NULL;
   g_autofree char *tile = describe_schedule(printer->scenario);
-  g_autofree char *cycles = g_strconcat(ran && result->simulation.extrapolated ? "~" : "",
-                                        ran ? cycles_text(result_makespan(result)).text : "-", NULL);
+  g_autofree char *cycles = marked_cycles(printer, result_makespan(result), result_is_exact(result));
+  g_autofree char *spread = marked_cycles(printer, result->spread_makespan_cycles, candidate->spread_is_exact);
   g_autofree char *lag = ran ? g_strdup_printf("%+.2f%%", percent_above(result_makespan(result), best)) : NULL;
   const NumberText bytes = number_bytes((double)result->scratchpad_bytes);
-  const NumberText spread = cycles_text(isfinite(result->spread_makespan_cycles) ? result->spread_makespan_cycles : 0);
   const Cell cells[] = {cell_text(candidate->title),
                         cell_text(tile),
                         cell_count(candidate->schedule.cores),
                         cell_count(candidate->schedule.buffers),
                         cell_text(result->tiles > 0 ? bytes.text : NULL),
-                        cell_text(cycles),
+                        cell_text(ran ? cycles : "-"),
                         cell_text(lag),
-                        cell_text(ran && isfinite(result->spread_makespan_cycles) ? spread.text : NULL)};
+                        cell_text(spread)};
   table_add(table, cells, NULL);
 }
 

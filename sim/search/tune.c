@@ -25,9 +25,10 @@ Choices choices_open(const Schedule *schedule) {
 }
 
 Trial *search_all(Trials *trials) {
-  const double effort = trials->options.effort > 0 ? trials->options.effort : 1;
+  const double effort = trials->options.effort;
   const bool many_loops = trials->space.loop_count > 2;
   search_explore(trials, effort * EXPLORING_WORK * (many_loops ? 3 : 1));
+  if (trials->runnable->len == 1) return trials->runnable->pdata[0];
   search_decide(trials, effort * DECIDING_WORK * (many_loops ? 2 : 1));
   return isinf(trials->ceiling) ? search_trim(trials, effort * TRIMMING_WORK * (many_loops ? 4 : 1))
                                 : trials_leader(trials);

@@ -10,9 +10,6 @@
 // Makespans within this factor of the best count as close to it.
 #define TUNE_CLOSE 1.01
 
-// The tolerance of a run that only has to rank a schedule.
-#define TUNE_TOLERANCE 0.005
-
 typedef struct {
   Choices free;  // the keys to choose; all others are held
   bool analytic; // the model decides, and nothing is simulated

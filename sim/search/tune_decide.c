@@ -6,12 +6,17 @@
 #include <math.h>
 
 // A schedule is not worth simulating if its floor is within this factor of the leader.
-static const double LEAST_GAIN = 1.0005;
+static const double LEAST_GAIN = TUNE_TIE;
 
 // Nor if its prediction is further behind than this, plus twice the most by which the model has yet been too gloomy.
 static const double LEAST_LAG = 1.15;
 
-enum { MOST_IDLE_MOVES = 1000 };
+enum { MOST_IDLE_MOVES = 1000, MOST_UNSIMULATED = 8 };
+
+// Where the runs are all too long to simulate, this stage learns nothing.
+static bool may_simulate(const Trials *trials, double limit) {
+  return trials->unsimulated < MOST_UNSIMULATED && trials_may_work(trials, limit);
+}
 
 static bool is_hopeless(const Trials *trials, const Trial *trial) {
   const Trial *leader = trials_leader(trials);
@@ -20,8 +25,9 @@ static bool is_hopeless(const Trials *trials, const Trial *trial) {
 
 // Returns whether it simulated.
 static bool simulate_if_promising(Trials *trials, Trial *trial) {
+  const double to_beat = MIN(trial_score(trials_leader(trials)), trials->ceiling);
   if (!isnan(trial->measured) || is_hopeless(trials, trial) ||
-      trials_bound(trials, trial) * LEAST_GAIN >= MIN(trials_leader(trials)->measured, trials->ceiling))
+      trials_bound(trials, trial) * trial->handicap * LEAST_GAIN >= to_beat)
     return false;
   trials_measure(trials, trial);
   return true;
@@ -35,17 +41,15 @@ static guint family_of(const Trial *trial) {
   return key;
 }
 
-typedef enum { TAKE_ALL, TAKE_ONE_OF_EACH_FAMILY, TAKE_CLOSE_REGULAR } Take;
+typedef enum { TAKE_ALL, TAKE_ONE_OF_EACH_FAMILY } Take;
 
 static void simulate_in_turn(Trials *trials, const GPtrArray *ranked, Take take, double limit) {
   g_autoptr(GHashTable) families = g_hash_table_new(NULL, NULL);
-  for (guint rank = 0; rank < ranked->len && trials_may_work(trials, limit); rank++) {
+  for (guint rank = 0; rank < ranked->len && may_simulate(trials, limit); rank++) {
     Trial *trial = ranked->pdata[rank];
     if (is_hopeless(trials, trial)) return;
     if (take == TAKE_ONE_OF_EACH_FAMILY && !g_hash_table_add(families, GUINT_TO_POINTER(family_of(trial)))) continue;
-    if (take == TAKE_CLOSE_REGULAR && trial->predicted > trials_leader(trials)->measured) return;
-    if (take != TAKE_CLOSE_REGULAR || space_is_regular(&trials->space, &trial->point))
-      simulate_if_promising(trials, trial);
+    simulate_if_promising(trials, trial);
   }
 }
 
@@ -57,7 +61,7 @@ static const Trial *pick_fast(Trials *trials) {
 
 // Where the model is wrong, it tends to be wrong for the neighbours too, so it judges a neighbour against its parent.
 static void simulate_neighbours(Trials *trials, double limit) {
-  for (int idle = 0; idle < MOST_IDLE_MOVES && trials_may_work(trials, limit); idle++) {
+  for (int idle = 0; idle < MOST_IDLE_MOVES && may_simulate(trials, limit); idle++) {
     const Trial *parent = pick_fast(trials);
     const Point point = move_nearby(&trials->space, trials->random, &parent->point);
     Trial *trial = trials_predict(trials, &point);
@@ -78,10 +82,9 @@ static void simulate_rivals(Trials *trials) {
 
 void search_decide(Trials *trials, double work) {
   const double first = trials->work;
-  g_autoptr(GPtrArray) ranked = trials_by_prediction(trials);
+  g_autoptr(GPtrArray) ranked = trials_ranked(trials);
   if (ranked->len == 0) return;
   trials_measure(trials, ranked->pdata[0]);
-  if (trials_leader(trials)->slow) simulate_in_turn(trials, ranked, TAKE_CLOSE_REGULAR, trials->work + work * 0.2);
   if (rivals_apply(&trials->space)) simulate_rivals(trials);
   if (trials->options.analytic) return;
   simulate_in_turn(trials, ranked, TAKE_ALL, first + work * 0.1);

@@ -102,22 +102,18 @@ static Trial *anneal(Trials *trials, Trial *start, double hot, double work) {
                                              : move_nearby(&trials->space, trials->random, &at->point);
     Trial *next = trials_predict(trials, &point);
     if (g_hash_table_size(trials->by_point) > known) idle = 0;
-    if (next->predicted <= at->predicted * (1 - temperature * log(1 - g_rand_double(trials->random)))) at = next;
-    if (at->predicted < best->predicted) best = at;
+    if (trial_promise(next) <= trial_promise(at) * (1 - temperature * log(1 - g_rand_double(trials->random))))
+      at = next;
+    if (trial_promise(at) < trial_promise(best)) best = at;
   }
   return best;
-}
-
-static int compare_predicted(const void *first, const void *second) {
-  const Trial *a = *(Trial *const *)first, *b = *(Trial *const *)second;
-  return (a->predicted > b->predicted) - (a->predicted < b->predicted);
 }
 
 // Many short walks look for the good regions. Each round then goes on with the better half, cooler and for longer.
 static void anneal_in_rounds(Trials *trials, double work) {
   enum { ROUNDS = 4, MOST_WALKS = 24 };
   const double first = trials->work;
-  g_autoptr(GPtrArray) known = trials_by_prediction(trials);
+  g_autoptr(GPtrArray) known = trials_ranked(trials);
   g_autoptr(GPtrArray) walks = g_ptr_array_new();
   if (known->len > 0) g_ptr_array_add(walks, known->pdata[0]);
   while (walks->len < MOST_WALKS && (walks->len == 0 || trials_may_work(trials, first + work / 20))) {
@@ -127,7 +123,7 @@ static void anneal_in_rounds(Trials *trials, double work) {
   for (int round = 0; round < ROUNDS; round++) {
     for (guint walk = 0; walk < walks->len; walk++)
       walks->pdata[walk] = anneal(trials, walks->pdata[walk], 0.1 / pow(3, round), work / ROUNDS / walks->len);
-    g_ptr_array_sort(walks, compare_predicted);
+    trials_sort_by_promise(walks);
     g_ptr_array_set_size(walks, (gint)(walks->len + 1) / 2);
   }
 }

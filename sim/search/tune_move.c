@@ -96,14 +96,12 @@ static void move_trade(Mover *mover) {
   scale_tile(mover, pick_other_loop(mover), (double)before / (double)mover->point.tile[loop]);
 }
 
-static int64_t common_divisor(int64_t a, int64_t b) { return b == 0 ? a : common_divisor(b, a % b); }
-
 // Cuts one loop so that every worker gets as many tiles.
 static void move_even_out(Mover *mover) {
   const int loop = pick_other_loop(mover);
   if (mover->space->reduces[loop]) return;
   const int64_t count = tile_count(mover, loop), workers = space_workers(mover->space, &mover->point);
-  const int64_t unit = workers / common_divisor(space_tiles(mover->space, &mover->point) / count, workers);
+  const int64_t unit = workers / count_common_divisor(space_tiles(mover->space, &mover->point) / count, workers);
   set_tile_count(mover, loop, count_multiply(MAX(count / unit + pick(mover, 2), 1), unit));
 }
 

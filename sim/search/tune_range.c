@@ -1,28 +1,48 @@
 // How far one side of the winner's tile can change before the makespan suffers.
 #include "search/tune_search.h"
 
-// Goes from the size `from` towards `to`, and returns the first that is close to the winner, or else `to`. It simulates
-// those whose prediction is within `lag` of the winner's.
-static int64_t first_close_size(Trials *trials, const Trial *winner, int loop, int64_t from, int64_t to, double lag,
-                                double limit) {
-  const double most = winner->measured * TUNE_CLOSE;
+#include <math.h>
+
+// A size is simulated only if its prediction is within this factor of the winner's.
+static const double WIDEST_LAG = 1.1;
+
+// What the model alone may take for one end of one loop.
+static const double SCANNING_WORK = 15e3;
+
+typedef struct {
+  Trials *trials;
+  const Trial *winner;
+  int loop;
+  double simulating_limit; // of the trials' work; past it, the model's word stands
+} Scan;
+
+static bool is_close(const Scan *scan, Trial *trial, double lag) {
+  const double most = scan->winner->measured * TUNE_CLOSE;
+  if (!isnan(trial->measured)) return trial->measured <= most;
+  if (trial->predicted > scan->winner->predicted * lag || trials_bound(scan->trials, trial) > most) return false;
+  if (!trials_may_work(scan->trials, scan->simulating_limit))
+    return trial->predicted <= scan->winner->predicted * TUNE_CLOSE;
+  trials_measure(scan->trials, trial);
+  return trial->measured <= most;
+}
+
+// Goes from the size `from` towards `to`, and returns the first that is close to the winner, or else `to`.
+static int64_t first_close_size(const Scan *scan, int64_t from, int64_t to, double lag, double limit) {
   const int64_t sign = from < to ? 1 : -1;
-  Point point = winner->point;
-  for (int64_t size = from; sign * (to - size) > 0 && trials_may_work(trials, limit);
+  Point point = scan->winner->point;
+  for (int64_t size = from; sign * (to - size) > 0 && trials_may_work(scan->trials, limit);
        size += sign * (1 + size / 1024)) {
-    point.tile[loop] = size;
-    if (!space_fits(&trials->space, &point)) continue;
-    Trial *trial = trials_predict(trials, &point);
-    if (trial->measured <= most || (trial->predicted <= winner->predicted * lag &&
-                                    trials_bound(trials, trial) <= most && trials_measure(trials, trial) <= most))
+    point.tile[scan->loop] = size;
+    if (space_fits(&scan->trials->space, &point) && is_close(scan, trials_predict(scan->trials, &point), lag))
       return size;
   }
   return to;
 }
 
 // First it trusts the model, and then it spends what is left on the sizes beyond.
-int64_t search_furthest_close(Trials *trials, const Trial *winner, int loop, int64_t end, double work) {
-  const double limit = trials->work + work;
-  const int64_t size = first_close_size(trials, winner, loop, end, winner->point.tile[loop], TUNE_CLOSE, limit + work);
-  return first_close_size(trials, winner, loop, end, size, 1.1, limit);
+int64_t search_furthest_close(Trials *trials, const Trial *winner, int loop, int64_t end, double limit) {
+  const Scan scan = {trials, winner, loop, limit + SCANNING_WORK};
+  const double scanning_limit = fmax(trials->work, scan.simulating_limit) + SCANNING_WORK;
+  const int64_t size = first_close_size(&scan, end, winner->point.tile[loop], TUNE_CLOSE, scanning_limit);
+  return first_close_size(&scan, end, size, WIDEST_LAG, limit);
 }

@@ -15,11 +15,12 @@ void search_decide(Trials *trials, double work);
 // Among the ties for the fastest, the one with the fewest cores and then the least scratchpad. NULL if nothing runs.
 Trial *search_trim(Trials *trials, double work);
 
-// All three.
+// All three. A schedule without any competitor is not measured.
 Trial *search_all(Trials *trials);
 
-// The size nearest to `end` that one loop of the winner's tile can take while its makespan stays close.
-int64_t search_furthest_close(Trials *trials, const Trial *winner, int loop, int64_t end, double work);
+// The size nearest to `end` that one loop of the winner's tile can take while its makespan stays close. It
+// simulates until the trials' work is near `limit`, and then goes by the model.
+int64_t search_furthest_close(Trials *trials, const Trial *winner, int loop, int64_t end, double limit);
 
 // The smallest scratchpad in which some schedule runs, or COUNT_OVERFLOW if none does.
 int64_t search_least_bytes(Trials *trials);

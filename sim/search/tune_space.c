@@ -86,12 +86,6 @@ int64_t space_workers(const Space *space, const Point *point) {
   return point->fetch == FETCH_COLLABORATIVE ? count_divide_up(point->cores, space->nest.platform.cores) : point->cores;
 }
 
-bool space_is_regular(const Space *space, const Point *point) {
-  for (int loop = 0; loop < space->nest.kernel.loop_count; loop++)
-    if (space_trips(space, loop) % point->tile[loop] != 0) return false;
-  return space_tiles(space, point) % space_workers(space, point) == 0;
-}
-
 // Only the order among the output loops that are cut matters, so all other loops keep their own places.
 static void normalise_order(const Space *space, Point *point) {
   const int loop_count = space->nest.kernel.loop_count;

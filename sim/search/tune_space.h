@@ -46,9 +46,6 @@ int64_t space_tiles(const Space *space, const Point *point);
 int64_t space_steps(const Space *space, const Point *point);
 int64_t space_workers(const Space *space, const Point *point);
 
-// Whether every tile is whole and every worker has as many, which lets the simulator skip nearly all of a run.
-bool space_is_regular(const Space *space, const Point *point);
-
 // Of the schedules that run exactly alike, picks one: no idle cores, no unused buffers, and the plainest order.
 void space_normalise(const Space *space, Point *point);
 

@@ -1,5 +1,6 @@
 #include "search/tune_survey.h"
 
+#include "result/glance.h"
 #include "search/tune_rivals.h"
 #include "search/tune_search.h"
 
@@ -11,25 +12,42 @@ static const double SPREAD_EFFORT = 0.25, PARETO_EFFORT = 0.2, RANGE_WORK = 60e3
 static const double PARETO_STEP = 0.8;
 enum { MOST_PARETO_VISITS = 1 << 16, MOST_ROUNDS = 3 };
 
-// Beside the winner, a run that simulates more steps than this is extrapolated.
-static const MachineOptions BRIEFLY = {.step_limit = 20000};
+// The rules of thumb only stand for comparison, and with spread starts even more so.
+static const Allowance RIVAL_SPREAD_ALLOWANCE = {.exact = 25e3};
 
 static bool is_interrupted(const TuneOptions *options) { return options->interrupted != NULL && *options->interrupted; }
 
-// A run that `machine` abandons is extrapolated instead.
-static void evaluate(const Trials *trials, const Point *point, const MachineOptions *machine, Candidate *candidate) {
-  g_autofree Scenario *scenario = g_memdup2(&trials->scenario, sizeof *scenario);
+// The caller frees it.
+static Scenario *scenario_with(const Trials *trials, const Point *point) {
+  Scenario *scenario = g_memdup2(&trials->scenario, sizeof *scenario);
   point_apply(point, &scenario->schedule);
   scenario->schedule.omitted = scenario->schedule.automatic = (Choices){0};
+  return scenario;
+}
+
+static void add_spread(Candidate *candidate, const Scenario *scenario, Allowance allowance) {
+  Result *result = &candidate->result;
+  const SpreadMakespan spread = glance_spread(scenario, allowance);
+  result->spread_makespan_cycles = isnan(spread.cycles) ? result_makespan(result) : spread.cycles;
+  candidate->spread_is_exact = isnan(spread.cycles) ? result_is_exact(result) : spread.exact;
+}
+
+// A run is abandoned after Ctrl-C, or if it outlasts the simulator's clock.
+static bool was_abandoned(const GError *error) { return g_error_matches(error, DMATILE_ERROR, ERROR_FAILURE); }
+
+// Runs the schedule in full on `machine`. Without one, or if that run is abandoned, a glance has to do.
+static void evaluate(const Trials *trials, const Point *point, const MachineOptions *machine, Candidate *candidate) {
+  g_autofree Scenario *scenario = scenario_with(trials, point);
+  const bool analytic = trials->options.analytic, in_full = analytic || machine != NULL;
+  const ResultOptions options = {.analytic = analytic, .machine = machine != NULL ? *machine : (MachineOptions){0}};
   candidate->schedule = scenario->schedule;
-  ResultOptions options = {
-      .analytic = trials->options.analytic, .spread_starts = candidate->role != ROLE_PARETO, .machine = *machine};
-  if (result_evaluate(scenario, &options, &candidate->result, &candidate->error) ||
-      candidate->error->code == ERROR_INPUT || candidate->error->code == ERROR_INFEASIBLE)
-    return;
-  g_clear_error(&candidate->error);
-  options.machine = (MachineOptions){.tolerance = 2 * TUNE_TOLERANCE};
-  result_evaluate(scenario, &options, &candidate->result, &candidate->error);
+  if (in_full) result_evaluate(scenario, &options, &candidate->result, &candidate->error);
+  if (!in_full || was_abandoned(candidate->error)) {
+    g_clear_error(&candidate->error);
+    glance_evaluate(scenario, ALLOWANCE_ASIDE, &candidate->result, NULL, &candidate->error);
+  }
+  if (!analytic && candidate->error == NULL && candidate->role != ROLE_PARETO)
+    add_spread(candidate, scenario, candidate->role == ROLE_RIVAL ? RIVAL_SPREAD_ALLOWANCE : ALLOWANCE_ASIDE);
 }
 
 static void add_rivals(Survey *survey, Trials *trials) {
@@ -37,7 +55,7 @@ static void add_rivals(Survey *survey, Trials *trials) {
     Point point = trials->space.given;
     Candidate candidate = {.role = ROLE_RIVAL, .name = rival->name, .title = rival->title};
     candidate.absence = rival->propose(&trials->space, &point);
-    if (candidate.absence == NULL) evaluate(trials, &point, &BRIEFLY, &candidate);
+    if (candidate.absence == NULL) evaluate(trials, &point, NULL, &candidate);
     g_array_append_val(survey->candidates, candidate);
   }
 }
@@ -45,10 +63,6 @@ static void add_rivals(Survey *survey, Trials *trials) {
 static void count_work(Survey *survey, const Trials *trials) {
   survey->predictions += trials->runnable->len;
   survey->simulations += trials->simulations;
-}
-
-static double makespan_when_spread(const Result *result) {
-  return isnan(result->spread_makespan_cycles) ? result->simulation.makespan_cycles : result->spread_makespan_cycles;
 }
 
 // The floors hold for any order of transfers, so only a schedule with one below `ceiling` can get there by drifting.
@@ -67,7 +81,9 @@ static Trial *search_with_spread_starts(Survey *survey, Trials *together, const 
     return NULL;
   options.effort = SPREAD_EFFORT;
   g_autoptr(Trials) trials = trials_new(&together->scenario, &options, true);
-  trials->ceiling = trials_measure(trials, trials_predict(trials, &winner->point)) / TUNE_CLOSE;
+  Trial *to_beat = trials_predict(trials, &winner->point);
+  trials_measure(trials, to_beat);
+  trials->ceiling = to_beat->measured / TUNE_CLOSE;
   const Trial *best = any_floor_below(together, trials->ceiling) ? search_all(trials) : NULL;
   count_work(survey, trials);
   return best != NULL && best->measured < trials->ceiling ? trials_predict(together, &best->point) : NULL;
@@ -75,9 +91,9 @@ static Trial *search_with_spread_starts(Survey *survey, Trials *together, const 
 
 static void add_spread_winner(Survey *survey, const Trials *trials, const Trial *best) {
   Candidate candidate = {.role = ROLE_SPREAD_WINNER, .name = "best_spread", .title = "best, spread starts"};
-  evaluate(trials, &best->point, &BRIEFLY, &candidate);
-  if (candidate.error == NULL &&
-      makespan_when_spread(&candidate.result) * TUNE_CLOSE < makespan_when_spread(&survey_candidate(survey, 0)->result))
+  evaluate(trials, &best->point, NULL, &candidate);
+  const double to_beat = survey_candidate(survey, 0)->result.spread_makespan_cycles / TUNE_CLOSE;
+  if (candidate.error == NULL && candidate.result.spread_makespan_cycles < to_beat)
     g_array_append_val(survey->candidates, candidate);
   else
     g_clear_error(&candidate.error);
@@ -85,18 +101,19 @@ static void add_spread_winner(Survey *survey, const Trials *trials, const Trial 
 
 static void find_close_tiles(Survey *survey, Trials *trials, const Trial *winner) {
   const Space *space = &trials->space;
+  const double first = trials->work;
   for (int free = 0; free < space->loop_count; free++) {
     const int loop = space->loops[free];
-    const double work = RANGE_WORK / 2 / space->loop_count;
-    survey->close[loop].least = search_furthest_close(trials, winner, loop, 1, work);
-    survey->close[loop].most = search_furthest_close(trials, winner, loop, space_trips(space, loop), work);
+    const double share = RANGE_WORK / space->loop_count, limit = first + share * (free + 1);
+    survey->close[loop].least = search_furthest_close(trials, winner, loop, 1, limit - share / 2);
+    survey->close[loop].most = search_furthest_close(trials, winner, loop, space_trips(space, loop), limit);
   }
 }
 
 // The front is built from its large end, at `first`, and a new point displaces those that are no faster.
 static void add_to_front(Survey *survey, guint first, const Trials *trials, const Point *point) {
   Candidate candidate = {.role = ROLE_PARETO, .name = "pareto", .title = "Pareto front"};
-  evaluate(trials, point, &BRIEFLY, &candidate);
+  evaluate(trials, point, NULL, &candidate);
   if (candidate.error != NULL) {
     g_clear_error(&candidate.error);
     return;
@@ -128,14 +145,18 @@ static void add_pareto_front(Survey *survey, Trials *whole, const Trial *winner)
 
 static void clear_candidate(void *candidate) { g_clear_error(&((Candidate *)candidate)->error); }
 
+static bool is_beaten(const Trials *trials, const Trial *winner) {
+  return trial_score(winner) > trial_score(trials_leader(trials)) * TUNE_TIE;
+}
+
 // The searches around the winner can turn up a faster schedule, which then takes its place.
 static const Trial *look_around(Survey *survey, Trials *trials, const Trial *winner, Trial **spread_winner) {
   *spread_winner = search_with_spread_starts(survey, trials, winner);
   if (*spread_winner != NULL) trials_measure(trials, *spread_winner);
   for (int round = 0; round < MOST_ROUNDS && !is_interrupted(&trials->options); round++) {
-    if (winner->measured > trials_leader(trials)->measured * TUNE_TIE) winner = search_trim(trials, RANGE_WORK);
+    if (is_beaten(trials, winner)) winner = search_trim(trials, RANGE_WORK);
     find_close_tiles(survey, trials, winner);
-    if (winner->measured <= trials_leader(trials)->measured * TUNE_TIE) break;
+    if (!is_beaten(trials, winner)) break;
   }
   return winner;
 }
@@ -153,18 +174,20 @@ static bool add_winner(Survey *survey, const Trials *trials, const Trial *winner
 
 Survey *survey_new(const Scenario *scenario, const SurveyOptions *options, GError **error) {
   g_autoptr(Trials) trials = trials_new(scenario, &options->tune, false);
-  const Trial *winner = search_all(trials);
-  if (winner == NULL) {
+  Trial *first = search_all(trials);
+  if (first == NULL) {
     search_explain_failure(trials, error);
     return NULL;
   }
   g_autoptr(Survey) survey = g_new0(Survey, 1);
   survey->free = trials->space.free;
+  survey->analytic = options->tune.analytic;
   survey->candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
   survey->skipped = space_list_skipped(&trials->space);
   g_array_set_clear_func(survey->candidates, clear_candidate);
   Trial *spread_winner;
-  winner = look_around(survey, trials, winner, &spread_winner);
+  trials_measure(trials, first);
+  const Trial *winner = look_around(survey, trials, first, &spread_winner);
   if (!add_winner(survey, trials, winner, &options->winner, error)) return NULL;
   if (spread_winner != NULL) add_spread_winner(survey, trials, spread_winner);
   if (rivals_apply(&trials->space)) add_rivals(survey, trials);

@@ -12,7 +12,8 @@ typedef struct {
   const char *absence;      // if set, a rule of thumb has no answer, this says why, and the rest is empty
   Schedule schedule;
   Result result;
-  GError *error; // a rival may not fit
+  bool spread_is_exact; // of the result's `spread_makespan_cycles`
+  GError *error;        // a rival may not fit
 } Candidate;
 
 typedef struct {
@@ -26,13 +27,13 @@ typedef struct {
   TileRange close[MAX_LOOPS];
   GPtrArray *skipped; // char *: each option that was left out for an unknown cost, with that cost's key
   int64_t predictions, simulations;
-  bool interrupted;
+  bool analytic, interrupted;
 } Survey;
 
 typedef struct {
   TuneOptions tune;
   bool pareto;
-  MachineOptions winner; // for the winner's run; if that is abandoned, the winner is extrapolated
+  MachineOptions winner; // for the winner's run; if that is abandoned, the winner is estimated
 } SurveyOptions;
 
 // Fails as tune_schedule does.

@@ -1,19 +1,24 @@
 #include "search/tune_trials.h"
 
-#include "result/result.h"
+#include "base/count.h"
+#include "result/glance.h"
+#include "result/levels.h"
+#include "schedule/repetition.h"
 
 #include <math.h>
 #include <string.h>
 
+enum { SEED = 1 };
+
 // What each operation is charged.
-static const double LOOKUP_WORK = 0.5, PREDICTION_WORK = 4, LEVEL_WORK = 2, BOUND_WORK = 6, VISIT_WORK = 0.3,
-                    REPLAY_WORK = 2000;
-static const double SIMULATION_WORK = 60, STEP_WORK = 4.5;
+static const double LOOKUP_WORK = 0.5, PLAN_WORK = 4, LEVEL_WORK = 2, BOUND_WORK = 4, VISIT_WORK = 0.3,
+                    REPLAY_WORK = 2000, RESULT_WORK = 20;
 
-enum { SEED = 1, MOST_SCREENED_STEPS = 20000, SLOW_STEPS = 100000 };
+// What one simulation may take at the usual effort. Cores that are in step often recur at once, and keep a chance to.
+static const double EXACT_WORK = 75e3, FIRST_PATIENCE = 60e3, LEAST_PATIENCE_IN_STEP = 8e3, PATIENCE_KEPT = 0.25;
 
-// A schedule that is slow to simulate wins only if it is this much faster, since the winner must be run exactly.
-static const double SLOW_HANDICAP = 1.003;
+// The handicap grows from none to the most between these numbers of steps.
+static const double MOST_HANDICAP = 0.003, QUICK_STEPS = 20e3, SLOW_STEPS = 150e3;
 
 static guint hash_point(gconstpointer key) {
   uint64_t words[sizeof(Point) / sizeof(uint64_t)], hash = 0;
@@ -29,6 +34,8 @@ Trials *trials_new(const Scenario *scenario, const TuneOptions *options, bool sp
   space_init(&trials->space, scenario, &options->free);
   trials->scenario = *scenario;
   trials->options = *options;
+  if (options->effort == 0) trials->options.effort = 1;
+  trials->patience_in_step = trials->patience_out_of_step = FIRST_PATIENCE * trials->options.effort;
   trials->spread = spread;
   trials->ceiling = INFINITY;
   trials->random = g_rand_new_with_seed(SEED);
@@ -52,49 +59,61 @@ bool trials_may_work(const Trials *trials, double limit) {
 
 static void charge_planning(Trials *trials, const Point *point) {
   const Space *space = &trials->space;
-  trials->work += PREDICTION_WORK;
+  trials->work += PLAN_WORK;
   for (int loop = 0; loop < space->nest.kernel.loop_count; loop++)
     trials->work += point->tile[loop] < space_trips(space, loop) ? LEVEL_WORK : 0;
   trials->work += VISIT_WORK * (double)space_visits(space, point);
   if (space->nest.schedule.access != ACCESS_DMA) trials->work += REPLAY_WORK;
 }
 
-static bool analyse(Trials *trials, const Point *point, Result *result) {
+static bool plan_scenario(Trials *trials, const Point *point, Levels *levels) {
   charge_planning(trials, point);
+  return levels_init(levels, &trials->scenario, NULL);
+}
+
+static void move_scenario_to(Trials *trials, const Point *point) {
+  point_apply(point, &trials->scenario.schedule);
+  if (!trials->spread) return;
+  g_auto(Levels) together;
+  double *launch = &trials->scenario.platform.host.launch;
+  *launch = 0;
+  if (plan_scenario(trials, point, &together)) *launch = levels_spread_launch(&together);
+}
+
+static void find_bound(Trials *trials, Trial *trial, Levels *levels) {
   trials->work += BOUND_WORK;
-  return result_evaluate(&trials->scenario, &(ResultOptions){.analytic = true}, result, NULL);
+  trial->bound = levels_model(levels, model_bound);
 }
 
-static const Scenario *scenario_at(Trials *trials, const Point *point) {
-  Scenario *scenario = &trials->scenario;
-  point_apply(point, &scenario->schedule);
-  if (trials->spread) {
-    Result together;
-    scenario->platform.host.launch = 0;
-    if (analyse(trials, point, &together)) scenario->platform.host.launch = result_spread_launch(scenario, &together);
-  }
-  return scenario;
+static double handicap_if_slow(const Trials *trials, const Point *point) {
+  if (trials->options.analytic) return 1;
+  const double slowness = ((double)space_steps(&trials->space, point) - QUICK_STEPS) / (SLOW_STEPS - QUICK_STEPS);
+  return 1 + MOST_HANDICAP * CLAMP(slowness, 0, 1);
 }
 
-// Where planning is slow, one plan gives the size, the prediction and the bound.
-static bool predict_all_at_once(Trials *trials, Trial *trial) {
-  Result result;
-  scenario_at(trials, &trial->point);
-  if (!analyse(trials, &trial->point, &result)) return false;
-  trial->bytes = result.scratchpad_bytes;
-  trial->predicted = result.predicted_cycles;
-  trial->bound = result.bound_cycles;
+// Whether neighbouring workers meet ragged tiles and the ends of rows together, which lets a run recur.
+static bool is_in_step(const Plan *plan) {
+  if (!plan->uniform || plan->domain != NULL) return false;
+  const Share first = plan_share(plan, 0), second = plan_share(plan, MIN(1, plan->workers - 1));
+  const Routine one = repetition_routine(plan, &first), other = repetition_routine(plan, &second);
+  for (int level = 1; level < plan->level_count; level++)
+    if (one.phase[level] != other.phase[level]) return false;
   return true;
 }
 
 static bool predict(Trials *trials, Trial *trial) {
-  Space *space = &trials->space;
+  const Space *space = &trials->space;
   if (space_visits(space, &trial->point) > space->most_visits) return false;
-  if (!space->uniform || space->nest.schedule.access != ACCESS_DMA) return predict_all_at_once(trials, trial);
-  trial->bytes = space_bytes(space, &trial->point);
-  charge_planning(trials, &trial->point);
-  return trial->bytes <= trials->scenario.platform.scratchpad.size &&
-         result_predict(scenario_at(trials, &trial->point), &trial->predicted, NULL);
+  g_auto(Levels) levels;
+  move_scenario_to(trials, &trial->point);
+  if (!plan_scenario(trials, &trial->point, &levels)) return false;
+  trial->bytes = levels.scratchpad_bytes;
+  trial->predicted = levels_model(&levels, model_predict);
+  trial->in_step = is_in_step(&levels.outer);
+  trial->handicap = trial->in_step ? 1 : handicap_if_slow(trials, &trial->point);
+  // Where planning is slow, the bound costs less now than with a second plan.
+  if (!space->uniform || levels.lowering != NULL) find_bound(trials, trial, &levels);
+  return true;
 }
 
 Trial *trials_predict(Trials *trials, const Point *point) {
@@ -102,51 +121,48 @@ Trial *trials_predict(Trials *trials, const Point *point) {
   Trial *trial = g_hash_table_lookup(trials->by_point, point);
   if (trial != NULL) return trial;
   trial = g_new(Trial, 1);
-  *trial = (Trial){.point = *point, .bound = NAN, .measured = NAN};
+  *trial = (Trial){.point = *point, .predicted = INFINITY, .bound = NAN, .measured = NAN, .handicap = 1};
   g_hash_table_insert(trials->by_point, &trial->point, trial);
-  if (predict(trials, trial))
-    g_ptr_array_add(trials->runnable, trial);
-  else
-    trial->predicted = INFINITY;
+  if (predict(trials, trial)) g_ptr_array_add(trials->runnable, trial);
   return trial;
 }
 
 double trials_bound(Trials *trials, Trial *trial) {
   if (trials->options.analytic || isinf(trial->predicted)) return trial->predicted;
-  if (isnan(trial->bound)) {
-    Result result;
-    scenario_at(trials, &trial->point);
-    trial->bound = analyse(trials, &trial->point, &result) ? result.bound_cycles : INFINITY;
-  }
+  if (!isnan(trial->bound)) return trial->bound;
+  g_auto(Levels) levels;
+  move_scenario_to(trials, &trial->point);
+  if (plan_scenario(trials, &trial->point, &levels)) find_bound(trials, trial, &levels);
   return trial->bound;
 }
 
-static double simulate(Trials *trials, Trial *trial) {
-  const ResultOptions options = {.machine = {.tolerance = TUNE_TOLERANCE, .step_limit = MOST_SCREENED_STEPS}};
+static void simulate(Trials *trials, Trial *trial) {
+  double *patience = trial->in_step ? &trials->patience_in_step : &trials->patience_out_of_step;
+  const Allowance allowance = {.exact = EXACT_WORK * trials->options.effort, .attempted = *patience};
   Result result;
-  const bool finished = result_evaluate(scenario_at(trials, &trial->point), &options, &result, NULL);
-  const double steps = finished ? (double)result.simulation.simulated_steps : MOST_SCREENED_STEPS;
-  const double runs = (double)MAX(trials->scenario.platform.variation.repetitions, 1);
-  trials->work += runs * (SIMULATION_WORK + STEP_WORK * steps);
+  move_scenario_to(trials, &trial->point);
+  const bool simulated =
+      glance_evaluate(&trials->scenario, allowance, &result, &trials->work, NULL) && result.simulated;
+  trials->work += RESULT_WORK;
   charge_planning(trials, &trial->point);
-  trials->simulations++;
-  trial->slow =
-      (!finished || result.simulation.extrapolated) && space_steps(&trials->space, &trial->point) > SLOW_STEPS;
-  // The model's word stands for a run that is too long to screen.
-  const double cycles = finished ? result.simulation.makespan_cycles : trial->predicted;
-  trials->worst_gloom = fmax(trials->worst_gloom, trial->predicted / cycles - 1);
-  return trial->slow ? cycles * SLOW_HANDICAP : cycles;
+  trials->simulations += simulated;
+  trials->unsimulated = simulated ? 0 : trials->unsimulated + 1;
+  if (!simulated) *patience = fmax(*patience * PATIENCE_KEPT, trial->in_step ? LEAST_PATIENCE_IN_STEP : 0);
+  trial->measured = simulated ? result.simulation.makespan_cycles : trial->predicted;
+  trial->handicap = simulated && !result.simulation.extrapolated ? 1 : handicap_if_slow(trials, &trial->point);
+  trials->worst_gloom = fmax(trials->worst_gloom, trial->predicted / trial->measured - 1);
 }
 
-double trials_measure(Trials *trials, Trial *trial) {
-  if (isinf(trial->predicted)) return INFINITY;
-  if (!isnan(trial->measured)) return trial->measured;
-  trial->measured = trials->options.analytic ? trial->predicted : simulate(trials, trial);
+void trials_measure(Trials *trials, Trial *trial) {
+  if (isinf(trial->predicted) || !isnan(trial->measured)) return;
+  if (trials->options.analytic)
+    trial->measured = trial->predicted;
+  else
+    simulate(trials, trial);
   trials->work += LOOKUP_WORK;
   guint place = trials->measured->len;
-  while (place > 0 && ((const Trial *)trials->measured->pdata[place - 1])->measured > trial->measured) place--;
+  while (place > 0 && trial_score(trials->measured->pdata[place - 1]) > trial_score(trial)) place--;
   g_ptr_array_insert(trials->measured, (gint)place, trial);
-  return trial->measured;
 }
 
 Trial *trials_leader(const Trials *trials) { return trials->measured->len > 0 ? trials->measured->pdata[0] : NULL; }
@@ -159,22 +175,24 @@ int trial_compare_leanness(const Trial *a, const Trial *b) {
                              {p->sharing, q->sharing},
                              {p->buffers, q->buffers}};
   for (size_t key = 0; key < G_N_ELEMENTS(keys); key++)
-    if (keys[key][0] != keys[key][1]) return keys[key][0] < keys[key][1] ? -1 : 1;
+    if (keys[key][0] != keys[key][1]) return count_compare(keys[key][0], keys[key][1]);
   if (a->measured < b->measured || a->measured > b->measured) return a->measured < b->measured ? -1 : 1;
   const int order = memcmp(p->order, q->order, sizeof p->order);
   if (order != 0) return order;
   for (int loop = 0; loop < MAX_LOOPS; loop++)
-    if (p->tile[loop] != q->tile[loop]) return p->tile[loop] < q->tile[loop] ? -1 : 1;
+    if (p->tile[loop] != q->tile[loop]) return count_compare(p->tile[loop], q->tile[loop]);
   return 0;
 }
 
-static int compare_predictions(gconstpointer first, gconstpointer second) {
-  const Trial *a = *(Trial *const *)first, *b = *(Trial *const *)second;
-  return (a->predicted > b->predicted) - (a->predicted < b->predicted);
+static int compare_promises(gconstpointer first, gconstpointer second) {
+  const double a = trial_promise(*(Trial *const *)first), b = trial_promise(*(Trial *const *)second);
+  return (a > b) - (a < b);
 }
 
-GPtrArray *trials_by_prediction(const Trials *trials) {
-  GPtrArray *sorted = g_ptr_array_copy(trials->runnable, NULL, NULL);
-  g_ptr_array_sort(sorted, compare_predictions); // stable, so ties stay in the order tried
-  return sorted;
+void trials_sort_by_promise(GPtrArray *some) { g_ptr_array_sort(some, compare_promises); }
+
+GPtrArray *trials_ranked(const Trials *trials) {
+  GPtrArray *ranked = g_ptr_array_copy(trials->runnable, NULL, NULL);
+  trials_sort_by_promise(ranked);
+  return ranked;
 }

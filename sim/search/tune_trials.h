@@ -9,9 +9,15 @@ typedef struct {
   int64_t bytes;    // of the fullest scratchpad
   double predicted; // infinite if the schedule cannot run
   double bound;     // NaN until asked for
-  double measured;  // NaN until simulated
-  bool slow;        // an exact run would take seconds, so `measured` is an estimate with a handicap
+  double measured;  // NaN until asked for; an estimate if the run is long
+  bool in_step;     // the cores meet the same kinds of step together
+  // Above 1 if an exact run would take long. The winner must be run exactly, so it has to be this much faster to win.
+  double handicap;
 } Trial;
+
+// What the search minimises, before and after the trial is measured.
+static inline double trial_promise(const Trial *trial) { return trial->predicted * trial->handicap; }
+static inline double trial_score(const Trial *trial) { return trial->measured * trial->handicap; }
 
 typedef struct {
   Space space;
@@ -21,10 +27,12 @@ typedef struct {
   GRand *random;
   GHashTable *by_point;
   GPtrArray *runnable; // Trial, in the order tried
-  GPtrArray *measured; // Trial, fastest first
-  // Counted in units of about a microsecond on a processor of 2020, and never read from a clock.
-  double work;
+  GPtrArray *measured; // Trial, by rising score
+  double work;         // in the units of result/glance.h
+  // The work that a long run gets to recur or settle, which falls each time that one does neither.
+  double patience_in_step, patience_out_of_step;
   int64_t simulations;
+  int unsimulated;    // the latest trials that were measured by the model alone, in a row
   double worst_gloom; // the largest fraction by which a prediction has exceeded its simulation
   double ceiling;     // if finite, only a makespan below this is of any use
 } Trials;
@@ -36,18 +44,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trials, trials_free)
 // Whether work may go on that is to end when `trials->work` reaches `limit`.
 bool trials_may_work(const Trials *trials, double limit);
 
-// The trials own the result.
+// The trials own the result. Its promise is infinite if it cannot run.
 Trial *trials_predict(Trials *trials, const Point *point);
 double trials_bound(Trials *trials, Trial *trial);
+void trials_measure(Trials *trials, Trial *trial);
 
-// The makespan that the search goes by. A long run is extrapolated.
-double trials_measure(Trials *trials, Trial *trial);
-
-// The fastest that was measured, or NULL.
+// The best that was measured, or NULL.
 Trial *trials_leader(const Trials *trials);
 
 // Negative if `a` takes fewer cores or, failing that, less scratchpad, or is plainer. Only a trial equals itself.
 int trial_compare_leanness(const Trial *a, const Trial *b);
 
-// The runnable trials, by rising prediction. The caller frees the array.
-GPtrArray *trials_by_prediction(const Trials *trials);
+// Ties keep their order.
+void trials_sort_by_promise(GPtrArray *some);
+
+// The runnable trials, sorted so. The caller frees the array.
+GPtrArray *trials_ranked(const Trials *trials);

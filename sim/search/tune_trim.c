@@ -6,35 +6,36 @@
 
 enum { MOST_IDLE_MOVES = 1000 };
 
-static double slowest_tie(const Trials *trials) { return trials_leader(trials)->measured * TUNE_TIE; }
+static double slowest_tie(const Trials *trials) { return trial_score(trials_leader(trials)) * TUNE_TIE; }
 
 // A tie must not make the winner's exact run longer still.
 static bool ties(const Trials *trials, const Trial *trial) {
   const Space *space = &trials->space;
-  return trial->measured <= slowest_tie(trials) &&
-         (!trial->slow || space_steps(space, &trial->point) <= space_steps(space, &trials_leader(trials)->point));
+  return trial_score(trial) <= slowest_tie(trials) &&
+         (trial->handicap == 1 ||
+          space_steps(space, &trial->point) <= space_steps(space, &trials_leader(trials)->point));
 }
 
 static Trial *leanest_measured(const Trials *trials) {
   Trial *leanest = trials_leader(trials);
   for (guint rank = 1; rank < trials->measured->len; rank++) {
     Trial *trial = trials->measured->pdata[rank];
-    if (trial->measured > slowest_tie(trials)) break;
+    if (trial_score(trial) > slowest_tie(trials)) break;
     if (ties(trials, trial) && trial_compare_leanness(trial, leanest) < 0) leanest = trial;
   }
   return leanest;
 }
 
-// Whether the trial is leaner than `other`, and has a prediction of at most `most` and a floor that lets it tie.
+// Whether the trial is leaner than `other`, and has a promise of at most `most` and a floor that lets it tie.
 static bool promises(Trials *trials, Trial *trial, const Trial *other, double most) {
-  return trial->predicted <= most && isnan(trial->measured) && trial_compare_leanness(trial, other) < 0 &&
-         trials_bound(trials, trial) <= slowest_tie(trials);
+  return trial_promise(trial) <= most && isnan(trial->measured) && trial_compare_leanness(trial, other) < 0 &&
+         trials_bound(trials, trial) * trial->handicap <= slowest_tie(trials);
 }
 
 // Ever leaner schedules that tie as far as the model can tell.
 static GPtrArray *predict_descent(Trials *trials, double limit) {
   GPtrArray *descent = g_ptr_array_new();
-  const double most = trials_leader(trials)->predicted * TUNE_TIE;
+  const double most = trial_promise(trials_leader(trials)) * TUNE_TIE;
   Trial *at = leanest_measured(trials);
   const guint known = trials->runnable->len;
   for (guint idle = 0, tried = 0; idle < MOST_IDLE_MOVES && trials_may_work(trials, limit); tried++) {
@@ -66,9 +67,10 @@ static void simulate_descent(Trials *trials, const GPtrArray *descent, double li
 
 // Simulates the trial if it is leaner than `leanest` and may tie. Returns the leanest after that.
 static Trial *try_leaner(Trials *trials, Trial *trial, Trial *leanest) {
-  const double most = MAX(slowest_tie(trials), leanest->predicted * TUNE_TIE) * (1 + trials->worst_gloom / 4);
+  const double most = MAX(slowest_tie(trials), trial_promise(leanest) * TUNE_TIE) * (1 + trials->worst_gloom / 4);
   if (!promises(trials, trial, leanest, most)) return leanest;
-  return trials_measure(trials, trial) <= slowest_tie(trials) ? leanest_measured(trials) : leanest;
+  trials_measure(trials, trial);
+  return trial_score(trial) <= slowest_tie(trials) ? leanest_measured(trials) : leanest;
 }
 
 Trial *search_trim(Trials *trials, double work) {

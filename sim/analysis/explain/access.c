@@ -2,8 +2,8 @@
 #include "schedule/access/access.h"
 #include "analysis/explain/sections.h"
 #include "base/number.h"
+#include "result/glance.h"
 #include "result/limit.h"
-#include "search/tune.h"
 
 static void say_lanes(Explanation *explanation, const Scenario *scenario, const Result *result) {
   const Platform *platform = &scenario->platform;
@@ -32,16 +32,16 @@ static void say_lanes(Explanation *explanation, const Scenario *scenario, const 
 }
 
 static bool run_otherwise(Explanation *explanation, const Scenario *other, const char *how, Result *result) {
-  const ResultOptions options = {.machine.tolerance = TUNE_TOLERANCE};
   g_autoptr(GError) error = NULL;
-  if (!result_evaluate(other, &options, result, &error)) {
+  if (!glance_evaluate(other, ALLOWANCE_ASIDE, result, NULL, &error)) {
     explanation_say(explanation, NULL, NAN, "The same tiles cannot run with %s (%s).", how, error->message);
     return false;
   }
   explanation_say(explanation,
                   other->schedule.access == ACCESS_DIRECT ? "direct_makespan_cycles" : "local_makespan_cycles",
-                  result_makespan(result), "With %s, the same tiles take %s cycles, limited by %s.", how,
-                  number_brief(result_makespan(result)).text, limit_describe(other, result).text);
+                  result_makespan(result), "With %s, the same tiles take %s%s cycles, limited by %s.", how,
+                  result_is_exact(result) ? "" : "about ", number_brief(result_makespan(result)).text,
+                  limit_describe(other, result).text);
   return true;
 }
 

@@ -56,7 +56,7 @@ Explanation *explanation_new(const Scenario *scenario, const ResultOptions *opti
   g_autofree Scenario *nest = g_new(Scenario, 1);
   first_nest(scenario, nest);
   if (!result_evaluate(scenario, options, &result, error) || !plan_init(&plan, nest, error)) return NULL;
-  const Subject subject = {.scenario = scenario, .options = options, .result = &result, .plan = &plan};
+  const Subject subject = {.scenario = scenario, .result = &result, .plan = &plan};
   Explanation *explanation = g_new(Explanation, 1);
   explanation->statements = g_array_new(FALSE, FALSE, sizeof(Statement));
   g_array_set_clear_func(explanation->statements, clear_statement);

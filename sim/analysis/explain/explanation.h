@@ -7,7 +7,6 @@
 // What the sections explain.
 typedef struct {
   const Scenario *scenario;
-  const ResultOptions *options;
   const Result *result;
   const Plan *plan; // of what the cores run: the whole nest, or the first middle tile
 } Subject;

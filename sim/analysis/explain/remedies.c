@@ -2,37 +2,70 @@
 #include "analysis/explain/sections.h"
 #include "base/count.h"
 #include "base/number.h"
+#include "result/glance.h"
 #include "scenario/write.h"
 #include "search/tune.h"
 
-static const double EFFORT = 0.3, LEAST_GAIN = 0.001;
+#include <string.h>
+
+static const double EFFORT = 0.25, LEAST_GAIN = 0.001;
 enum { SHOWN = 5 };
 
 typedef struct {
   char *change;
   double cycles;
+  bool exact;
 } Remedy;
 
 typedef struct {
   const Subject *subject;
   Scenario *changed; // equal to the subject's between trials
-  GArray *remedies;
+  GArray *remedies;  // by rising makespan
+  Allowance allowance;
 } Clinic;
 
-static double simulate(const Scenario *scenario) {
-  const ResultOptions options = {.machine.tolerance = TUNE_TOLERANCE};
-  Result result;
-  return result_evaluate(scenario, &options, &result, NULL) ? result.simulation.makespan_cycles : INFINITY;
+static void undo_change(Clinic *clinic) { *clinic->changed = *clinic->subject->scenario; }
+
+// The makespan that a change has to beat to be shown.
+static double worst_shown(const Clinic *clinic) {
+  return clinic->remedies->len < SHOWN ? result_makespan(clinic->subject->result) * (1 - LEAST_GAIN)
+                                       : g_array_index(clinic->remedies, Remedy, SHOWN - 1).cycles;
 }
 
-// Returns the makespan with the change, and undoes the change.
-static double try_change(Clinic *clinic, const char *change) {
-  const double cycles = simulate(clinic->changed);
-  *clinic->changed = *clinic->subject->scenario;
-  if (cycles < result_makespan(clinic->subject->result) * (1 - LEAST_GAIN))
-    g_array_append_val(clinic->remedies, ((Remedy){g_strdup(change), cycles}));
-  return cycles;
+// Fails if the changed scenario cannot run, or if its floor shows that it cannot beat `to_beat`.
+static bool measure(Clinic *clinic, double to_beat, Remedy *remedy) {
+  const Result *before = clinic->subject->result;
+  Result result;
+  if (!result_evaluate(clinic->changed, &(ResultOptions){.analytic = true}, &result, NULL) ||
+      result.bound_cycles >= to_beat || !glance_evaluate(clinic->changed, clinic->allowance, &result, NULL, NULL))
+    return false;
+  remedy->exact = result_is_exact(&result);
+  remedy->cycles = result_makespan(&result);
+  if (result.simulated) return true;
+  // The other changes are unlikely to settle either. The model's error must not pass for a gain.
+  clinic->allowance.attempted /= 2;
+  remedy->cycles *= fmax(result_makespan(before) / before->predicted_cycles, 1);
+  return true;
 }
+
+static int compare_remedies(gconstpointer first, gconstpointer second) {
+  const Remedy *a = first, *b = second;
+  return (a->cycles > b->cycles) - (a->cycles < b->cycles);
+}
+
+// Keeps the change as a remedy if it beats `to_beat`, and undoes it. Returns the lesser of the two makespans.
+static double try_against(Clinic *clinic, const char *change, double to_beat) {
+  Remedy remedy;
+  const bool helps = measure(clinic, to_beat, &remedy) && remedy.cycles < to_beat;
+  undo_change(clinic);
+  if (!helps) return to_beat;
+  remedy.change = g_strdup(change);
+  g_array_append_val(clinic->remedies, remedy);
+  g_array_sort(clinic->remedies, compare_remedies);
+  return remedy.cycles;
+}
+
+static void try_change(Clinic *clinic, const char *change) { try_against(clinic, change, worst_shown(clinic)); }
 
 static bool halve(double *cost) { return (*cost /= 2) > 0; }
 
@@ -105,62 +138,69 @@ static void try_more_hardware(Clinic *clinic) {
   }
 }
 
-// Tunes the free keys. A change of hardware that has been made goes in front, as `lead`, and then it counts only if it
-// beats `to_beat`. Returns the makespan.
+// The values of the free keys, after `lead`. The caller frees it.
+static char *describe_choices(const Scenario *scenario, const Choices *free, const char *lead) {
+  GString *text = g_string_new(lead);
+  g_auto(GStrv) keys = scenario_choice_keys(scenario, free);
+  for (char **key = keys; *key != NULL; key++) {
+    g_autofree char *value = scenario_value_text(scenario, *key);
+    g_string_append_printf(text, "%s%s = %s", key > keys ? ", " : "", *key, value);
+  }
+  return g_string_free(text, FALSE);
+}
+
+// Tunes the free keys, and goes on as try_against. A change of hardware that has been made goes in front, as `lead`.
 static double try_tuning(Clinic *clinic, Choices free, const char *lead, double to_beat) {
   const TuneOptions options = {.free = free, .effort = EFFORT};
-  if (!tune_schedule(clinic->changed, &options, NULL) || simulate(clinic->changed) >= to_beat) {
-    *clinic->changed = *clinic->subject->scenario;
-    return to_beat;
-  }
-  g_autoptr(GString) change = g_string_new(lead);
-  g_auto(GStrv) keys = scenario_choice_keys(clinic->changed, &free);
-  for (char **key = keys; *key != NULL; key++) {
-    g_autofree char *value = scenario_value_text(clinic->changed, *key);
-    g_string_append_printf(change, "%s%s = %s", key > keys ? ", " : "", *key, value);
-  }
-  return try_change(clinic, change->str);
+  g_autofree char *before = describe_choices(clinic->changed, &free, lead);
+  g_autofree char *after =
+      tune_schedule(clinic->changed, &options, NULL) ? describe_choices(clinic->changed, &free, lead) : NULL;
+  if (after != NULL && strcmp(before, after) != 0) return try_against(clinic, after, to_beat);
+  undo_change(clinic);
+  return to_beat;
 }
 
 static void try_other_schedules(Clinic *clinic) {
   static const Choices SINGLE[] = {
       {.cores = true}, {.buffers = true}, {.order = true}, {.sharing = true}, {.fetch = true}};
-  const double now = result_makespan(clinic->subject->result);
-  for (size_t key = 0; key < G_N_ELEMENTS(SINGLE); key++) try_tuning(clinic, SINGLE[key], "", now);
+  const double to_beat = worst_shown(clinic);
+  for (size_t key = 0; key < G_N_ELEMENTS(SINGLE); key++) try_tuning(clinic, SINGLE[key], "", to_beat);
   Choices tile = {0};
   for (int loop = 0; loop < clinic->changed->kernel.loop_count; loop++) tile.tile[loop] = true;
-  const double retiled = try_tuning(clinic, tile, "", now);
+  const double retiled = try_tuning(clinic, tile, "", to_beat);
   int64_t *size = &clinic->changed->platform.scratchpad.size;
   *size = MIN(count_multiply(*size, 2), COUNT_OVERFLOW - 1);
   try_tuning(clinic, tile, "twice the scratchpad, with ", retiled * 0.995);
 }
 
-static int compare_remedies(gconstpointer first, gconstpointer second) {
-  const Remedy *a = first, *b = second;
-  return (a->cycles > b->cycles) - (a->cycles < b->cycles);
-}
-
 static void clear_remedy(void *remedy) { g_free(((Remedy *)remedy)->change); }
+
+static void say_remedies(Explanation *explanation, const GArray *remedies, double now) {
+  const guint shown = MIN(remedies->len, SHOWN);
+  bool all_exact = true;
+  for (guint rank = 0; rank < shown; rank++) all_exact &= g_array_index(remedies, Remedy, rank).exact;
+  explanation_say(explanation, NULL, NAN, "%s",
+                  shown == 0  ? "No single change of hardware or schedule saves as much as 0.1%."
+                  : all_exact ? "Each change was simulated by itself, and the first helps most:"
+                              : "Each change was tried by itself, and the first helps most (~ marks an estimate):");
+  for (guint rank = 0; rank < shown; rank++) {
+    const Remedy *remedy = &g_array_index(remedies, Remedy, rank);
+    explanation_say(explanation, "changed_makespan_cycles", remedy->cycles, "  %.1f%% less, %s%s cycles: %s",
+                    100 * (1 - remedy->cycles / now), remedy->exact ? "" : "~", number_brief(remedy->cycles).text,
+                    remedy->change);
+  }
+}
 
 void explain_remedies(Explanation *explanation, const Subject *subject) {
   g_autofree Scenario *changed = g_memdup2(subject->scenario, sizeof *changed);
   g_autoptr(GArray) remedies = g_array_new(FALSE, FALSE, sizeof(Remedy));
   g_array_set_clear_func(remedies, clear_remedy);
-  Clinic clinic = {.subject = subject, .changed = changed, .remedies = remedies};
+  Clinic clinic = {.subject = subject, .changed = changed, .remedies = remedies, .allowance = ALLOWANCE_ASIDE};
   try_other_schedules(&clinic);
   const guint rescheduled = remedies->len;
   try_lower_costs(&clinic);
   try_more_hardware(&clinic);
-  g_array_sort(remedies, compare_remedies);
-  explanation_say(explanation, NULL, NAN, "%s",
-                  remedies->len > 0 ? "Each change was simulated by itself, and the first helps most:"
-                                    : "No single change of hardware or schedule saves as much as 0.1%.");
-  for (guint rank = 0; rank < MIN(remedies->len, SHOWN); rank++) {
-    const Remedy *remedy = &g_array_index(remedies, Remedy, rank);
-    explanation_say(explanation, "changed_makespan_cycles", remedy->cycles, "  %.1f%% less, %s cycles: %s",
-                    100 * (1 - remedy->cycles / result_makespan(subject->result)), number_brief(remedy->cycles).text,
-                    remedy->change);
-  }
+  say_remedies(explanation, remedies, result_makespan(subject->result));
   if (remedies->len > 0 && rescheduled == 0)
     explanation_say(explanation, NULL, NAN, "No single change of the schedule saves as much as 0.1%%.");
 }

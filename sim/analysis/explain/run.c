@@ -2,6 +2,7 @@
 #include "analysis/explain/sections.h"
 #include "base/number.h"
 #include "models/breakdown.h"
+#include "result/glance.h"
 #include "result/limit.h"
 #include "search/tune.h"
 
@@ -11,21 +12,23 @@ static double percent(double part, double whole) { return whole > 0 ? 100 * part
 
 void explain_makespan(Explanation *explanation, const Subject *subject) {
   const Result *result = subject->result;
-  const double makespan = result_makespan(result), spread = result->spread_makespan_cycles;
+  const double makespan = result_makespan(result);
   g_autofree char *tile = tune_tile_text(subject->scenario);
   explanation_say(explanation, "steps", (double)result->steps, "Tile %s; cores: %s; buffers: %s; steps in all: %s.",
                   tile, number_brief((double)result->active_cores).text,
                   number_brief((double)result_buffers(subject->scenario, result)).text,
                   number_brief((double)result->steps).text);
-  explanation_say(explanation, "makespan_cycles", makespan, "It takes %s cycles%s%s, limited by %s.",
-                  number_brief(makespan).text, result->clock > 0 ? " or " : "",
+  explanation_say(explanation, "makespan_cycles", makespan, "It takes %s%s cycles%s%s, limited by %s.",
+                  result_is_exact(result) ? "" : "about ", number_brief(makespan).text, result->clock > 0 ? " or " : "",
                   result->clock > 0 ? number_seconds(makespan / result->clock).text : "",
                   limit_describe(subject->scenario, result).text);
-  if (fabs(spread - makespan) > 0.01 * makespan)
-    explanation_say(explanation, "spread_makespan_cycles", spread,
-                    "The cores start together. With their starts spread out, as when real cores drift, it takes %s "
+  const SpreadMakespan spread = glance_spread(subject->scenario, ALLOWANCE_ASIDE);
+  if (fabs(spread.cycles - makespan) > (TUNE_CLOSE - 1) * makespan)
+    explanation_say(explanation, "spread_makespan_cycles", spread.cycles,
+                    "The cores start together. With their starts spread out, as when real cores drift, it takes %s%s "
                     "cycles (%+.1f%%).",
-                    number_brief(spread).text, percent(spread - makespan, makespan));
+                    spread.exact ? "" : "about ", number_brief(spread.cycles).text,
+                    percent(spread.cycles - makespan, makespan));
   if (subject->scenario->schedule.uses_middle)
     explanation_say(explanation, NULL, NAN,
                     "The cores work from the middle memory, so the step, regime and formula below are those of one "

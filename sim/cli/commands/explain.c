@@ -9,10 +9,8 @@ static bool run(const Invocation *invocation, GError **error) {
   const Scenario *written = invocation_resolve(invocation, &SCENARIO_KIND, invocation->arguments[0], &draft, error);
   if (written == NULL) return false;
   g_autofree Scenario *scenario = g_memdup2(written, sizeof *written);
-  ResultOptions options = invocation->result;
-  options.spread_starts = true;
   g_autoptr(Explanation) explanation =
-      tune_automatic(scenario, false, error) ? explanation_new(scenario, &options, error) : NULL;
+      tune_automatic(scenario, false, error) ? explanation_new(scenario, &invocation->result, error) : NULL;
   if (explanation == NULL) {
     draft_locate_error(draft, error);
     return false;
