@@ -13,8 +13,6 @@
 
 #define DIGITS "0123456789"
 
-enum { MAX_CSV_COLUMNS = 16384 }; // as in a spreadsheet
-
 struct CsvReader {
   char *path;
   int descriptor;
@@ -202,9 +200,10 @@ bool csv_reader_next(CsvReader *reader, CsvRow *row, GError **error) {
   if (!csv_scanner_next(reader->scanner, reader->header.count, row, error)) return false;
   if (!(reader->flags & CSV_READER_RAGGED) && !check_width(reader, row, error)) return false;
   row->count = MAX(row->count, reader->header.count);
+  const bool reads_commas = reader->separator != ',' && !(reader->flags & CSV_READER_KEEP_COMMAS);
   for (int c = 0; c < row->filled; c++) {
     remove_formula_guard(row->cells[c]);
-    if (reader->separator != ',' && !use_decimal_point(reader, row, c, error)) return false;
+    if (reads_commas && !use_decimal_point(reader, row, c, error)) return false;
   }
   return true;
 }

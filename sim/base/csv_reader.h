@@ -9,10 +9,13 @@
 
 #include <stdint.h>
 
+enum { MAX_CSV_ROW_BYTES = 16 << 20, MAX_CSV_COLUMNS = 16384 }; // as many columns as a spreadsheet has
+
 typedef struct CsvReader CsvReader;
 
 typedef enum {
-  CSV_READER_RAGGED = 1 << 0, // rows may be shorter or longer than the header, whose names may repeat or be empty
+  CSV_READER_RAGGED = 1 << 0,      // rows may be shorter or longer than the header, whose names may repeat or be empty
+  CSV_READER_KEEP_COMMAS = 1 << 1, // decimal commas are left to a caller that has its own way to tell them from text
 } CsvReaderFlags;
 
 // Valid until the reader's next call.

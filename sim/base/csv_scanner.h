@@ -3,8 +3,6 @@
 
 #include "base/csv_reader.h"
 
-enum { MAX_CSV_ROW_BYTES = 16 << 20 };
-
 typedef struct {
   int64_t offset, line;
 } CsvPlace;

@@ -2,6 +2,7 @@
 
 #include "base/csv_reader.h"
 #include "base/outfile.h"
+#include "sweep/resaved.h"
 
 #include <errno.h>
 #include <sys/resource.h>
@@ -9,9 +10,10 @@
 enum { MAX_GAPS_NAMED = 20 };
 
 typedef struct {
-  const char *path; // NULL until it is found
-  FILE *stream;
-  CsvReader *reader; // only for a format other than CSV
+  const char *path;  // NULL until it is found
+  Resaved *resaved;  // either this,
+  FILE *stream;      // or this
+  CsvReader *reader; // with `stream`, for a format other than CSV
 } Part;
 
 typedef struct {
@@ -23,6 +25,7 @@ typedef struct {
 
 static void merge_clear(Merge *merge) {
   for (int64_t p = 0; p < merge->count; p++) {
+    g_clear_pointer(&merge->parts[p].resaved, resaved_free);
     g_clear_pointer(&merge->parts[p].stream, fclose);
     g_clear_pointer(&merge->parts[p].reader, csv_reader_free);
   }
@@ -41,11 +44,11 @@ static bool read_finished_record(Record *record, const char *path, GError **erro
          error_set(error, ERROR_INPUT, "%s: its sweep is unfinished; run it again with --resume", path);
 }
 
-static bool verify(const char *path, const Record *record, GError **error) {
+static bool is_intact(const char *path, const Record *record) {
   g_autoptr(GString) header = sink_csv_header(record);
   g_auto(Tally) tally;
   tally_init(&tally, record);
-  return tally_verify_file(&tally, path, record, header, error);
+  return tally_verify_file(&tally, path, record, header, NULL);
 }
 
 static bool admit(Merge *merge, const char *path, GError **error) {
@@ -64,7 +67,7 @@ static bool admit(Merge *merge, const char *path, GError **error) {
     return error_set(error, ERROR_INPUT, "%s: shard %d/%d is repeated: %s holds it too", path, (int)record.shard.number,
                      (int)merge->count, part->path);
   part->path = path;
-  return verify(path, &record, error);
+  return is_intact(path, &record) || (part->resaved = resaved_open(path, &record, error)) != NULL;
 }
 
 static bool check_no_gap(const Merge *merge, GError **error) {
@@ -95,37 +98,41 @@ static void allow_many_files(void) {
   if (getrlimit(RLIMIT_NOFILE, &limit) == 0) setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
 }
 
-static bool read_row(const Part *part, GString *row, GError **error) {
-  return tally_read_row(part->stream, row) ||
-         error_set(error, ERROR_FAILURE, "%s: it changed while it was being merged", part->path);
+static bool refuse_change(const Part *part, GError **error) {
+  return error_set(error, ERROR_FAILURE, "%s: it changed while it was being merged", part->path);
 }
 
-static bool open_part(Part *part, Format format, GError **error) {
+// An intact shard is copied byte for byte, and parsed only for a format other than CSV.
+static bool open_intact(Part *part, Format format, GError **error) {
   g_autoptr(GString) header = g_string_new(NULL);
   part->stream = fopen(part->path, "re");
   if (!part->stream) return error_set(error, ERROR_FAILURE, "cannot read %s: %s", part->path, g_strerror(errno));
   if (format != FORMAT_CSV && !(part->reader = csv_reader_open(part->path, 0, error))) return false;
-  return read_row(part, header, error);
+  return tally_read_row(part->stream, header) || refuse_change(part, error);
 }
 
-static bool reformat(const Part *part, const Table *table, GString *row, GError **error) {
+// Gives the next row as its sweep wrote it and, unless `cells` is NULL, its cells.
+static bool read_row(const Part *part, GString *row, Cell *cells, int count) {
+  if (part->resaved) {
+    const Cell *restored = resaved_next(part->resaved, row, NULL);
+    if (restored && cells) memcpy(cells, restored, count * sizeof(Cell));
+    return restored != NULL;
+  }
   CsvRow parsed;
-  if (!csv_reader_next(part->reader, &parsed, NULL))
-    return error_set(error, ERROR_FAILURE, "%s: it changed while it was being merged", part->path);
-  g_autofree Cell *cells = g_new(Cell, parsed.count);
-  for (int c = 0; c < parsed.count; c++) cells[c] = cell_verbatim(parsed.cells[c]);
-  table_format_row(table, cells, NULL, g_string_truncate(row, 0));
+  if (!tally_read_row(part->stream, row) || (cells && !csv_reader_next(part->reader, &parsed, NULL))) return false;
+  for (int c = 0; cells && c < count; c++) cells[c] = cell_verbatim(parsed.cells[c]);
   return true;
 }
 
-static bool interleave(const Merge *merge, Sink *sink, GError **error) {
-  const int status_column = record_status_column(&merge->whole);
+static bool interleave(const Merge *merge, Sink *sink, Format format, GError **error) {
+  const int status_column = record_status_column(&merge->whole), count = (int)g_strv_length(merge->whole.columns);
   g_autoptr(GString) row = g_string_new(NULL);
+  g_autofree Cell *cells = format == FORMAT_CSV ? NULL : g_new(Cell, count);
   for (int64_t point = 0; point < merge->whole.points; point++) {
     const Part *part = &merge->parts[point % merge->count];
-    if (!read_row(part, row, error)) return false;
+    if (!read_row(part, row, cells, count)) return refuse_change(part, error);
     const RowSummary summary = tally_summarise(row->str, row->len, status_column);
-    if (part->reader && !reformat(part, sink_table(sink), row, error)) return false;
+    if (cells) table_format_row(sink_table(sink), cells, NULL, g_string_truncate(row, 0));
     sink_add(sink, &summary, row->str, row->len);
   }
   return true;
@@ -133,11 +140,11 @@ static bool interleave(const Merge *merge, Sink *sink, GError **error) {
 
 bool merge_shards(const char *const *paths, const SinkRequest *output, const char *const *command, GError **error) {
   g_auto(Merge) merge = {0};
+  allow_many_files();
   if (!gather(&merge, paths, error)) return false;
   record_set_command(&merge.whole, command);
-  allow_many_files();
   for (int64_t p = 0; p < merge.count; p++)
-    if (!open_part(&merge.parts[p], output->format, error)) return false;
+    if (!merge.parts[p].resaved && !open_intact(&merge.parts[p], output->format, error)) return false;
   g_autoptr(Sink) sink = sink_open(output, &merge.whole, error);
-  return sink && interleave(&merge, sink, error) && sink_commit(sink, error) && sink_judge(sink, error);
+  return sink && interleave(&merge, sink, output->format, error) && sink_commit(sink, error) && sink_judge(sink, error);
 }

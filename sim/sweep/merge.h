@@ -3,6 +3,6 @@
 
 #include "sweep/sink.h"
 
-// Takes the CSV files in any order, each with its record beside it. Gaps, repeats, strangers and changed files fail
+// Takes the CSV files in any order, each with its record beside it. Gaps, repeats, strangers and changed values fail
 // with ERROR_INPUT before anything is written. Like the whole sweep, it fails in the end if any row is an error.
 bool merge_shards(const char *const *paths, const SinkRequest *output, const char *const *command, GError **error);

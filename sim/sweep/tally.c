@@ -93,16 +93,21 @@ bool tally_axis_is_idle(const Tally *tally, int axis) {
   return tally->rows == tally->record->points && tally->effects[axis].size > 1 && tally->effects[axis].sum == 0;
 }
 
+bool tally_check_count(const Tally *tally, const char *path, GError **error) {
+  return tally->rows == rows_expected(tally) ||
+         error_set(error, ERROR_INPUT,
+                   "%s: it has changed since it was written: it has %" G_GINT64_FORMAT
+                   " whole rows, but its sweep wrote %" G_GINT64_FORMAT,
+                   path, tally->rows, rows_expected(tally));
+}
+
 bool tally_verify_file(Tally *tally, const char *path, const Record *record, const GString *header, GError **error) {
   FILE *stream = fopen(path, "re");
   if (!stream) return error_set(error, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
   const off_t offset = tally_add_file(tally, stream, header);
   const bool has_more = ftello(stream) != offset || fgetc(stream) != EOF;
   fclose(stream);
-  if (offset > 0 && tally->rows < rows_expected(tally))
-    return error_set(error, ERROR_INPUT,
-                     "%s: it has %" G_GINT64_FORMAT " whole rows, but its sweep wrote %" G_GINT64_FORMAT, path,
-                     tally->rows, rows_expected(tally));
+  if (offset > 0 && !tally_check_count(tally, path, error)) return false;
   if (offset == 0 || has_more || tally->checksum != record->checksum)
     return error_set(error, ERROR_INPUT, "%s: it has been changed since its sweep wrote it", path);
   return true;

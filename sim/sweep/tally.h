@@ -37,5 +37,8 @@ off_t tally_add_file(Tally *tally, FILE *stream, const GString *header);
 // Whether all rows of the whole sweep have been added, and no result differs along this axis.
 bool tally_axis_is_idle(const Tally *tally, int axis);
 
+// Fails with ERROR_INPUT unless as many rows have been added as the shard has.
+bool tally_check_count(const Tally *tally, const char *path, GError **error);
+
 // Adds the rows of a finished file, and fails with ERROR_INPUT unless they are those that its record describes.
 bool tally_verify_file(Tally *tally, const char *path, const Record *record, const GString *header, GError **error);

@@ -29,6 +29,44 @@ START_TEST(a_shard_takes_every_nth_point) {
 }
 END_TEST
 
+// Each is an awk program that saves shard 2 again. No cell of these shards holds a comma.
+static const char *const RESAVED[] = {
+    "BEGIN {printf \"\\357\\273\\277\"} {print $0 \"\\r\"}",
+    "BEGIN {OFS = \"\\t\"} {$1 = $1} 1",
+    "BEGIN {OFS = \";\"} NR > 1 {for (c = 1; c <= NF; c++) if ($c ~ /^[0-9.]+$/) sub(/[.]/, \",\", $c)} {$1 = $1} 1",
+    "BEGIN {OFS = \" , \"} {$1 = $1} 1",
+    "NR == 1 {$0 = toupper($0)} 1",
+    "BEGIN {print \"Results of Tuesday\\n\"} {print $0 \"\\n,,,\"}",
+    "BEGIN {OFS = \",\"} {print NR == 1 ? \"\" : NR, $0}",
+    "BEGIN {OFS = \",\"} {first = $1; $1 = $4; $4 = first} 1",
+    "BEGIN {OFS = \",\"} NR > 1 {$2 = sprintf(\"%.4f\", $2); $6 = sprintf(\"%.14E\", $6)} 1",
+};
+
+START_TEST(a_shard_saved_again_gives_the_same_bytes) {
+  g_autoptr(Scratch) folder = fetch_folder();
+  scratch_write(folder, "p.csv", "note\n=A1\n3.2GHz\n");
+  scratch_write(folder, "save.awk", RESAVED[_i]);
+  assert_prints(folder,
+                SWEEP "sweep='s.yaml --points p.csv --vary platform.dma.setup=1.125,2.5 --vary schedule.tile.i=8,16';"
+                      "shards 3; merged() { for f in csv json text; do dmatile merge [1-3].csv --format $f; done; };"
+                      "merged >clean; mv 2.csv was; awk -F, -f save.awk was >2.csv; merged | cmp - clean;"
+                      "cmp -s was 2.csv || echo differs",
+                "differs\n");
+}
+END_TEST
+
+START_TEST(text_survives_being_saved_again) {
+  g_autoptr(Scratch) folder = points_folder();
+  assert_prints(folder,
+                SWEEP "shards 2; sed -i 's/$/\\r/' 1.csv; dmatile merge [12].csv | cmp - <(dmatile sweep $sweep)", "");
+  scratch_write(folder, "p.csv", "note\n\"1,5\"\n007\n8.0\n");
+  assert_prints(folder,
+                "dmatile sweep s.yaml --points p.csv -o 1.csv; cp 1.csv was;"
+                "sed -i 's/,/;/g; s/1;5/1,5/; s/;0[.]/;0,/g' 1.csv; dmatile merge 1.csv | cmp - was",
+                "");
+}
+END_TEST
+
 static const struct {
   const char *command, *cause;
 } REFUSED[] = {
@@ -41,6 +79,10 @@ static const struct {
     {"sed -i '$d' 2.csv; dmatile merge [1-3].csv", "4 whole rows, but its sweep wrote 5"},
     {"sed -i '$p' 2.csv; dmatile merge [1-3].csv", "changed since"},
     {"cp 1.csv 2.csv; dmatile merge [1-3].csv", "changed since"},
+    {"sed -i 's/$/\\r/; s/plain/plane/' 2.csv; dmatile merge [1-3].csv", "a cell has been edited"},
+    {"sed -i 's/,/;/g; s/;ok;;/&1/' 2.csv; dmatile merge [1-3].csv", "a cell has been edited"},
+    {"sed -i '1s/tiles/tyles/' 2.csv; dmatile merge [1-3].csv", "2.csv:1: there is no column 'tiles'"},
+    {"sed -i '1s/$/,mine/' 2.csv; dmatile merge [1-3].csv", "'mine' is not one that its sweep wrote"},
     {"mv 2.csv 2.csv.partial; dmatile merge 1.csv 2.csv 3.csv", "unfinished"},
     {"echo '[]' >2.csv.json; dmatile merge [1-3].csv", "not the record of a sweep"},
 };
@@ -80,6 +122,8 @@ Suite *merge_suite(void) {
   TCase *cases = tcase_create("merge");
   tcase_add_loop_test(cases, shards_merge_into_the_bytes_of_the_whole, 0, 3);
   tcase_add_test(cases, a_shard_takes_every_nth_point);
+  tcase_add_loop_test(cases, a_shard_saved_again_gives_the_same_bytes, 0, G_N_ELEMENTS(RESAVED));
+  tcase_add_test(cases, text_survives_being_saved_again);
   tcase_add_loop_test(cases, gaps_repeats_and_strangers_are_refused, 0, G_N_ELEMENTS(REFUSED));
   tcase_add_test(cases, a_merge_ends_as_the_whole_sweep_would);
   tcase_add_test(cases, a_merge_has_other_formats_and_reports_failed_writes);

@@ -11,8 +11,8 @@ const Command merge_command = {
     .usage = "SHARD.csv...",
     .summary = "Join the shards of a sweep into the file of the whole sweep",
     .description = "Takes the files of `dmatile sweep --shard K/N -o FILE` in any order, each with\n"
-                   "its FILE.json beside it. It refuses a shard that is missing, repeated, changed,\n"
-                   "unfinished or from another sweep.",
+                   "its FILE.json beside it. It refuses a shard that is missing, repeated,\n"
+                   "unfinished or from another sweep, or whose values have changed.",
     .example = "dmatile merge shard-*.csv -o results.csv",
     .least_arguments = 1,
     .most_arguments = ANY_ARGUMENTS,
