@@ -1,5 +1,6 @@
 #include "cli/reference.h"
 
+#include "base/csv_reader.h"
 #include "base/number.h"
 #include "result/columns.h"
 #include "scenario/design.h"
@@ -21,7 +22,7 @@ static const struct {
     {"bytes of a YAML file", MAX_YAML_BYTES},
     {"levels of nesting in YAML", MAX_YAML_DEPTH},
     {"values in a YAML file, with aliases written out", MAX_YAML_NODES},
-    {"keys that a file sets", MAX_SETTINGS},
+    {"keys that a file sets, of which each stream of a design takes 2 or 3", MAX_SETTINGS},
     {"preset files that name one another", MAX_PRESET_DEPTH},
     {"levels of nesting in an expression", MAX_EXPRESSION_DEPTH},
     {"bytes of a name", MAX_NAME - 1},
@@ -34,7 +35,8 @@ static const struct {
     {"cores, over all clusters", MAX_CORES},
     {"buffers", MAX_BUFFERS},
     {"phases of a dataflow design", MAX_PHASES},
-    {"streams of a dataflow design", MAX_STREAMS},
+    {"bytes of a CSV row", MAX_CSV_ROW_BYTES},
+    {"columns of a CSV file", MAX_CSV_COLUMNS},
     {"points of a sweep", MAX_POINTS},
     {"shards of a sweep", MAX_SHARDS},
     {"worker processes", MAX_WORKERS},

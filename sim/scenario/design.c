@@ -143,7 +143,6 @@ static bool resolve_streams(Design *design, const Section *section, Params *para
     const Setting *setting = section_at(section, s);
     guint place = 0;
     while (place < streams->len && strcmp(g_array_index(streams, Stream, place).name, setting->name) != 0) place++;
-    if (place == MAX_STREAMS) return setting_refuse(setting, error, "more than %d streams", MAX_STREAMS);
     g_array_set_size(streams, MAX(streams->len, place + 1));
     Stream *stream = &g_array_index(streams, Stream, place);
     g_strlcpy(stream->name, setting->name, sizeof stream->name);

@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-enum { MAX_PHASES = 256, MAX_STREAMS = 1024 };
+enum { MAX_PHASES = 256 };
 
 typedef enum { RESOURCE_LUTS, RESOURCE_FLIP_FLOPS, RESOURCE_DSPS, RESOURCE_BRAMS } Resource;
 enum { RESOURCES = RESOURCE_BRAMS + 1 };
