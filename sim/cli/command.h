@@ -34,6 +34,8 @@ typedef struct {
   ResultOptions result;
 } Invocation;
 
+typedef enum { READS_SCENARIOS, READS_DESIGNS, READS_EITHER } DocumentsRead;
+
 enum { ANY_ARGUMENTS = G_MAXINT };
 
 typedef struct {
@@ -44,6 +46,7 @@ typedef struct {
   const char *example;     // one or more command lines
   int least_arguments, most_arguments;
   SharedOption shared;
+  DocumentsRead reads; // whose keys are completed
   Format default_format;
   const char *output_help; // what -o writes, if that is not the results
   // Its own options, which point at static variables of its file. Take text and numbers as G_OPTION_ARG_FILENAME:

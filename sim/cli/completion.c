@@ -1,6 +1,7 @@
 #include "cli/help.h"
 
 #include "cli/options.h"
+#include "scenario/design.h"
 #include "scenario/keys.h"
 
 #include <string.h>
@@ -21,21 +22,24 @@ static const char EPILOGUE[] = "  mapfile -t COMPREPLY < <(compgen -W \"$candida
                                "}\n"
                                "complete -o default -F _dmatile dmatile\n";
 
-static void print_keys(void) {
-  fputs("  local keys='", stdout);
-  for (int k = 0; k < SCENARIO_KEYS.count; k++) {
-    const char *name = SCENARIO_KEYS.keys[k].name;
+static void print_keys(const char *variable, const KeyTable *keys) {
+  printf("  local %s='", variable);
+  for (int k = 0; k < keys->count; k++) {
+    const char *name = keys->keys[k].name;
     printf("%.*s ", (int)strcspn(name, G_CSET_A_2_Z), name);
   }
   puts("'");
 }
 
 // What may follow an option: keys, or the choices that its help lists as `text|csv|json`. Otherwise files do.
-static void print_values(const GOptionEntry *entry) {
+static void print_values(const Command *command, const GOptionEntry *entry) {
+  static const char *const KEYS[] = {
+      [READS_SCENARIOS] = "$keys", [READS_DESIGNS] = "$design_keys", [READS_EITHER] = "$keys$design_keys"};
   const char *value = entry->arg_description;
   if (value == NULL) return;
   if (g_str_has_prefix(value, "KEY")) {
-    printf("    --%s) candidates=$keys suffix='%s' ;;\n", entry->long_name, strchr(value, '=') != NULL ? "=" : "");
+    printf("    --%s) candidates=%s suffix='%s' ;;\n", entry->long_name, KEYS[command->reads],
+           strchr(value, '=') != NULL ? "=" : "");
   } else if (strchr(value, '|') != NULL) {
     g_autofree char *choices = g_strdelimit(g_strdup(value), "|", ' ');
     printf("    --%s) candidates='%s' ;;\n", entry->long_name, choices);
@@ -45,7 +49,7 @@ static void print_values(const GOptionEntry *entry) {
 static void print_command(const Command *command) {
   g_autofree GOptionEntry *entries = options_of(command);
   printf("  '%s '*)\n    case $previous in\n", command->name);
-  for (const GOptionEntry *entry = entries; entry->long_name != NULL; entry++) print_values(entry);
+  for (const GOptionEntry *entry = entries; entry->long_name != NULL; entry++) print_values(command, entry);
   fputs("    *) [[ $current == -* ]] && candidates='", stdout);
   for (const GOptionEntry *entry = entries; entry->long_name != NULL; entry++) printf("--%s ", entry->long_name);
   puts("' ;;\n    esac ;;");
@@ -62,7 +66,8 @@ static void print_names(void) {
 
 void help_print_bash_completion(void) {
   fputs(PROLOGUE, stdout);
-  print_keys();
+  print_keys("keys", &SCENARIO_KEYS);
+  print_keys("design_keys", &DESIGN_KEYS);
   puts("  case $before in");
   for (const Command *const *command = COMMANDS; *command != NULL; command++) print_command(*command);
   print_names();

@@ -35,6 +35,17 @@ static void print_entry(const char *label, const char *text, int indent) {
   putchar('\n');
 }
 
+// An installed program has the examples' files under its own prefix, wherever that has been moved to.
+static void print_example(const char *example) {
+  print_heading("Example:");
+  print_indented(example);
+  if (strstr(example, "scenarios/") == NULL) return;
+  g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+  g_autofree char *installed = g_canonicalize_filename("../../share/dmatile/scenarios", program);
+  printf("  # scenarios/ is %s\n",
+         g_file_test(installed, G_FILE_TEST_IS_DIR) ? installed : "in dmatile's source folder");
+}
+
 void help_print_overview(const char *prefix) {
   printf("dmatile: " HELP_TAGLINE "\n\nUsage: dmatile COMMAND [ARGUMENT...] [OPTION...]\n");
   print_heading("Commands:");
@@ -47,8 +58,7 @@ void help_print_overview(const char *prefix) {
     print_entry((*command)->name, (*command)->summary, widest + 4);
     if (first == NULL) first = *command;
   }
-  print_heading("Example:");
-  print_indented(*prefix != '\0' && first != NULL ? first->example : "dmatile init > mine.yaml\ndmatile run mine.yaml");
+  print_example(*prefix != '\0' && first != NULL ? first->example : "dmatile init > mine.yaml\ndmatile run mine.yaml");
   printf("\n`dmatile COMMAND --help` gives a command's options, and `dmatile --version`\nthe version.\n");
 }
 
@@ -72,6 +82,5 @@ void help_print_command(const Command *command) {
     g_autofree char *label = help_option_label(entry);
     print_entry(label, entry->description, OPTION_COLUMN);
   }
-  print_heading("Example:");
-  print_indented(command->example);
+  print_example(command->example);
 }

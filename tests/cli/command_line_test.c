@@ -36,6 +36,11 @@ static const char *const COMPLETIONS[][2] = {
     {"dmatile run --format j", "json |"},
     {"dmatile run --set schedule.buf", "schedule.buffers=|"},
     {"dmatile run --set schedule.ti", "schedule.tile.|"},
+    {"dmatile run --set engine.cl", "|"},
+    {"dmatile estimate --set engine.cl", "engine.clock=|"},
+    {"dmatile sweep --vary engine.cl", "engine.clock=|"},
+    {"dmatile sweep --vary schedule.buf", "schedule.buffers=|"},
+    {"dmatile plot --kind ro", "roofline |"},
     {"dmatile run ", "|"},
 };
 

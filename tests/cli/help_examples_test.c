@@ -41,11 +41,20 @@ START_TEST(every_command_has_examples_that_run) {
 }
 END_TEST
 
+START_TEST(help_says_where_an_installed_program_has_the_scenarios) {
+  g_autoptr(Scratch) folder = scratch_new();
+  g_autofree char *line = program_output(folder, "mkdir -p bin share/dmatile/scenarios; cp " DMATILE_PROGRAM " bin; "
+                                                 "bin/dmatile run --help | tail -1 | sed \"s|$(pwd -P)|PREFIX|\"");
+  ck_assert_str_eq(line, "  # scenarios/ is PREFIX/share/dmatile/scenarios\n");
+}
+END_TEST
+
 Suite *help_examples_suite(void) {
   Suite *suite = suite_create("help_examples");
   TCase *cases = tcase_create("help_examples");
   tcase_set_timeout(cases, 600);
   tcase_add_test(cases, every_command_has_examples_that_run);
+  tcase_add_test(cases, help_says_where_an_installed_program_has_the_scenarios);
   suite_add_tcase(suite, cases);
   return suite;
 }

@@ -63,5 +63,6 @@ const Command estimate_command = {
     .least_arguments = 1,
     .most_arguments = 1,
     .shared = OPTION_SET | OPTION_FORMAT | OPTION_ANALYTIC | OPTION_EVERY_EVENT,
+    .reads = READS_DESIGNS,
     .run = run,
 };

@@ -9,7 +9,8 @@ static char *kind_text, *x_column, *y_column, *z_column, *log_text, *title;
 static char **series_columns, **filters;
 
 static const GOptionEntry OPTIONS[] = {
-    {"kind", 0, 0, G_OPTION_ARG_FILENAME, &kind_text, "curve, heatmap, measured, breakdown, bars or roofline", "KIND"},
+    {"kind", 0, 0, G_OPTION_ARG_FILENAME, &kind_text, "The figure, in place of the one that the columns choose",
+     "curve|heatmap|measured|breakdown|bars|roofline"},
     {"x", 'x', 0, G_OPTION_ARG_FILENAME, &x_column, "The column that runs across, or that names the bars", "COLUMN"},
     {"y", 'y', 0, G_OPTION_ARG_FILENAME, &y_column, "The column to draw (the makespan), or a heat map's second side",
      "COLUMN"},

@@ -68,6 +68,7 @@ const Command sweep_command = {
                "dmatile sweep scenarios/thesis/block-shape.yaml -o shapes.csv --resume",
     .most_arguments = 1,
     .shared = OPTION_POINTS | OPTION_JOBS | OPTION_SET | OPTION_FORMAT | OPTION_OUTPUT | OPTIONS_SIMULATION,
+    .reads = READS_EITHER,
     .default_format = FORMAT_CSV,
     .options = OPTIONS,
     .run = run,
