@@ -4,6 +4,7 @@
 #include "analysis/calibrate/descent.h"
 #include "analysis/calibrate/search.h"
 #include "analysis/calibrate/separation.h"
+#include "output/progress.h"
 #include "scenario/write.h"
 
 #include <math.h>
@@ -42,6 +43,8 @@ typedef struct {
   int changes;
   int entry_count;
   int64_t entries[MAX_TABLE_ENTRIES]; // where an α table may have one
+  int trials;
+  Progress progress; // of the most trials that there can be
 } Selection;
 
 // `platform.dma.get.setup` for `platform.dma.setup`, interned; NULL if the cost has no directions.
@@ -172,11 +175,20 @@ static void try_entry(Selection *selection, int first, int64_t at) {
   accept_if(selection, &trial, pays(selection, &trial));
 }
 
+// A pass tries each cost, then the tables' entries, and then what it can do without.
+enum { TRIALS_PER_PASS = G_N_ELEMENTS(SELECTION_COSTS) - 1 + 2 };
+
+static void count_trial(Selection *selection) { progress_update(&selection->progress, ++selection->trials); }
+
 static void grow(Selection *selection) {
-  for (const char *const *cost = SELECTION_COSTS; *cost != NULL; cost++) try_cost(selection, *cost);
+  for (const char *const *cost = SELECTION_COSTS; *cost != NULL; cost++) {
+    try_cost(selection, *cost);
+    count_trial(selection);
+  }
   for (int u = 0; u < selection->fit.count; u += fit_entries(&selection->fit, u))
     for (int e = selection->entry_count - 1; e >= 0 && unknown_is_alpha(&selection->fit.unknowns[u]); e--)
       try_entry(selection, u, selection->entries[e]);
+  count_trial(selection);
 }
 
 // What the scenario gives stays, except for a plain α, which a table's entries can replace.
@@ -208,6 +220,7 @@ static void try_merge(Selection *selection, const char *cost) {
 static void prune(Selection *selection) {
   for (int u = selection->fit.count - 1; u >= 0; u--) try_without(selection, u);
   for (const char *const *cost = SELECTION_COSTS; *cost != NULL; cost++) try_merge(selection, *cost);
+  count_trial(selection);
 }
 
 // The numbers of cores that the rows use, thinned out evenly if they are many.
@@ -247,12 +260,14 @@ bool selection_choose(Objective *objective, const Prior *prior, Fit *fit, GError
   add_needed(&selection);
   list_entries(&selection);
   if (!search_from_many_starts(objective, &selection.fit, error)) return false;
+  selection.progress = progress_start("trials of costs", 0, MAX_PASSES * TRIALS_PER_PASS);
   for (int pass = 0; pass < MAX_PASSES; pass++) {
     // An anchor far from the rows would mislead more than the analytic model alone.
     if (pass > 0 && !anchor_set(objective, &selection.fit, error)) return false;
     selection.changes = 0;
     grow(&selection);
     prune(&selection);
+    progress_clear(&selection.progress);
     if (pass > 0 && selection.changes == 0) break;
   }
   *fit = selection.fit;
