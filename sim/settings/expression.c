@@ -199,7 +199,7 @@ static bool parse_power(Parser *parser, Term *term) {
 }
 
 static bool parse_unary(Parser *parser, Term *term) {
-  if (parser->depth == MAX_EXPRESSION_DEPTH) return refuse(parser, "is nested too deeply");
+  if (parser->depth > MAX_EXPRESSION_DEPTH) return refuse(parser, "is nested too deeply");
   parser->depth++;
   const bool parsed = take(parser, '-')   ? parse_unary(parser, term) && negate(parser, term)
                       : take(parser, '+') ? parse_unary(parser, term)

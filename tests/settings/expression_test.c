@@ -69,7 +69,7 @@ static const char *const REFUSALS[][2] = {
     {"sqrt(4)", "unknown function"},
     {"1..2", "'..2'"},
     {"q", "no q"},
-    {"((((((((((((((((((((((((((((((((((1))))))))))))))))))))))))))))))))))", "too deeply"},
+    {"(((((((((((((((((((((((((((((((((1)))))))))))))))))))))))))))))))))", "too deeply"},
 };
 
 START_TEST(a_bad_expression_is_refused) {
