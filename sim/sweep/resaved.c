@@ -4,9 +4,8 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "output/row.h"
+#include "output/terminal.h"
 #include "sweep/tally.h"
-
-#include <inttypes.h>
 
 // How much of a cell's form is put back. A result's numbers have one spelling, but a point's cells are the user's own
 // text, in which `1,5` or `8.0` may be original. So each repair is tried on those in turn, and the checksum decides.
@@ -29,20 +28,14 @@ void resaved_free(Resaved *file) {
   g_free(file);
 }
 
-// A column without a name, such as the index that pandas and R add, holds nothing of the user's.
+// The exact name goes first, since two columns may differ in case alone.
 static bool find_columns(Resaved *file, const Record *record, GError **error) {
   const CsvRow *header = csv_reader_header(file->reader);
-  g_autofree bool *found = g_new0(bool, header->count);
   for (int c = 0; c < file->count; c++) {
     int *place = &file->places[c];
     while (*place < header->count && strcmp(header->cells[*place], record->columns[c]) != 0) ++*place;
     if (*place == header->count && !csv_reader_require(file->reader, record->columns[c], place, error)) return false;
-    found[*place] = true;
   }
-  for (int c = 0; c < header->count; c++)
-    if (!found[c] && *header->cells[c] != '\0')
-      return error_set(error, ERROR_INPUT, "%s:%" PRId64 ": the column '%.80s' is not one that its sweep wrote",
-                       csv_reader_path(file->reader), header->line, header->cells[c]);
   return true;
 }
 
@@ -105,7 +98,11 @@ Resaved *resaved_open(const char *path, const Record *record, GError **error) {
     g_auto(Tally) tally;
     tally_init(&tally, record);
     if (!tally_rows(&tally, path, repair, error)) return NULL;
-    if (tally.checksum == record->checksum) return open_with(path, record, repair, error);
+    if (tally.checksum != record->checksum) continue;
+    Resaved *file = open_with(path, record, repair, error);
+    if (file && csv_reader_header(file->reader)->count > file->count)
+      terminal_note("%s: the columns that were added after its sweep are left out", path);
+    return file;
   }
   error_format(error, ERROR_INPUT,
                "%s: its values have changed since its sweep wrote them, by the checksum in its record: a cell has "

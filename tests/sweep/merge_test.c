@@ -55,6 +55,15 @@ START_TEST(a_shard_saved_again_gives_the_same_bytes) {
 }
 END_TEST
 
+START_TEST(an_added_column_is_left_out_with_a_note) {
+  g_autoptr(Scratch) folder = fetch_folder();
+  assert_prints(folder,
+                "dmatile sweep s.yaml -o 1.csv; cp 1.csv was; sed -i 's/$/,mine/' 1.csv;"
+                "dmatile merge 1.csv 2>&1 >merged; cmp merged was",
+                "dmatile: 1.csv: the columns that were added after its sweep are left out\n");
+}
+END_TEST
+
 START_TEST(text_survives_being_saved_again) {
   g_autoptr(Scratch) folder = points_folder();
   assert_prints(folder,
@@ -82,7 +91,6 @@ static const struct {
     {"sed -i 's/$/\\r/; s/plain/plane/' 2.csv; dmatile merge [1-3].csv", "a cell has been edited"},
     {"sed -i 's/,/;/g; s/;ok;;/&1/' 2.csv; dmatile merge [1-3].csv", "a cell has been edited"},
     {"sed -i '1s/tiles/tyles/' 2.csv; dmatile merge [1-3].csv", "2.csv:1: there is no column 'tiles'"},
-    {"sed -i '1s/$/,mine/' 2.csv; dmatile merge [1-3].csv", "'mine' is not one that its sweep wrote"},
     {"mv 2.csv 2.csv.partial; dmatile merge 1.csv 2.csv 3.csv", "unfinished"},
     {"echo '[]' >2.csv.json; dmatile merge [1-3].csv", "not the record of a sweep"},
 };
@@ -123,6 +131,7 @@ Suite *merge_suite(void) {
   tcase_add_loop_test(cases, shards_merge_into_the_bytes_of_the_whole, 0, 3);
   tcase_add_test(cases, a_shard_takes_every_nth_point);
   tcase_add_loop_test(cases, a_shard_saved_again_gives_the_same_bytes, 0, G_N_ELEMENTS(RESAVED));
+  tcase_add_test(cases, an_added_column_is_left_out_with_a_note);
   tcase_add_test(cases, text_survives_being_saved_again);
   tcase_add_loop_test(cases, gaps_repeats_and_strangers_are_refused, 0, G_N_ELEMENTS(REFUSED));
   tcase_add_test(cases, a_merge_ends_as_the_whole_sweep_would);
