@@ -7,11 +7,6 @@
 #include <signal.h>
 #include <sys/resource.h>
 
-static void assert_prints(const Scratch *folder, const char *command, const char *expected) {
-  g_autofree char *output = program_output(folder, "%s", command);
-  ck_assert_str_eq(output, expected);
-}
-
 START_TEST(replaces_only_on_commit) {
   g_autoptr(Scratch) folder = scratch_new();
   assert_prints(folder, "printf old >out; chmod 640 out", "");
@@ -30,7 +25,7 @@ START_TEST(a_killed_process_leaves_no_draft) {
   // The JSON of a sweep goes through a draft, and a thousand million points outlast the wait.
   assert_prints(folder,
                 "timeout -s KILL 0.5 dmatile sweep scenarios/examples/vector-add.yaml --analytic -j 1 --format json "
-                "--vary kernel.compute=1..1e9 -o out.json; echo $?; ls -A",
+                "--vary kernel.compute=1..1e9 -o out.json || echo $?; ls -A",
                 "137\nscenarios\n");
 }
 END_TEST

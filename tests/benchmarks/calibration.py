@@ -8,17 +8,15 @@ from a scenario that holds none of them. Odd trials have staggered starts. Exits
 """
 
 import csv
-import io
 import json
-import os
 import random
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-DMATILE = os.environ.get("DMATILE", str(Path(__file__).resolve().parents[2] / "build" / "dmatile"))
+from side_by_side import DMATILE, rows, timed
+
 NOISE = 0.02
 LEAST_COVERAGE = 0.9
 MOST_SECONDS = 30
@@ -38,7 +36,7 @@ CHIP = ["--set", "platform.cores=16", "--set", "platform.scratchpad.size=256KiB"
 
 
 def dmatile(*words: str) -> str:
-    return subprocess.run([DMATILE, *words], check=True, stdout=subprocess.PIPE, text=True).stdout
+    return timed(DMATILE, *words).output
 
 
 def draw_truth(generator: random.Random, staggered: bool) -> dict[str, float]:
@@ -60,13 +58,13 @@ def settings_of(truth: dict[str, float]) -> list[str]:
 def write_measurements(path: Path, truth: dict[str, float], generator: random.Random) -> int:
     path.write_text(dmatile("probes", "--cores", "16", "--scratchpad", "256KiB"))
     columns = path.read_text().splitlines()[0].split(",")
-    rows = list(csv.DictReader(io.StringIO(dmatile("sweep", "--points", str(path), *CHIP, *settings_of(truth)))))
+    points = rows(dmatile("sweep", "--points", str(path), *CHIP, *settings_of(truth)))
     with path.open("w", newline="") as file:
         writer = csv.DictWriter(file, columns, extrasaction="ignore")
         writer.writeheader()
-        for row in rows:
+        for row in points:
             writer.writerow(row | {"measured_cycles": float(row["makespan_cycles"]) * generator.gauss(1, NOISE)})
-    return len(rows)
+    return len(points)
 
 
 def main() -> int:
@@ -78,7 +76,7 @@ def main() -> int:
         truth = draw_truth(generator, staggered=seed % 2 == 1)
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "measured.csv"
-            rows = write_measurements(path, truth, generator)
+            count = write_measurements(path, truth, generator)
             started = time.monotonic()
             report = dmatile(
                 "calibrate",
@@ -100,7 +98,7 @@ def main() -> int:
             held.setdefault(value["key"], []).append(inside)
             missed += [] if inside else [value["key"]]
         print(
-            f"trial {seed}: {rows} rows, error {values[0]['training_error_percent']:.2f}%, missed {missed}", flush=True
+            f"trial {seed}: {count} rows, error {values[0]['training_error_percent']:.2f}%, missed {missed}", flush=True
         )
     for key, outcomes in held.items():
         print(f"{key:32} {sum(outcomes)} of {len(outcomes)}")

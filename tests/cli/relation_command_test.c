@@ -31,8 +31,7 @@ START_TEST(entries_are_summed_over_all_messages) {
   ck_assert_double_eq(csv_text_number(csv, AABLK, "entries"), COUNTS[_i].blocks);
   ck_assert_double_eq(csv_text_number(csv, DMRLE, "entries"), COUNTS[_i].triples);
   ck_assert_double_eq(csv_text_number(csv, DMRLEC, "entries"), COUNTS[_i].triples);
-  g_autofree char *smallest = csv_text_cell(csv, COUNTS[_i].blocks == 4 ? AABLK : DMRLEC, "smallest");
-  ck_assert_str_eq(smallest, "yes");
+  assert_csv_cell(csv, COUNTS[_i].blocks == 4 ? AABLK : DMRLEC, "smallest", "yes");
 }
 END_TEST
 

@@ -20,11 +20,6 @@ static void set_up(void) {
 
 static void tear_down(void) { scratch_free(folder); }
 
-static void assert_cell(const char *csv, int row, const char *column, const char *expected) {
-  g_autofree char *cell = csv_text_cell(csv, row, column);
-  ck_assert_msg(strcmp(cell, expected) == 0, "%s in row %d is '%s', not '%s'", column, row, cell, expected);
-}
-
 START_TEST(csv_has_every_figure) {
   static const char *const CELLS[][2] = {
       {"scenario", "simple.yaml"},
@@ -50,23 +45,34 @@ START_TEST(csv_has_every_figure) {
       {"put_wait_cycles", "612"},
   };
   g_autofree char *csv = program_output(folder, "dmatile run simple.yaml --format csv");
-  for (size_t c = 0; c < G_N_ELEMENTS(CELLS); c++) assert_cell(csv, 0, CELLS[c][0], CELLS[c][1]);
+  for (size_t c = 0; c < G_N_ELEMENTS(CELLS); c++) assert_csv_cell(csv, 0, CELLS[c][0], CELLS[c][1]);
   assert_close(csv_text_number(csv, 0, "bus_read_utilisation_percent"), 100.0 * 2048 / 5320);
   assert_close(csv_text_number(csv, 0, "write_bytes_per_cycle"), 4096.0 / 5320);
-  g_autofree char *slow =
-      program_output(folder, "LC_ALL=de_DE.UTF-8 dmatile run simple.yaml --format=csv --every-event");
-  ck_assert_str_eq(slow, csv);
+  assert_prints(folder, "dmatile run simple.yaml --format=csv --every-event", csv);
+}
+END_TEST
+
+// The locale is made here, since one that is not installed is ignored in silence. Its other parts draw warnings.
+START_TEST(the_bytes_do_not_depend_on_the_locale) {
+  scratch_write(folder, "source", "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\nEND LC_NUMERIC\n");
+  scratch_write(folder, "charmap", "<code_set_name> ASCII\nCHARMAP\n<U0000>..<U007F> \\x00\nEND CHARMAP\n");
+  assert_prints(
+      folder,
+      "localedef --quiet -c -i ./source -f ./charmap ./commas || true; unset LC_ALL LANG;"
+      "all() { for f in text csv json; do dmatile run simple.yaml --set kernel.compute=4.5 --format $f; done; };"
+      "all >plain; export LOCPATH=$PWD LC_NUMERIC=commas; env printf %.1f 1; all | cmp - plain",
+      "1,0");
 }
 END_TEST
 
 START_TEST(analytic_leaves_simulated_columns_empty) {
   g_autofree char *csv =
       program_output(folder, "dmatile run --analytic --set schedule.buffers=1 simple.yaml --format csv");
-  assert_cell(csv, 0, "schedule.buffers", "1");
-  assert_cell(csv, 0, "predicted_cycles", "8992");
-  assert_cell(csv, 0, "makespan_cycles", "");
-  assert_cell(csv, 0, "error_percent", "");
-  assert_cell(csv, 0, "compute_cycles", "");
+  assert_csv_cell(csv, 0, "schedule.buffers", "1");
+  assert_csv_cell(csv, 0, "predicted_cycles", "8992");
+  assert_csv_cell(csv, 0, "makespan_cycles", "");
+  assert_csv_cell(csv, 0, "error_percent", "");
+  assert_csv_cell(csv, 0, "compute_cycles", "");
 }
 END_TEST
 
@@ -96,11 +102,11 @@ START_TEST(one_bad_file_does_not_cost_the_others) {
   assert_fails(ran, 2, "many/b.yaml:1: platform.presett");
   static const char *const STATUSES[] = {"error", "infeasible", "error", "ok", "error", "ok"};
   ck_assert_int_eq(csv_text_rows(ran.out), G_N_ELEMENTS(STATUSES));
-  for (int r = 0; r < (int)G_N_ELEMENTS(STATUSES); r++) assert_cell(ran.out, r, "status", STATUSES[r]);
-  assert_cell(ran.out, 1, "scratchpad_bytes", "8000000"); // one buffer of each array, since there is one step
-  assert_cell(ran.out, 1, "makespan_cycles", "");
-  assert_cell(ran.out, 3, "scenario", "many/c.yml");
-  assert_cell(ran.out, 5, "makespan_cycles", "5320");
+  for (int r = 0; r < (int)G_N_ELEMENTS(STATUSES); r++) assert_csv_cell(ran.out, r, "status", STATUSES[r]);
+  assert_csv_cell(ran.out, 1, "scratchpad_bytes", "8000000"); // one buffer of each array, since there is one step
+  assert_csv_cell(ran.out, 1, "makespan_cycles", "");
+  assert_csv_cell(ran.out, 3, "scenario", "many/c.yml");
+  assert_csv_cell(ran.out, 5, "makespan_cycles", "5320");
 }
 END_TEST
 
@@ -115,8 +121,8 @@ END_TEST
 START_TEST(shows_the_keys_chosen_for_auto) {
   g_autofree char *csv = program_output(folder, "sed 's/{i: 256}/&, buffers: auto/' simple.yaml >auto.yaml; "
                                                 "dmatile run simple.yaml auto.yaml --format csv");
-  assert_cell(csv, 0, "schedule.buffers", "");
-  assert_cell(csv, 1, "schedule.buffers", "2"); // a third buffer gains nothing while T < C
+  assert_csv_cell(csv, 0, "schedule.buffers", "");
+  assert_csv_cell(csv, 1, "schedule.buffers", "2"); // a third buffer gains nothing while T < C
   g_autofree char *text = program_output(folder, "dmatile run auto.yaml");
   assert_contains(text, "schedule.buffers = 2");
 }
@@ -128,7 +134,7 @@ START_TEST(an_extrapolated_run_is_not_below_the_bound) {
       program_output(folder, "echo '{platform: {preset: cell, host: {launch: 77}}, schedule: {tile: {i: 256}},"
                              " kernel: {preset: vop, loops: {i: 1e13}, compute: 2}}' >long.yaml; "
                              "dmatile run long.yaml --tolerance 0.1%% --format csv");
-  assert_cell(csv, 0, "accuracy", "extrapolated");
+  assert_csv_cell(csv, 0, "accuracy", "extrapolated");
   ck_assert_double_ge(csv_text_number(csv, 0, "makespan_cycles"), 4e13 * 0.22 + 77 + 400); // the gets, after one setup
 }
 END_TEST
@@ -220,6 +226,7 @@ Suite *run_command_suite(void) {
   TCase *tests = tcase_create("run_command");
   tcase_add_checked_fixture(tests, set_up, tear_down);
   tcase_add_test(tests, csv_has_every_figure);
+  tcase_add_test(tests, the_bytes_do_not_depend_on_the_locale);
   tcase_add_test(tests, analytic_leaves_simulated_columns_empty);
   tcase_add_test(tests, json_adds_arrays_and_the_scenario);
   tcase_add_test(tests, one_bad_file_does_not_cost_the_others);

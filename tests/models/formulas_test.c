@@ -70,8 +70,7 @@ START_TEST(the_bound_holds_on_any_table) {
         alpha->points[alpha->count].value = alpha->points[0].value * g_rand_double_range(random, 0.2, 8);
       }
     }
-    Result result;
-    ck_assert(result_evaluate(&scenario, &(ResultOptions){0}, &result, NULL));
+    const Result result = evaluate_once(&scenario);
     ck_assert_msg(result.bound_cycles > 0 && result.bound_cycles <= result.simulation.makespan_cycles * (1 + 1e-9),
                   "seed %u: %.12g above %.12g", seed, result.bound_cycles, result.simulation.makespan_cycles);
   }

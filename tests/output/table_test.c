@@ -73,8 +73,7 @@ START_TEST(text_stays_text_and_reads_back) {
   g_autofree char *csv = write_table(FORMAT_CSV, cells, 1, NULL, false);
   g_autofree char *expected = g_strdup_printf("name,count,size\n%s,1,%s\n", HOSTILE[_i][1], HOSTILE[_i][1]);
   ck_assert_str_eq(csv, expected);
-  g_autofree char *cell = csv_text_cell(csv, 0, "name");
-  ck_assert_str_eq(cell, HOSTILE[_i][0]);
+  assert_csv_cell(csv, 0, "name", HOSTILE[_i][0]);
 
   g_autofree char *text = write_table(FORMAT_JSON, cells, 1, NULL, false);
   json_t *json = json_loads(text, 0, NULL);

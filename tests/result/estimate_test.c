@@ -28,8 +28,7 @@ START_TEST(the_lectures_designs_take_their_times) {
   g_autofree char *csv = estimate(LECTURE[_i].name, "");
   assert_close(total(csv, "predicted_seconds"), LECTURE[_i].seconds);
   ck_assert_double_eq_tol(total(csv, "simulated_seconds") / LECTURE[_i].seconds, 1, 0.005);
-  g_autofree char *bottleneck = csv_text_cell(csv, csv_text_rows(csv) - 1, "bottleneck");
-  ck_assert_str_eq(bottleneck, LECTURE[_i].bottleneck);
+  assert_csv_cell(csv, csv_text_rows(csv) - 1, "bottleneck", LECTURE[_i].bottleneck);
 }
 END_TEST
 

@@ -30,8 +30,7 @@ START_TEST(the_optimal_granularity_grows_with_the_cores) {
       1 << _i);
   double least = INFINITY;
   for (int row = 0; row < 200; row++) {
-    g_autofree char *regime = csv_text_cell(csv, row, "regime");
-    ck_assert_str_eq(regime, row + 1 < OPTIMA[_i] ? "transfer" : "compute");
+    assert_csv_cell(csv, row, "regime", row + 1 < OPTIMA[_i] ? "transfer" : "compute");
     least = fmin(least, csv_text_number(csv, row, "makespan_cycles"));
   }
   ck_assert_double_lt(csv_text_number(csv, OPTIMA[_i] - 1, "makespan_cycles"), 1.02 * least);

@@ -89,8 +89,7 @@ END_TEST
 START_TEST(equal_tiles_are_folded_and_skipped) {
   Scenario scenario;
   ck_assert(scenario_load_file(&scenario, "scenarios/relations/rows-to-columns-1024.yaml", NULL, NULL));
-  Result result;
-  ck_assert(result_evaluate(&scenario, &(ResultOptions){0}, &result, NULL));
+  const Result result = evaluate_once(&scenario);
   ck_assert_int_lt(result.simulation.simulated_steps, result.steps / 10);
 }
 END_TEST

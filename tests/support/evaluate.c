@@ -18,6 +18,8 @@ static Result evaluate_with(const Scenario *scenario, bool every_event) {
   return result;
 }
 
+Result evaluate_once(const Scenario *scenario) { return evaluate_with(scenario, false); }
+
 static void assert_cells_agree(const char *name, Cell fast, Cell slow) {
   ck_assert_msg(fast.kind == slow.kind, "%s is empty only with or only without shortcuts", name);
   if (fast.kind == CELL_NUMBER)

@@ -11,6 +11,9 @@
 #define scenario_from_yaml(...) scenario_from_list((const char *const[]){__VA_ARGS__, NULL})
 Scenario scenario_from_list(const char *const *yaml_and_sets);
 
+// Evaluates with shortcuts only, for a run that is long or one of many.
+Result evaluate_once(const Scenario *scenario);
+
 // Evaluates with shortcuts and with every event, and asserts that all columns agree.
 Result evaluate_both_ways(const Scenario *scenario);
 

@@ -44,6 +44,11 @@ char *program_output(const char *folder, const char *format, ...) {
   return g_steal_pointer(&ran.out);
 }
 
+void assert_prints(const char *folder, const char *command, const char *expected) {
+  g_autofree char *output = program_output(folder, "set -eo pipefail; %s", command);
+  ck_assert_str_eq(output, expected);
+}
+
 void program_assert_fails(const Ran *ran, int status, const char *message, const char *file, int line) {
   ck_assert_msg(ran->status == status && strstr(ran->err, message) != NULL,
                 "%s:%d: expected status %d and \"%s\", but got %d and: %.2000s", file, line, status, message,
@@ -77,6 +82,11 @@ char *csv_text_cell(const char *csv, int row, const char *column) {
   do ck_assert_msg(csv_reader_next(reader, &cells, NULL), "too few rows in: %.2000s", csv);
   while (row-- > 0);
   return g_strdup(cells.cells[index]);
+}
+
+void assert_csv_cell(const char *csv, int row, const char *column, const char *expected) {
+  g_autofree char *cell = csv_text_cell(csv, row, column);
+  ck_assert_msg(strcmp(cell, expected) == 0, "%s in row %d is '%s', not '%s'", column, row, cell, expected);
 }
 
 double csv_text_number(const char *csv, int row, const char *column) {

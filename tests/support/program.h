@@ -18,6 +18,9 @@ Ran program_run(const char *folder, const char *format, ...) G_GNUC_PRINTF(2, 3)
 // The same, but asserts that it succeeds, and returns its standard output.
 char *program_output(const char *folder, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+// Asserts that every part of the command succeeds, and what it prints.
+void assert_prints(const char *folder, const char *command, const char *expected);
+
 // Asserts the exit status, and that standard error holds `message`.
 #define assert_fails(ran, status, message) program_assert_fails(&(ran), status, message, __FILE__, __LINE__)
 void program_assert_fails(const Ran *ran, int status, const char *message, const char *file, int line);
@@ -26,3 +29,4 @@ void program_assert_fails(const Ran *ran, int status, const char *message, const
 int csv_text_rows(const char *csv);
 char *csv_text_cell(const char *csv, int row, const char *column);
 double csv_text_number(const char *csv, int row, const char *column);
+void assert_csv_cell(const char *csv, int row, const char *column, const char *expected);

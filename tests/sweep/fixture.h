@@ -17,11 +17,6 @@ static inline Scratch *fetch_folder(void) {
   return folder;
 }
 
-static inline void assert_prints(const Scratch *folder, const char *command, const char *expected) {
-  g_autofree char *output = program_output(folder, "set -eo pipefail; %s", command);
-  ck_assert_str_eq(output, expected);
-}
-
 static inline void assert_refused(const Scratch *folder, const char *command, const char *cause) {
   g_auto(Ran) ran = program_run(folder, "%s", command);
   assert_fails(ran, 2, cause);

@@ -14,8 +14,8 @@ START_TEST(a_point_in_error_is_a_row_and_a_failure) {
   g_autoptr(Scratch) folder = fetch_folder();
   g_auto(Ran) ran = program_run(folder, "dmatile sweep s.yaml --vary platform.dma.setup=10,unknown,20");
   assert_fails(ran, 1, "1 of 3 points ended in `error`");
-  g_autofree char *status = csv_text_cell(ran.out, 1, "status"), *message = csv_text_cell(ran.out, 1, "message");
-  ck_assert_str_eq(status, "error");
+  g_autofree char *message = csv_text_cell(ran.out, 1, "message");
+  assert_csv_cell(ran.out, 1, "status", "error");
   assert_contains(message, "platform.dma.setup");
   assert_close(csv_text_number(ran.out, 2, "makespan_cycles"), 20 * 4 + 256);
 }

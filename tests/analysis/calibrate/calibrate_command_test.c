@@ -49,10 +49,8 @@ static char *calibrate(const char *options) {
 }
 
 static void assert_value(const char *csv, int row, const char *key, double value) {
-  g_autofree char *name = csv_text_cell(csv, row, "key");
-  g_autofree char *verdict = csv_text_cell(csv, row, "verdict");
-  ck_assert_str_eq(name, key);
-  ck_assert_str_eq(verdict, "fitted");
+  assert_csv_cell(csv, row, "key", key);
+  assert_csv_cell(csv, row, "verdict", "fitted");
   ck_assert_double_eq_tol(csv_text_number(csv, row, "value"), value, 1e-3 * value);
 }
 

@@ -17,11 +17,6 @@ static Scratch *folder_with(const char *database) {
   return folder;
 }
 
-static void assert_cell(const char *csv, int row, const char *column, const char *expected) {
-  g_autofree char *cell = csv_text_cell(csv, row, column);
-  ck_assert_str_eq(cell, expected);
-}
-
 #define KERNEL "--set platform.preset=cell --set kernel.compute=1 --set 'kernel.loops={i: 2048, j: 2048"
 #define ARRAYS "}' --set 'kernel.arrays={Y: {element: 4, write: [i, j]}, X: {element: 4, read: "
 
@@ -44,7 +39,7 @@ START_TEST(the_decks_four_predictions) {
                                           PREDICTIONS[_i].maps, PREDICTIONS[_i].ms);
   assert_close(csv_text_number(named, 0, "bandwidth_ratio"), PREDICTIONS[_i].ratio);
   ck_assert_double_eq_tol(1e3 * csv_text_number(named, 0, "predicted_seconds"), PREDICTIONS[_i].predicted_ms, 0.01);
-  assert_cell(named, 0, "verdict", PREDICTIONS[_i].verdict);
+  assert_csv_cell(named, 0, "verdict", PREDICTIONS[_i].verdict);
   g_autofree char *recognised = program_output(folder, "dmatile localmem predict db.csv %s --time %gms --format csv",
                                                PREDICTIONS[_i].scenario, PREDICTIONS[_i].ms);
   ck_assert_str_eq(recognised, named);
@@ -64,7 +59,7 @@ START_TEST(an_interpolation_says_so) {
   g_autofree char *csv =
       program_output(folder, "dmatile localmem predict db.csv --platform A --maps 108 --size 2048 --format csv");
   assert_close(csv_text_number(csv, 0, "bandwidth_ratio"), 40.0 / 20); // √(10 × 160) over √(10 × 40)
-  assert_cell(csv, 0, "note", "pattern 108 is interpolated between sizes 1024 and 4096");
+  assert_csv_cell(csv, 0, "note", "pattern 108 is interpolated between sizes 1024 and 4096");
 }
 END_TEST
 
@@ -82,8 +77,8 @@ START_TEST(databases_are_compared_by_their_gains) {
   g_autofree char *csv = program_output(folder, "dmatile localmem compare ours.csv db.csv --format csv");
   ck_assert_int_eq(csv_text_rows(csv), 1);
   assert_close(csv_text_number(csv, 0, "rank_correlation"), 0.8);
-  assert_cell(csv, 0, "clear_verdicts", "3");
-  assert_cell(csv, 0, "wrong_maps", "107");
+  assert_csv_cell(csv, 0, "clear_verdicts", "3");
+  assert_csv_cell(csv, 0, "wrong_maps", "107");
 }
 END_TEST
 
@@ -127,8 +122,8 @@ START_TEST(a_built_database_has_the_derived_bandwidths) {
   ck_assert(g_str_has_prefix(csv, HEADER));
   ck_assert_int_eq(csv_text_rows(csv), 34 * 2);
   // The transpose counts 8 bytes a work-item. Directly it moves 32 + 4 at 1 GB/s, and staged 4 + 4.
-  assert_cell(csv, 7, "map", "110");
-  assert_cell(csv, 7, "size", "32");
+  assert_csv_cell(csv, 7, "map", "110");
+  assert_csv_cell(csv, 7, "size", "32");
   assert_close(csv_text_number(csv, 7, "direct_gb_per_s"), 8.0 / 36);
   assert_close(csv_text_number(csv, 7, "local_gb_per_s"), 1);
   // The points that it stands for take the times that it holds.
@@ -188,8 +183,8 @@ END_TEST
 // The time of a lesson's scenario without local memory, over that with it.
 static double lesson_gain(const char *name, const char *sets, double *traffic_ratio) {
   g_autofree char *csv = program_output(NULL, "dmatile sweep scenarios/localmem/%s.yaml %s", name, sets);
-  assert_cell(csv, 0, "schedule.access", "direct");
-  assert_cell(csv, 1, "schedule.access", "staged");
+  assert_csv_cell(csv, 0, "schedule.access", "direct");
+  assert_csv_cell(csv, 1, "schedule.access", "staged");
   *traffic_ratio = csv_text_number(csv, 0, "read_bytes") / csv_text_number(csv, 1, "read_bytes");
   return csv_text_number(csv, 0, "makespan_cycles") / csv_text_number(csv, 1, "makespan_cycles");
 }

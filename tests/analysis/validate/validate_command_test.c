@@ -123,8 +123,7 @@ START_TEST(a_sweep_compares_the_models_with_the_simulator) {
   g_auto(Ran) ran = program_run(folder, "dmatile validate chip.yaml --set kernel.loops.i=2000 --set schedule.cores=1 "
                                         "--vary schedule.tile.i=250,2000 --format csv --summary");
   assert_fails(ran, 0, "2 of 4 points are infeasible");
-  g_autofree char *model = csv_text_cell(ran.out, 0, "model");
-  ck_assert_str_eq(model, "analytic");
+  assert_csv_cell(ran.out, 0, "model", "analytic");
   ck_assert_double_eq(csv_text_number(ran.out, 0, "rows"), 2);
   ck_assert_double_lt(csv_text_number(ran.out, 0, "worst_error_percent"), 1e-4); // one blocking core has a closed form
 }

@@ -23,12 +23,6 @@ static char *trace_of(const Scenario *scenario, Window window, bool every_event)
   return text;
 }
 
-static Result evaluate(const Scenario *scenario) {
-  Result result;
-  ck_assert(result_evaluate(scenario, &(ResultOptions){0}, &result, NULL));
-  return result;
-}
-
 // Case 0 has no feature, and each further one has one.
 static Scenario random_case(int number, uint32_t seed, int64_t most_steps) {
   const RandomOptions options = {
@@ -42,7 +36,7 @@ static Scenario random_case(int number, uint32_t seed, int64_t most_steps) {
 START_TEST(shortcuts_do_not_change_a_trace) {
   for (uint32_t seed = 0; seed < 8; seed++) {
     const Scenario scenario = random_case(_i, seed, 200);
-    const double makespan = evaluate(&scenario).simulation.makespan_cycles;
+    const double makespan = evaluate_once(&scenario).simulation.makespan_cycles;
     const double from = makespan * (seed + 1.5) / 10;
     const Window window = {from, from + makespan / 15};
     g_autofree char *quick = trace_of(&scenario, window, false), *slow = trace_of(&scenario, window, true);
@@ -72,7 +66,7 @@ static void assert_ordered(const Timeline *timeline) {
 START_TEST(a_timeline_accounts_for_the_result) {
   for (uint32_t seed = 0; seed < 4; seed++) {
     const Scenario scenario = random_case(_i, seed, 20);
-    const Result result = evaluate(&scenario);
+    const Result result = evaluate_once(&scenario);
     g_autoptr(Timeline) timeline = make(&scenario, WHOLE_RUN, false);
     assert_close(timeline->window.to, result.simulation.makespan_cycles);
     assert_ordered(timeline);
