@@ -6,11 +6,13 @@
 #include "analysis/calibrate/selection.h"
 #include "analysis/calibrate/separation.h"
 #include "analysis/calibrate/verdict.h"
+#include "output/progress.h"
 #include "sweep/parallel.h"
 
 #include <math.h>
 
 enum { FOLDS = 10, LEAST_ROWS = 2, SIGNIFICANT_DIGITS = 5 };
+enum { ALL_STAGES = 5 }; // the first fit, three of polishing, and the assessment
 static const double FOLD_PRECISION = 0.02;
 static const double TWIN_SHARE = 0.005; // a unique share below this is only the error of taking slopes
 
@@ -119,6 +121,18 @@ static bool assess(Objective *objective, Calibration *calibration, GError **erro
          cross_validate(objective, calibration, error);
 }
 
+// These are many short jobs, none of which lasts long enough to draw a bar of its own.
+static bool polish(Objective *objective, Fit *fit, Progress *progress, GError **error) {
+  static bool (*const STAGES[])(Objective *, Fit *, GError **) = {search_escape, search_refine, hold_undetermined};
+  for (size_t s = 0; s < G_N_ELEMENTS(STAGES); s++) {
+    progress_update(progress, (double)(1 + s));
+    const bool done = STAGES[s](objective, fit, error);
+    progress_clear(progress);
+    if (!done) return false;
+  }
+  return true;
+}
+
 static bool calibrate(Objective *objective, const char *const *keys, Calibration *calibration, GError **error) {
   const bool automatic = keys[0] == NULL;
   if (!prior_check_keys(objective, keys, error)) return false;
@@ -128,12 +142,11 @@ static bool calibrate(Objective *objective, const char *const *keys, Calibration
   const bool may_supply = automatic && !prior_is_overridden(objective, required[0]);
   g_autofree Prior *prior = prior_read(objective, may_supply ? required : keys, error);
   Fit *fit = &calibration->fit;
+  Progress progress = progress_start("stages", 0, ALL_STAGES);
   if (prior == NULL || !(automatic ? selection_choose(objective, prior, fit, error)
                                    : fit_given_keys(objective, prior, keys, fit, error)))
     return false;
-  if (!search_escape(objective, fit, error) || !search_refine(objective, fit, error) ||
-      !hold_undetermined(objective, fit, error))
-    return false;
+  if (!polish(objective, fit, &progress, error)) return false;
   round_values(fit);
   if (automatic) verdicts_remark_on_unchosen(objective, prior, calibration);
   return assess(objective, calibration, error);
