@@ -3,7 +3,7 @@
 #include <math.h>
 
 static const double RIDGE = 1e-9;        // keeps exact twins from making the matrix singular
-static const double LEAST_EFFECT = 1e-6; // on the residuals, of a change by the unknown's whole scale
+static const double LEAST_EFFECT = 1e-6; // on the residuals, of a change by the unknown's whole scale or value
 static const double LEAST_PART = 0.1;    // of an unknown's effect, for a partner to be named
 
 static double *slopes_of_all(Objective *objective, const Fit *fit) {
@@ -31,7 +31,7 @@ static double *cosines(const double *slopes, int rows, const Fit *fit, Separatio
       for (int row = 0; row < rows; row++)
         matrix[a * n + b] += slopes[(size_t)a * rows + row] * slopes[(size_t)b * rows + row];
     lengths[a] = sqrt(matrix[a * n + a]);
-    separations[a].shows = lengths[a] * fit->unknowns[a].scale > LEAST_EFFECT;
+    separations[a].shows = lengths[a] * fmax(fit->unknowns[a].scale, fit->unknowns[a].value) > LEAST_EFFECT;
   }
   for (int a = 0; a < n; a++)
     for (int b = 0; b < n; b++) {

@@ -213,6 +213,19 @@ START_TEST(the_probes_determine_a_chip) {
 }
 END_TEST
 
+// The least launch parts the cores, so the value at which it first shows says nothing of its size.
+START_TEST(a_launch_that_is_found_counts_as_fitted) {
+  scratch_write(folder, "bare.yaml", "platform: {cores: 4, scratchpad: {size: 32KiB}}");
+  assert_prints(
+      folder,
+      "dmatile probes --cores 4 --scratchpad 32KiB | cut -d, -f1-8 | dmatile sweep bare.yaml --points - "
+      "--set 'platform={bus: {per_byte: 0.125}, dma: {setup: 120, latency: 400, per_line: 12}, "
+      "host: {launch: 33}}' | sed 1s/makespan_c/measured_c/ >m.csv; "
+      "dmatile calibrate m.csv bare.yaml --format csv | awk -F, '/host.launch,/ {printf \"%.0f %s\", $2, $6}'",
+      "33 fitted");
+}
+END_TEST
+
 Suite *calibrate_command_suite(void) {
   TCase *tests = tcase_create("calibrate_command");
   tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -226,6 +239,7 @@ Suite *calibrate_command_suite(void) {
   tcase_add_test(tests, intervals_hold_the_truth_and_are_tight);
   tcase_add_loop_test(tests, bad_requests_leave_the_old_preset, 0, G_N_ELEMENTS(REFUSALS));
   tcase_add_test(tests, the_probes_determine_a_chip);
+  tcase_add_test(tests, a_launch_that_is_found_counts_as_fitted);
   Suite *suite = suite_create("calibrate_command");
   suite_add_tcase(suite, tests);
   return suite;
