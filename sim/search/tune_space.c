@@ -165,3 +165,15 @@ Point space_square(Space *space) {
   }
   return point;
 }
+
+int space_corner_count(const Space *space) { return space->fetch_count << space->loop_count; }
+
+Point space_corner(const Space *space, int number) {
+  Point point = space->given;
+  for (int free = 0; free < space->loop_count; free++)
+    if ((number >> free & 1) == 0) point.tile[space->loops[free]] = 1;
+  point.fetch = (uint16_t)space->fetches[number >> space->loop_count];
+  if (space->free.cores) point.cores = 1;
+  if (space->free.buffers) point.buffers = 1;
+  return point;
+}

@@ -64,3 +64,8 @@ bool space_fit_loop(Space *space, Point *point, int loop, int64_t least, int64_t
 
 // The given point, with each free side doubled from 1, in turn, for as long as the tile fits.
 Point space_square(Space *space);
+
+// A tile of 1 or of the whole loop, for each free loop, and everything else at its smallest. The schedule that needs
+// the least scratchpad is one of these corners, since an array that is never cut needs only one buffer.
+int space_corner_count(const Space *space);
+Point space_corner(const Space *space, int number);

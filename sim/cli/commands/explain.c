@@ -1,5 +1,6 @@
 #include "analysis/explain/explanation.h"
 #include "cli/command.h"
+#include "cli/long_run.h"
 #include "cli/scenario_files.h"
 #include "scenario/keys.h"
 #include "search/tune.h"
@@ -9,8 +10,13 @@ static bool run(const Invocation *invocation, GError **error) {
   const Scenario *written = invocation_resolve(invocation, &SCENARIO_KIND, invocation->arguments[0], &draft, error);
   if (written == NULL) return false;
   g_autofree Scenario *scenario = g_memdup2(written, sizeof *written);
+  LongRun long_run = {0};
+  ResultOptions options = invocation->result;
+  options.machine.progress = long_run_watch;
+  options.machine.context = &long_run;
   g_autoptr(Explanation) explanation =
-      tune_automatic(scenario, false, error) ? explanation_new(scenario, &invocation->result, error) : NULL;
+      tune_automatic(scenario, false, error) ? explanation_new(scenario, &options, error) : NULL;
+  progress_clear(&long_run.progress);
   if (explanation == NULL) {
     draft_locate_error(draft, error);
     return false;

@@ -1,0 +1,38 @@
+// The least scratchpad in which a schedule runs.
+#include "base/count.h"
+#include "result/result.h"
+#include "search/tune_search.h"
+
+#include <inttypes.h>
+
+// Whether the schedule would run if the scratchpad were large enough.
+static bool runs_somewhere(Trials *trials, const Point *point, GError **error) {
+  Scenario *scenario = &trials->scenario;
+  const int64_t size = scenario->platform.scratchpad.size;
+  double cycles;
+  scenario->platform.scratchpad.size = COUNT_OVERFLOW - 1;
+  point_apply(point, &scenario->schedule);
+  const bool runs = result_predict(scenario, &cycles, error);
+  scenario->platform.scratchpad.size = size;
+  return runs;
+}
+
+int64_t search_least_bytes(Trials *trials) {
+  int64_t least = COUNT_OVERFLOW;
+  for (int number = 0; number < space_corner_count(&trials->space); number++) {
+    const Point point = space_corner(&trials->space, number);
+    if (space_visits(&trials->space, &point) > trials->space.most_visits) continue;
+    const int64_t bytes = space_bytes(&trials->space, &point);
+    if (bytes < least && runs_somewhere(trials, &point, NULL)) least = bytes;
+  }
+  return least;
+}
+
+bool search_explain_failure(Trials *trials, GError **error) {
+  const int64_t least = search_least_bytes(trials);
+  if (least == COUNT_OVERFLOW && !runs_somewhere(trials, &trials->space.given, error)) return false;
+  return error_set(error, ERROR_INFEASIBLE,
+                   "platform.scratchpad.size: no schedule fits in %" PRId64
+                   " bytes; the least scratchpad that would do is %" PRId64 " bytes",
+                   trials->scenario.platform.scratchpad.size, least);
+}
