@@ -29,7 +29,13 @@ Trial *search_all(Trials *trials) {
   const bool many_loops = trials->space.loop_count > 2;
   search_explore(trials, effort * EXPLORING_WORK * (many_loops ? 3 : 1));
   if (trials->runnable->len == 1) return trials->runnable->pdata[0];
-  search_decide(trials, effort * DECIDING_WORK * (many_loops ? 2 : 1));
+  const double limit = trials->work + effort * DECIDING_WORK * (many_loops ? 2 : 1);
+  search_decide(trials, limit - trials->work);
+  // Where runs are too long to simulate, the model decides, and gets the work that is left.
+  if (trials->unsimulated > 0 && trials_may_work(trials, limit)) {
+    search_explore(trials, limit - trials->work);
+    search_decide(trials, 0);
+  }
   return isinf(trials->ceiling) ? search_trim(trials, effort * TRIMMING_WORK * (many_loops ? 4 : 1))
                                 : trials_leader(trials);
 }

@@ -124,7 +124,8 @@ static void simulate_rivals(const Decider *decider) {
   }
 }
 
-// By the model's record so far, the rest of the stage is cut short or, if runs are cheap enough to tell, drawn out.
+// By the model's record so far, the rest of the stage is cut short or, if the space is small and its runs
+// cheap enough to cover, drawn out.
 static double further_effort(const Trials *trials) {
   enum { FEW = 10, MANY = 25 };
   static const double TRUE_TO_LIFE = 1.005, ERRATIC = 1.03;
@@ -135,7 +136,7 @@ static double further_effort(const Trials *trials) {
     most = fmax(most, trial->measured / trial->predicted);
   }
   if (trials->simulations >= FEW && most < least * TRUE_TO_LIFE) return 0.5;
-  return trials->simulations >= MANY && most > least * ERRATIC ? 1.6 : 1;
+  return trials->space.loop_count <= 2 && trials->simulations >= MANY && most > least * ERRATIC ? 1.6 : 1;
 }
 
 void search_decide(Trials *trials, double work) {

@@ -90,7 +90,8 @@ void search_explore(Trials *trials, double work) {
   const double limit = trials->work + work;
   predict_if_it_fits(trials, space->given);
   predict_if_it_fits(trials, space_square(space));
-  for (int number = 0; number < space_corner_count(space); number++) predict_if_it_fits(trials, space_corner(space, number));
+  for (int number = 0; number < space_corner_count(space); number++)
+    predict_if_it_fits(trials, space_corner(space, number));
   if (enumerated_count(space) * WORK_OF_A_POINT < work) enumerate(trials, trials->work + work * 0.75);
   anneal_in_rounds(trials, MAX(limit - trials->work, work / 4));
 }

@@ -132,6 +132,20 @@ static bool check_names_come_first(const Reader *reader, GError **error) {
   return true;
 }
 
+static int64_t first_size(const Shape *shape) { return shape->form == FORM_PRODUCT ? shape->m : shape->height; }
+
+// A spreadsheet's sums would be run as one more layer.
+static bool check_not_sums(const Reader *reader, GError **error) {
+  if (reader->layers->len < 2) return true;
+  const Layer *first = &g_array_index(reader->layers, Layer, 0), *last = first + reader->layers->len - 1;
+  int64_t sum = 0;
+  for (const Layer *layer = first; layer < last; layer++) sum = count_add(sum, first_size(&layer->shape));
+  if (strcasestr(last->name, "total") == NULL || sum != first_size(&last->shape)) return true;
+  return error_set(error, ERROR_INPUT,
+                   "%s:%" PRId64 ": row %" PRId64 " (%.80s) holds the sums of the rows above, not a layer; delete it",
+                   csv_reader_path(reader->csv), last->row, last->row, last->name);
+}
+
 static bool read_rows(Reader *reader, GError **error) {
   const CsvRow *first = csv_reader_header(reader->csv);
   reader->size_count = count_sizes(first);
@@ -162,7 +176,7 @@ GArray *topology_read(const char *path, GError **error) {
   g_autoptr(GArray) layers = g_array_new(FALSE, FALSE, sizeof(Layer));
   g_array_set_clear_func(layers, clear_layer);
   Reader reader = {.csv = csv, .layers = layers};
-  return read_rows(&reader, error) ? g_steal_pointer(&layers) : NULL;
+  return read_rows(&reader, error) && check_not_sums(&reader, error) ? g_steal_pointer(&layers) : NULL;
 }
 
 bool shape_check(const Shape *shape, GError **error) {

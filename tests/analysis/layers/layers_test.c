@@ -116,6 +116,17 @@ START_TEST(the_number_of_workers_changes_nothing) {
 }
 END_TEST
 
+START_TEST(a_row_of_sums_is_not_taken_for_a_layer) {
+  g_autoptr(Scratch) folder = scratch_new();
+  scratch_write(folder, "sums.csv", "Layer,M,N,K\na,8,8,8\nb,4,4,4\nTotal,12,12,12\n");
+  scratch_write(folder, "named.csv", "Layer,M,N,K\na,8,8,8\nb,4,4,4\nTotal,16,12,12\n");
+  g_auto(Ran) ran = program_run(folder, "dmatile layers sums.csv --list");
+  assert_fails(ran, 2, "sums.csv:4: row 4 (Total) holds the sums");
+  g_autofree char *listed = program_output(folder, "dmatile layers named.csv --list");
+  assert_contains(listed, "Total");
+}
+END_TEST
+
 Suite *layers_suite(void) {
   Suite *suite = suite_create("layers");
   TCase *cases = tcase_create("command");
@@ -128,6 +139,7 @@ Suite *layers_suite(void) {
   tcase_add_test(cases, the_costs_are_the_users_to_give);
   tcase_add_test(cases, a_scenarios_own_kernel_is_set_aside);
   tcase_add_test(cases, the_number_of_workers_changes_nothing);
+  tcase_add_test(cases, a_row_of_sums_is_not_taken_for_a_layer);
   suite_add_tcase(suite, cases);
   return suite;
 }
