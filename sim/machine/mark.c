@@ -17,14 +17,19 @@ void mark_set(Mark *mark, Machine *machine) {
   }
 }
 
+// An exchanging core also looks at the tile after its previous one.
+static int looks_back(const Core *core) {
+  return core->machine->plan->scenario->schedule.sharing == SHARING_EXCHANGE ? 2 : 0;
+}
+
+int64_t mark_lead(const Core *core) {
+  return MAX(core->machine->plan->depth, staging_lead(core) + 1) + looks_back(core);
+}
+
 int64_t mark_room(const Mark *mark, const Core *core, int64_t period) {
-  const Plan *plan = core->machine->plan;
-  // An exchanging core also looks at the tile after its previous one; any core looks as far ahead as it is deep.
-  const int looks_back = plan->scenario->schedule.sharing == SHARING_EXCHANGE ? 2 : 0;
-  const int64_t from = mark->cores[core - core->machine->cores].index - looks_back;
-  const int64_t lead = MAX(plan->depth, staging_lead(core) + 1) + looks_back;
-  const int64_t room = repetition_end(plan, &core->share, from, period) - lead - core->index;
-  return MAX(room, 0) / period * period;
+  const int64_t from = mark->cores[core - core->machine->cores].index - looks_back(core);
+  const int64_t room = repetition_end(core->machine->plan, &core->share, from, period) - mark_lead(core) - core->index;
+  return MAX(room, 0);
 }
 
 static LongTicks scale(LongTicks ticks, int64_t times, int64_t parts) {

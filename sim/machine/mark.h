@@ -16,7 +16,10 @@ typedef struct {
 // The mark's memory is the machine's, and is reused.
 void mark_set(Mark *mark, Machine *machine);
 
-// The steps that the core can skip in whole multiples of `period`, given that it has repeated since the mark.
+// How many steps, from the one in hand, the core may have looked at already.
+int64_t mark_lead(const Core *core);
+
+// The steps that the core can skip while they repeat with that period, as they must have since the mark.
 int64_t mark_room(const Mark *mark, const Core *core, int64_t period);
 
 // Books the time since the mark `times / parts` more times, and moves core c on by steps[c]. The clock stays.

@@ -10,18 +10,18 @@ typedef struct {
   int64_t steps; // of a core
   int64_t positions;
   Recurrence recurrence;
-  Trend trend;
-  bool check_recurrence, check_trend;
+  bool check;
 } Cycle;
 
 struct Watch {
   Machine *machine;
   const Core *leader;
-  bool can_recur, called;
+  bool can_recur, called, check_trend;
   int64_t started_cores;   // when the leader last began a step
   double events_in_a_step; // of all cores
   int cycle_count;
   Cycle cycles[MAX_LOOPS + 1]; // longest first
+  Trend trend;
   State state;
   int64_t *steps;
 };
@@ -78,26 +78,49 @@ void watch_step(Watch *watch, const Core *core) {
     if (position % cycle->positions >= cycle->positions / cycle->steps) continue;
     restart = restart || cycle->steps > 8 * machine->plan->depth;
     if (watch->can_recur && recurrence_wants_look(&cycle->recurrence, watch->events_in_a_step * (double)cycle->steps))
-      watch->called = cycle->check_recurrence = true;
-    if (machine->options->tolerance > 0 && all_started && trend_wants_look(&cycle->trend))
-      watch->called = cycle->check_trend = true;
+      watch->called = cycle->check = true;
   }
+  if (machine->options->tolerance > 0 && all_started && trend_wants_look(&watch->trend, core))
+    watch->called = watch->check_trend = true;
   if (watch->called) signal_raise(&machine->host_signal);
 }
 
 bool watch_is_called(const Watch *watch) { return watch->called; }
 
+static void look_for_recurrence(Watch *watch) {
+  bool recorded = false;
+  for (Cycle *cycle = watch->cycles; cycle < watch->cycles + watch->cycle_count; cycle++) {
+    if (!cycle->check) continue;
+    if (!recorded) recurrence_record(watch->machine, &watch->state);
+    recorded = true;
+    recurrence_look(&cycle->recurrence, watch->machine, &watch->state, watch->steps);
+    cycle->check = false;
+  }
+}
+
+static int64_t longest_cycle_within(const Watch *watch, int64_t steps) {
+  for (const Cycle *cycle = watch->cycles; cycle < watch->cycles + watch->cycle_count; cycle++)
+    if (cycle->steps <= steps) return cycle->steps;
+  return 1;
+}
+
+static void look_for_trend(Watch *watch) {
+  watch->check_trend = false;
+  const int64_t span = watch->trend.span;
+  const TrendCycles cycles = {longest_cycle_within(watch, watch->leader->index - span),
+                              longest_cycle_within(watch, 2 * span)};
+  if (!trend_look(&watch->trend, watch->machine, cycles, watch->steps)) return;
+  for (Cycle *cycle = watch->cycles; cycle < watch->cycles + watch->cycle_count; cycle++)
+    cycle->recurrence.span = cycle->recurrence.age = 0;
+}
+
 void watch_look(Watch *watch) {
   engine_await(INSTANT_OBSERVE);
   watch->called = false;
-  const LongTicks skipped = watch->machine->skipped;
-  if (watch->can_recur) recurrence_record(watch->machine, &watch->state);
-  for (Cycle *cycle = watch->cycles; cycle < watch->cycles + watch->cycle_count; cycle++) {
-    if (cycle->check_recurrence) recurrence_look(&cycle->recurrence, watch->machine, &watch->state, watch->steps);
-    if (cycle->check_trend) trend_look(&cycle->trend, watch->machine, cycle->steps, watch->steps);
-    cycle->check_recurrence = cycle->check_trend = false;
-  }
   Machine *machine = watch->machine;
+  const LongTicks skipped = machine->skipped;
+  look_for_recurrence(watch);
+  if (watch->check_trend) look_for_trend(watch);
   if (machine->skipped == skipped || machine->started_cores == machine->core_count) return;
   for (int64_t c = 0; c < machine->cluster_count; c++) signal_raise(&machine->clusters[c].signal);
 }

@@ -68,6 +68,13 @@ static void print_estimate(FILE *stream, const char *label, double cycles, const
   fprintf(stream, "%s\n", remark);
 }
 
+// An estimate may be the model's, whose own error is no news about lockstep.
+static bool spread_is_notable(const Result *result) {
+  const double spread = result->spread_makespan_cycles, makespan = result->simulation.makespan_cycles;
+  return fabs(spread - makespan) > NOTABLE_SPREAD * makespan &&
+         (!result->spread_estimated || fabs(spread - result->predicted_cycles) > NOTABLE_SPREAD * makespan);
+}
+
 static void print_simulated(FILE *stream, const Result *result) {
   const double makespan = result->simulation.makespan_cycles;
   print_cycles(stream, STYLE_BOLD, "Simulated", makespan, result);
@@ -78,9 +85,10 @@ static void print_simulated(FILE *stream, const Result *result) {
             number_brief(result->scatter.p5).text, number_brief(result->scatter.p50).text,
             number_brief(result->scatter.p95).text);
   }
-  if (fabs(result->spread_makespan_cycles - makespan) > NOTABLE_SPREAD * makespan)
+  if (spread_is_notable(result))
     print_estimate(stream, "Spread starts", result->spread_makespan_cycles, result,
-                   "  (once cores drift out of lockstep)");
+                   result->spread_estimated ? "  (estimated, once cores drift out of lockstep)"
+                                            : "  (once cores drift out of lockstep)");
   print_estimate(stream, "Predicted", result->predicted_cycles, result, "");
 }
 

@@ -8,11 +8,6 @@
 #include <math.h>
 #include <string.h>
 
-// Spread starts stand for drift, which nobody knows exactly, and a run with them may never recur. So a long one is
-// extrapolated, and one that does not even settle is left to the analytic model.
-enum { SPREAD_EXACT_STEPS = 20000, SPREAD_MOST_STEPS = 50000, SPREAD_MOST_STEPS_OF_A_CORE = 100 };
-static const double SPREAD_TOLERANCE = 0.02;
-
 // The most that the bus could carry in a cycle, in the direction with more traffic.
 static double peak_bytes(const Platform *platform, const int64_t moved_bytes[DIRECTIONS]) {
   double cycles[DIRECTIONS];
@@ -89,7 +84,7 @@ static bool simulate(Levels *levels, const MachineOptions *options, Simulation *
 }
 
 static void forget_times(Result *result) {
-  result->simulated = false;
+  result->simulated = result->spread_estimated = false;
   result->simulation = (Simulation){.makespan_cycles = NAN, .bus_busy_cycles = {NAN, NAN}};
   for (int activity = 0; activity < ACTIVITIES; activity++) result->simulation.activity_cycles[activity] = NAN;
   result->scatter = (Scatter){NAN, NAN, NAN, NAN};
@@ -97,24 +92,18 @@ static void forget_times(Result *result) {
   result->balance = (Balance){NAN, NAN};
 }
 
-double result_spread_launch(const Scenario *scenario, const Result *result) {
-  if (result->active_cores < 2 || cost_start(scenario, result->active_cores - 1) > cost_start(scenario, 0)) return 0;
-  return result->balance.transfer_cycles / (double)result->active_cores;
-}
-
-static double spread_makespan(const Scenario *scenario, const Result *result) {
-  const double launch = result_spread_launch(scenario, result);
-  if (launch == 0) return result->simulation.makespan_cycles;
-  g_autofree Scenario *spread = g_memdup2(scenario, sizeof *scenario);
-  spread->platform.host.launch = launch;
-  g_auto(Levels) levels;
-  if (!levels_init(&levels, spread, NULL)) return NAN;
-  const MachineOptions options = {.tolerance = result->steps > SPREAD_EXACT_STEPS ? SPREAD_TOLERANCE : 0,
-                                  .step_limit = SPREAD_MOST_STEPS + SPREAD_MOST_STEPS_OF_A_CORE * result->active_cores};
-  Simulation simulation;
-  Scatter scatter;
-  return simulate(&levels, &options, &simulation, &scatter, NULL) ? simulation.makespan_cycles
-                                                                  : levels_model(&levels, model_predict);
+static bool simulate_spread(Levels *together, const MachineOptions *options, Result *result, GError **error) {
+  Simulation simulation = result->simulation;
+  g_autofree Scenario *spread = g_memdup2(together->scenario, sizeof *spread);
+  spread->platform.host.launch = levels_spread_launch(together);
+  if (spread->platform.host.launch > 0) {
+    g_auto(Levels) levels;
+    Scatter scatter;
+    if (!levels_init(&levels, spread, error) || !simulate(&levels, options, &simulation, &scatter, error)) return false;
+  }
+  result->spread_makespan_cycles = simulation.makespan_cycles;
+  result->spread_estimated = simulation.extrapolated;
+  return true;
 }
 
 // An estimate below the floor is known to be too low. Its parts grow in proportion, so that they still sum to it.
@@ -147,8 +136,7 @@ bool result_evaluate(const Scenario *scenario, const ResultOptions *options, Res
   result->simulated = true;
   if (options->machine.tolerance > 0 && result->simulation.extrapolated && !cost_varies(&scenario->platform))
     raise_to_bound(&result->simulation, result->bound_cycles);
-  if (options->spread_starts) result->spread_makespan_cycles = spread_makespan(scenario, result);
-  return true;
+  return !options->spread_starts || simulate_spread(&levels, &options->machine, result, error);
 }
 
 bool result_predict(const Scenario *scenario, double *cycles, GError **error) {

@@ -23,6 +23,7 @@ typedef struct {
   Simulation simulation; // the mean over the repetitions
   Scatter scatter;
   double spread_makespan_cycles;
+  bool spread_estimated; // extrapolated or predicted
   double predicted_cycles, paper_cycles, bound_cycles;
   Balance balance;
   int64_t tiles, steps, iterations, active_cores;
@@ -50,7 +51,3 @@ static inline double result_makespan(const Result *result) {
 static inline int64_t result_buffers(const Scenario *scenario, const Result *result) {
   return scenario->schedule.access == ACCESS_DMA ? scenario->schedule.buffers : result->lanes.depth;
 }
-
-// The `host.launch` that spreads the starts evenly over a step's T, given the scenario's result, which may be analytic.
-// It is 0 if the cores do not start together, or if there is only one.
-double result_spread_launch(const Scenario *scenario, const Result *result);

@@ -22,16 +22,21 @@ static int64_t count_kind_below(const Tally *tally, const Digits *limit) {
   return count;
 }
 
+// Not inlined into the recursion below, since a Step is large and an actor's stack is small.
+__attribute__((noinline)) static void visit_kind(const Tally *tally) {
+  const int64_t count = count_kind_below(tally, &tally->end) - count_kind_below(tally, &tally->first);
+  if (count == 0) return;
+  Step step;
+  step_on_grid(tally->plan, &tally->low, false, tally->team, &step);
+  tally->visit(&step, count, tally->context);
+}
+
 // Steps differ by the level that has just advanced (the `carry`), and by the levels that are at their last tile,
 // where that tile is ragged or may end a reduction.
 static void tally_kinds(Tally *tally, int carry, int level) {
   const Plan *plan = tally->plan;
   if (level == plan->level_count) {
-    const int64_t count = count_kind_below(tally, &tally->end) - count_kind_below(tally, &tally->first);
-    if (count == 0) return;
-    Step step;
-    step_on_grid(plan, &tally->low, false, tally->team, &step);
-    tally->visit(&step, count, tally->context);
+    visit_kind(tally);
     return;
   }
   const int64_t low = level == carry, high = level > carry ? 0 : plan->levels[level].count - 1;

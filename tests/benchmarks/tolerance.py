@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the true error of --tolerance on seeded random runs with staggered starts.
+"""Measures the true error of --tolerance on seeded random runs whose cores are out of phase.
 
 Usage: tolerance.py [RUNS]
 """
@@ -17,28 +17,42 @@ from side_by_side import DMATILE, print_header, print_row, rows, timed
 STEPS = 400_000
 
 
-def draw_point(draw: random.Random) -> dict[str, object]:
-    def between(low: float, high: float) -> float:
-        return round(math.exp(draw.uniform(math.log(low), math.log(high))), 3)
+def between(draw: random.Random, low: float, high: float) -> float:
+    return round(math.exp(draw.uniform(math.log(low), math.log(high))), 3)
 
-    cores, tile, kernel = round(between(2, 64)), round(between(16, 1024)), draw.choice(["vop", "vadd", "stencil"])
-    columns = draw.randint(3, 30) if kernel == "stencil" else 1
-    flat = kernel != "stencil"
+
+def draw_nest(draw: random.Random, kernel: str, tile: int) -> dict[str, tuple[int, int]]:
+    """Each loop's trips and tile. Every loop is ragged, and rows range from a few tiles to a large part of a share."""
+
+    def cut(tiles: float, size: int) -> tuple[int, int]:
+        return max(1, round(tiles)) * size - draw.randrange(size), size
+
+    if kernel == "stencil":
+        columns = between(draw, 3, 3000)
+        return {"i": cut(STEPS / columns, 4), "j": cut(columns, tile)}
+    if kernel == "gemm":
+        columns, depth, side = between(draw, 5, 200), between(draw, 5, 200), round(math.sqrt(tile))
+        return {"i": cut(STEPS / columns / depth, side), "j": cut(columns, side), "k": cut(depth, side)}
+    return {"i": cut(STEPS, tile)}
+
+
+def draw_point(draw: random.Random) -> dict[str, object]:
+    cores, tile = round(between(draw, 2, 64)), round(between(draw, 16, 1024))
+    kernel = draw.choice(["vop", "vadd", "stencil", "gemm"])
+    nest = draw_nest(draw, kernel, tile)
     return {
         "platform.preset": draw.choice(["cell", "p2012"]),
         "platform.cores": cores,
         "platform.scratchpad.size": "1GiB",
-        "platform.host.launch": between(1, 2000),
+        "platform.host.launch": between(draw, 1, 2000) if len(nest) == 1 or draw.random() < 0.5 else 0,
         "platform.dma.per_line": 20,
         "platform.dma.channels": draw.choice([1, 2]),
         "platform.bus.duplex": draw.choice(["full", "half"]),
         "kernel.preset": kernel,
-        "kernel.loops.i": STEPS * tile + draw.randrange(tile) if flat else STEPS // columns * 4,
-        "kernel.loops.j": "" if flat else columns * tile - draw.randrange(tile),
-        "kernel.compute": between(0.1 * cores, 2 * cores),
-        "schedule.tile.i": tile if flat else 4,
-        "schedule.tile.j": "" if flat else tile,
+        "kernel.compute": between(draw, 0.1 * cores, 2 * cores) / (nest["k"][1] if "k" in nest else 1),
         "schedule.buffers": draw.randint(1, 4),
+        **{f"kernel.loops.{loop}": nest[loop][0] if loop in nest else "" for loop in "ijk"},
+        **{f"schedule.tile.{loop}": nest[loop][1] if loop in nest else "" for loop in "ijk"},
     }
 
 

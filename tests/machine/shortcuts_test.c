@@ -84,6 +84,37 @@ START_TEST(only_a_tolerance_extrapolates_and_stays_within_it) {
 }
 END_TEST
 
+// In each, the cores stand at different places in rows that end raggedly, and the run never recurs. Those of the second
+// start in lockstep, far slower than they go on once the ends of their rows have set them apart.
+static const char *const IRREGULAR_GRIDS[] = {
+    CELL "kernel: {preset: gemm, loops: {i: 1403, j: 245, k: 405}, compute: 0.1}\n"
+         "schedule: {cores: 7, tile: {i: 8, j: 8, k: 8}}",
+    CELL "kernel: {preset: stencil, loops: {i: 602, j: 100003}, compute: 3}\nschedule: {tile: {i: 4, j: 60}}",
+};
+
+START_TEST(a_tolerance_skips_across_the_rows_of_a_grid) {
+  const Scenario scenario = scenario_from_yaml(IRREGULAR_GRIDS[_i]);
+  const Simulation exact = evaluate_with(&(MachineOptions){0}, &scenario).simulation;
+  const Simulation estimate = evaluate_with(&(MachineOptions){.tolerance = 0.01}, &scenario).simulation;
+  ck_assert_int_lt(estimate.simulated_steps, exact.simulated_steps / 2);
+  ck_assert_double_eq_tol(estimate.makespan_cycles / exact.makespan_cycles, 1, 0.01);
+}
+END_TEST
+
+START_TEST(spread_starts_are_exact_however_long_the_run) {
+  const char *const yaml = CELL "kernel: {preset: vop, loops: {i: 6400000}, compute: 5}\nschedule: {tile: {i: 64}}";
+  const Scenario together = scenario_from_yaml(yaml);
+  // T = 400 + 50 + 16 × 0.22 × 256 = 1351.12, over 16 cores.
+  Scenario spread = together;
+  spread.platform.host.launch = 1351.12 / 16;
+  Result result;
+  ck_assert(result_evaluate(&together, &(ResultOptions){.spread_starts = true}, &result, NULL));
+  ck_assert(!result.spread_estimated);
+  const double expected = evaluate_with(&(MachineOptions){0}, &spread).simulation.makespan_cycles;
+  ck_assert_double_eq_tol(result.spread_makespan_cycles, expected, 1e-9 * expected);
+}
+END_TEST
+
 START_TEST(a_worn_clock_changes_no_result) {
   const Scenario chaotic = scenario_from_yaml(CELL "kernel: {preset: vop, loops: {i: 64000}, compute: 1.5}\n"
                                                    "schedule: {cores: 8, tile: {i: 64}}",
@@ -111,6 +142,8 @@ Suite *shortcuts_suite(void) {
   tcase_add_test(tests, time_is_skipped_between_distant_starts);
   tcase_add_test(tests, the_rows_of_a_triangle_are_skipped);
   tcase_add_test(tests, only_a_tolerance_extrapolates_and_stays_within_it);
+  tcase_add_loop_test(tests, a_tolerance_skips_across_the_rows_of_a_grid, 0, G_N_ELEMENTS(IRREGULAR_GRIDS));
+  tcase_add_test(tests, spread_starts_are_exact_however_long_the_run);
   tcase_add_test(tests, a_worn_clock_changes_no_result);
   suite_add_tcase(suite, tests);
   return suite;

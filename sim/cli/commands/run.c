@@ -6,6 +6,7 @@
 #include "output/result_json.h"
 #include "output/terminal.h"
 #include "result/columns.h"
+#include "result/glance.h"
 #include "scenario/write.h"
 #include "search/tune.h"
 
@@ -89,10 +90,16 @@ static void add_row(const Batch *batch, const char *path, const Scenario *scenar
   json_decref(details);
 }
 
+// Nobody asked for this figure, so a long run gets only as much work as it takes to see whether it recurs at once.
+static void glance_at_spread(const Scenario *scenario, Result *result) {
+  const SpreadMakespan spread = glance_spread(scenario, (Allowance){.exact = ALLOWANCE_ASIDE.exact, .attempted = 3e3});
+  result->spread_makespan_cycles = spread.cycles;
+  result->spread_estimated = !spread.exact;
+}
+
 // Leaves `*tuned` NULL unless the schedule is settled.
 static bool evaluate(Batch *batch, Job *job, Scenario *scenario, const Scenario **tuned, Result *result) {
   ResultOptions options = batch->invocation->result;
-  options.spread_starts |= batch->table == NULL;
   options.machine.progress = long_run_watch;
   options.machine.context = &batch->watch;
   if (!tune_automatic(scenario, options.analytic, &job->error)) return false;
@@ -101,6 +108,8 @@ static bool evaluate(Batch *batch, Job *job, Scenario *scenario, const Scenario 
   const bool evaluated = run_timeline_make(scenario, &options.machine, &batch->timeline, &job->error) &&
                          result_evaluate(scenario, &options, result, &job->error);
   progress_clear(&batch->watch.progress);
+  if (evaluated && batch->table == NULL && result->simulated && !options.spread_starts)
+    glance_at_spread(scenario, result);
   return evaluated;
 }
 
