@@ -1,14 +1,12 @@
 #include "schedule/coverage.h"
 
 #include "base/count.h"
+#include "schedule/lattice.h"
 #include "schedule/polyhedra.h"
 #include "schedule/union.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-// Where no formula gives the union of an array's boxes, at most this many are laid over one another.
-enum { MOST_UNITED_BOXES = 1 << 17 };
 
 // A loop as it moves one index: `count` copies of a stretch, each `shift` further on.
 typedef struct {
@@ -145,7 +143,6 @@ bool coverage_check_outputs(const Plan *plan, GError **error) {
 
 // Whether the boxes form a grid, so that what they cover is a product over the dimensions.
 static bool boxes_form_grid(const Plan *plan, const Array *array) {
-  if (!plan->uniform || plan->domain != NULL || array->mixed) return false;
   for (int level = 0; level < plan->level_count; level++) {
     int moved = 0;
     for (int dimension = 0; dimension < array->dimensions; dimension++)
@@ -189,6 +186,9 @@ int64_t coverage_refetched_bytes(const Plan *plan, int a) {
   if (array->direction != DIRECTION_GET || array->is_relation) return 0;
   const int64_t moved = plan->arrays[a].moved_bytes;
   if (array->route != NULL) return MAX(0, moved - plan->arrays[a].bytes);
+  if (!plan->uniform || plan->domain != NULL || array->mixed)
+    return plan->steps <= MOST_UNITED_BOXES ? moved - bytes_in_union(plan, a) : NOT_COUNTED;
   if (boxes_form_grid(plan, array)) return MAX(0, moved - bytes_in_grid(plan, a));
-  return plan->steps <= MOST_UNITED_BOXES ? moved - bytes_in_union(plan, a) : NOT_COUNTED;
+  const int64_t elements = lattice_count(plan, array);
+  return elements == NOT_COUNTED ? NOT_COUNTED : moved - elements * array->element;
 }

@@ -3,5 +3,8 @@
 
 #include "schedule/box.h"
 
+// Where no formula gives the union of an array's boxes, at most this many are laid over one another.
+enum { MOST_UNITED_BOXES = 1 << 17 };
+
 // `boxes` is an array of Box.
 int64_t union_count(const GArray *boxes, int dimensions);
