@@ -12,13 +12,6 @@ static unsigned features_for(uint32_t seed) {
   return (seed * 2654435761U >> 7 & seed * 40503U >> 3) % (1U << FEATURES);
 }
 
-static Result evaluate(const Scenario *scenario) {
-  Result result;
-  g_autoptr(GError) error = NULL;
-  ck_assert_msg(result_evaluate(scenario, &(ResultOptions){0}, &result, &error), "%s", error ? error->message : "");
-  return result;
-}
-
 static void assert_counts(const Result *result, const BruteForce *expected) {
   ck_assert_int_eq(result->tiles, expected->tiles);
   ck_assert_int_eq(result->moved_bytes[DIRECTION_GET], expected->moved_bytes[DIRECTION_GET]);
@@ -31,7 +24,7 @@ START_TEST(counts_and_makespan_equal_brute_force) {
   for (uint32_t seed = 0; seed < 400; seed++) {
     Scenario scenario;
     random_scenario(seed, &(RandomOptions){.most_trips = 40, .most_steps = 12, .costs = seed % 3}, &scenario);
-    const Result result = evaluate(&scenario);
+    const Result result = evaluate_once(&scenario);
     const BruteForce expected = brute_force(&scenario);
     assert_counts(&result, &expected);
     ck_assert_msg(fabs(result.simulation.makespan_cycles / expected.makespan_cycles - 1) < 1e-6,
@@ -123,11 +116,39 @@ START_TEST(shortcuts_change_no_column) {
 }
 END_TEST
 
+// A skip that landed on steps of another kind would trip the scratchpad's checks, or deadlock.
+START_TEST(every_feature_can_be_extrapolated) {
+  const ResultOptions hasty = {.machine = {.tolerance = 0.03, .step_limit = 6000}};
+  int extrapolated = 0, within = 0;
+  for (uint32_t seed = 2000; seed < 2128; seed++) {
+    Scenario scenario;
+    const RandomOptions options = {.features = features_for(seed),
+                                   .most_cores = 8,
+                                   .most_steps = 20000,
+                                   .starts = STARTS_STAGGERED,
+                                   .costs = COSTS_TRANSFER,
+                                   .triangular =
+                                       seed % 7 == 0 && !(features_for(seed) & (FEATURE_MIDDLE | FEATURE_EXCHANGE))};
+    random_scenario(seed, &options, &scenario);
+    Result estimate;
+    g_autoptr(GError) error = NULL;
+    const bool finished = result_evaluate(&scenario, &hasty, &estimate, &error);
+    ck_assert_msg(finished || error->code == ERROR_STEP_LIMIT, "seed %u: %s", seed, finished ? "" : error->message);
+    if (!finished || !estimate.simulation.extrapolated) continue;
+    extrapolated++;
+    const double exact = evaluate_once(&scenario).simulation.makespan_cycles;
+    within += fabs(estimate.simulation.makespan_cycles / exact - 1) < hasty.machine.tolerance;
+  }
+  ck_assert_int_gt(extrapolated, 10);
+  ck_assert_int_gt(within, 0.9 * extrapolated);
+}
+END_TEST
+
 START_TEST(the_breakdown_sums_and_the_bound_holds) {
   for (uint32_t seed = 1000; seed < 1600; seed++) {
     Scenario scenario;
     random_scenario(seed, &(RandomOptions){.features = features_for(seed), .costs = seed % 3}, &scenario);
-    const Result result = evaluate(&scenario);
+    const Result result = evaluate_once(&scenario);
     const double makespan = result.simulation.makespan_cycles;
     double sum = 0;
     for (int activity = 0; activity < ACTIVITIES; activity++) sum += result.simulation.activity_cycles[activity];
@@ -157,9 +178,9 @@ START_TEST(scaling_every_cost_scales_the_makespan) {
   for (uint32_t seed = 0; seed < 200; seed++) {
     Scenario scenario;
     random_scenario(seed, &(RandomOptions){.most_steps = 12}, &scenario);
-    const double before = evaluate(&scenario).simulation.makespan_cycles, factor = FACTORS[seed % 4];
+    const double before = evaluate_once(&scenario).simulation.makespan_cycles, factor = FACTORS[seed % 4];
     scale_costs(&scenario, factor);
-    assert_close(evaluate(&scenario).simulation.makespan_cycles / factor, before);
+    assert_close(evaluate_once(&scenario).simulation.makespan_cycles / factor, before);
   }
 }
 END_TEST
@@ -175,7 +196,7 @@ START_TEST(a_result_does_not_depend_on_earlier_runs) {
       const RandomOptions options = {
           .features = features_for(seed), .starts = STARTS_STAGGERED, .costs = COSTS_TRANSFER};
       random_scenario(seed, &options, &scenario);
-      const double makespan = evaluate(&scenario).simulation.makespan_cycles;
+      const double makespan = evaluate_once(&scenario).simulation.makespan_cycles;
       if (round == 0) first[seed] = makespan;
       ck_assert_double_eq(makespan, first[seed]);
     }
@@ -189,6 +210,7 @@ Suite *properties_suite(void) {
   tcase_add_test(tests, odd_indices_equal_brute_force);
   tcase_add_test(tests, affine_domains_equal_brute_force);
   tcase_add_test(tests, shortcuts_change_no_column);
+  tcase_add_test(tests, every_feature_can_be_extrapolated);
   tcase_add_test(tests, the_breakdown_sums_and_the_bound_holds);
   tcase_add_test(tests, scaling_every_cost_scales_the_makespan);
   tcase_add_test(tests, a_result_does_not_depend_on_earlier_runs);

@@ -18,11 +18,6 @@ static Scratch *folder_with(const char *network) {
   return folder;
 }
 
-static void assert_cell(const char *csv, int row, const char *column, const char *expected) {
-  g_autofree char *cell = csv_text_cell(csv, row, column);
-  ck_assert_str_eq(cell, expected);
-}
-
 static void assert_layer(const char *csv, int row, double read, double written, double macs) {
   assert_close(csv_text_number(csv, row, "macs"), macs);
   assert_close(csv_text_number(csv, row, "read_bytes"), 2 * read);
@@ -39,7 +34,7 @@ START_TEST(convolutions_become_nests) {
   assert_layer(csv, 1, 16 * 3 + 9 * 3, 4 * 3, 4 * 3 * 9);                    // 2 × 2 outputs for each channel
   assert_layer(csv, 2, 3 * 18 + 2 * 18, 3 * 2, 3 * 2 * 18);                  // the images share the 2 filters
   assert_layer(csv, 3, 142, 24, 432);
-  assert_cell(csv, 4, "layer", "total");
+  assert_csv_cell(csv, 4, "layer", "total");
   assert_layer(csv, 4, 142 + 75 + 90 + 142, 24 + 12 + 6 + 24, 432 + 108 + 108 + 432);
 }
 END_TEST
@@ -50,7 +45,7 @@ START_TEST(products_become_nests) {
   ck_assert_int_eq(ran.status, 0);
   assert_layer(ran.out, 0, 21 + 35, 15, 105);
   assert_layer(ran.out, 1, 2 * (21 + 35), 2 * 15, 2 * 105);
-  assert_cell(ran.out, 1, "not_modelled", "Sparsity 2:4");
+  assert_csv_cell(ran.out, 1, "not_modelled", "Sparsity 2:4");
   assert_contains(ran.err, "net.csv:3: not modelled: Sparsity 2:4");
 }
 END_TEST
@@ -68,9 +63,9 @@ START_TEST(a_layer_that_cannot_run_leaves_the_total_incomplete) {
                                                  "vast,1e9,1e9,1,1,1e9,1,1\n");
   g_auto(Ran) ran = program_run(folder, LAYERS);
   assert_fails(ran, 1, "incomplete: 3 of 4 layers");
-  for (int row = 0; row < 5; row++) assert_cell(ran.out, row, "status", row == 1 ? "ok" : "error");
-  assert_cell(ran.out, 0, "message", "the filter (3 × 3) is larger than the input (2 × 2)");
-  assert_cell(ran.out, 4, "message", "incomplete: 3 of 4 layers could not be run");
+  for (int row = 0; row < 5; row++) assert_csv_cell(ran.out, row, "status", row == 1 ? "ok" : "error");
+  assert_csv_cell(ran.out, 0, "message", "the filter (3 × 3) is larger than the input (2 × 2)");
+  assert_csv_cell(ran.out, 4, "message", "incomplete: 3 of 4 layers could not be run");
   assert_layer(ran.out, 4, 4 + 8, 2, 8);
 }
 END_TEST
@@ -88,7 +83,7 @@ START_TEST(the_list_needs_no_scenario) {
   g_autofree char *csv = program_output(folder, "dmatile layers net.csv --list --format csv");
   ck_assert_int_eq(csv_text_rows(csv), 1);
   assert_contains(csv, "\n'=first,");
-  assert_cell(csv, 0, "ofmap_height", "110");
+  assert_csv_cell(csv, 0, "ofmap_height", "110");
 }
 END_TEST
 
