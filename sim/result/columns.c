@@ -44,7 +44,7 @@ GETTER(paper, cell_number(result->paper_cycles))
 GETTER(bound, cell_number(result->bound_cycles))
 GETTER(makespan_seconds, cell_number(seconds(result, makespan(result))))
 GETTER(predicted_seconds, cell_number(seconds(result, result->predicted_cycles)))
-GETTER(accuracy, cell_text(result->simulation.extrapolated || result->spread_estimated ? "extrapolated" : "exact"))
+GETTER(accuracy, cell_text(result->simulation.extrapolated ? "extrapolated" : "exact"))
 GETTER(steps, cell_count(result->steps))
 GETTER(active_cores, cell_count(result->active_cores))
 GETTER(step_transfer, cell_number(result->balance.transfer_cycles))
@@ -69,6 +69,9 @@ GETTER(iterations, cell_count(result->iterations))
 GETTER(peak_iterations, cell_number(result->peak_iterations))
 GETTER(peak_bytes, cell_number(result->peak_bytes))
 GETTER(spread, cell_number(result->spread_makespan_cycles))
+GETTER(spread_accuracy, cell_text(isnan(result->spread_makespan_cycles) ? NULL
+                                  : result->spread_estimated            ? "estimated"
+                                                                        : "exact"))
 
 static const Column COLUMNS[] = {
     {"status", "", "`ok`, `infeasible` or `error`", get_status, NEEDS_NOTHING},
@@ -119,6 +122,8 @@ static const Column COLUMNS[] = {
      "its slope: the most that the bus allows in the direction with more traffic", get_peak_bytes, NEEDS_COUNTS},
     {"spread_makespan_cycles", "cycles", "with `--spread-starts`: the makespan once the cores' starts are spread out",
      get_spread, NEEDS_SPREAD_STARTS},
+    {"spread_accuracy", "", "`exact`, or `estimated` if that makespan is extrapolated or predicted",
+     get_spread_accuracy, NEEDS_SPREAD_STARTS},
 };
 enum { COLUMN_COUNT = G_N_ELEMENTS(COLUMNS) };
 G_STATIC_ASSERT((int)COLUMN_COUNT <= (int)MAX_RESULT_COLUMNS);

@@ -64,14 +64,13 @@ static Table *start_table(const Printer *printer, Format format, const ResultOpt
     g_ptr_array_add(names, g_strconcat("least_within_1_percent.", printer->scenario->kernel.loops[loop].name, NULL));
     g_ptr_array_add(names, g_strconcat("most_within_1_percent.", printer->scenario->kernel.loops[loop].name, NULL));
   }
-  if (options->spread_starts) g_ptr_array_add(names, g_strdup("spread_accuracy"));
   return table_new(printer->stream, format, (const char *const *)names->pdata, (int)names->len);
 }
 
 static void add_row(const Printer *printer, Table *table, const ResultOptions *options, const Candidate *candidate,
                     const json_t *details) {
   g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
-  g_autofree Cell *cells = g_new0(Cell, 2 + g_strv_length(printer->keys) + MAX_RESULT_COLUMNS + 2 * MAX_LOOPS);
+  g_autofree Cell *cells = g_new0(Cell, 1 + g_strv_length(printer->keys) + MAX_RESULT_COLUMNS + 2 * MAX_LOOPS);
   Cell *cell = cells;
   *cell++ = cell_text(candidate->name);
   for (char **key = printer->keys; *key != NULL; key++) {
@@ -85,8 +84,6 @@ static void add_row(const Printer *printer, Table *table, const ResultOptions *o
     cell[0] = cell_count(close->least);
     cell[1] = cell_count(close->most);
   }
-  if (candidate->error == NULL && candidate->result.simulated && isfinite(candidate->result.spread_makespan_cycles))
-    *cell = cell_text(candidate->spread_is_exact ? "exact" : "estimated");
   table_add(table, cells, details);
 }
 
@@ -144,7 +141,7 @@ static void print_winner(const Printer *printer) {
           !result->simulated                ? "predicted"
           : result->simulation.extrapolated ? "extrapolated"
                                             : "simulated");
-  g_autofree char *spread = marked_cycles(printer, result->spread_makespan_cycles, winner->spread_is_exact);
+  g_autofree char *spread = marked_cycles(printer, result->spread_makespan_cycles, !result->spread_estimated);
   if (spread_matters(result))
     fprintf(stream, "%-*s%s cycles  %+.2f%%  (once cores drift out of lockstep)\n", LABEL_WIDTH, "Spread starts",
             spread, percent_above(result->spread_makespan_cycles, makespan));
@@ -195,7 +192,7 @@ static void add_comparison(const Printer *printer, Table *table, const Candidate
   const bool ran = candidate->error == NULL;
   g_autofree char *tile = describe_schedule(printer->scenario);
   g_autofree char *cycles = marked_cycles(printer, result_makespan(result), result_is_exact(result));
-  g_autofree char *spread = marked_cycles(printer, result->spread_makespan_cycles, candidate->spread_is_exact);
+  g_autofree char *spread = marked_cycles(printer, result->spread_makespan_cycles, !result->spread_estimated);
   g_autofree char *lag = ran ? g_strdup_printf("%+.2f%%", percent_above(result_makespan(result), best)) : NULL;
   const NumberText bytes = number_bytes((double)result->scratchpad_bytes);
   const Cell cells[] = {cell_text(candidate->title),

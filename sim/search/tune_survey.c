@@ -29,7 +29,7 @@ static void add_spread(Candidate *candidate, const Scenario *scenario, Allowance
   Result *result = &candidate->result;
   const SpreadMakespan spread = glance_spread(scenario, allowance);
   result->spread_makespan_cycles = isnan(spread.cycles) ? result_makespan(result) : spread.cycles;
-  candidate->spread_is_exact = isnan(spread.cycles) ? result_is_exact(result) : spread.exact;
+  result->spread_estimated = !(isnan(spread.cycles) ? result_is_exact(result) : spread.exact);
 }
 
 // A run is abandoned after Ctrl-C, or if it outlasts the simulator's clock.

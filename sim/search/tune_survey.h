@@ -12,8 +12,7 @@ typedef struct {
   const char *absence;      // if set, a rule of thumb has no answer, this says why, and the rest is empty
   Schedule schedule;
   Result result;
-  bool spread_is_exact; // of the result's `spread_makespan_cycles`
-  GError *error;        // a rival may not fit
+  GError *error; // a rival may not fit
 } Candidate;
 
 typedef struct {

@@ -85,10 +85,10 @@ void layers_table_free(LayersTable *table) {
 
 // The result columns that mean something for a whole network too. Text, which must fit a screen, has the first few.
 static void put_results(const LayersTable *table, Row *row, const Outcome *outcome) {
-  static const char *const SUMMED[] = {"makespan_cycles",   "predicted_cycles",      "read_bytes",
-                                       "written_bytes",     "error_percent",         "makespan_seconds",
-                                       "predicted_seconds", "scratchpad_bytes",      "tiles",
-                                       "accuracy",          "spread_makespan_cycles"};
+  static const char *const SUMMED[] = {"makespan_cycles",   "predicted_cycles", "read_bytes",
+                                       "written_bytes",     "error_percent",    "makespan_seconds",
+                                       "predicted_seconds", "scratchpad_bytes", "tiles",
+                                       "accuracy",          "spread_accuracy",  "spread_makespan_cycles"};
   enum { IN_TEXT = 4 };
   const char *names[MAX_RESULT_COLUMNS];
   Cell cells[MAX_RESULT_COLUMNS];
@@ -134,8 +134,8 @@ static void add_to_total(Result *total, const Result *result) {
   total->simulated = result->simulated;
   total->simulation.makespan_cycles += result->simulation.makespan_cycles;
   total->simulation.extrapolated |= result->simulation.extrapolated;
-  total->spread_makespan_cycles +=
-      isnan(result->spread_makespan_cycles) ? result->simulation.makespan_cycles : result->spread_makespan_cycles;
+  total->spread_makespan_cycles += result->spread_makespan_cycles;
+  total->spread_estimated |= result->spread_estimated;
   total->predicted_cycles += result->predicted_cycles;
   total->tiles = count_add(total->tiles, result->tiles);
   total->scratchpad_bytes = MAX(total->scratchpad_bytes, result->scratchpad_bytes);
