@@ -12,9 +12,10 @@ enum { FIRST_WINDOW_STEPS = 16, MOST_LANDINGS = 2048 };
 // first of these, and must number the second unless a limit of steps leaves no room for that.
 static const double LEAST_EFFORT = 40, LEAST_STEPS = 16000;
 
-// In tolerances: by how much a window's pace may differ from their mean, and a landing may miss its place; and by how
-// much the skipped steps may be unlike the window's. Only the error of their price counts there, so that can be more.
-static const double SETTLED = 0.5, UNLIKE = 2;
+// In tolerances:
+static const double SETTLED = 0.5; // how far a window's pace may be from the mean, and a landing from its place
+static const double STILL = 0.1;   // a steady change of pace that is too small to be drift
+static const double UNLIKE = 2;    // how unlike the window's the skipped steps may be; only their price's error counts
 
 // Of the way to the first change: the skips to try.
 static const double REACHES[] = {1, 0.9, 0.75, 0.5, 0.25, 0.1};
@@ -61,6 +62,14 @@ static Labour measure_window(Trend *trend, const Machine *machine) {
 
 static double mean_pace(const Trend *trend) { return statistics_mean(trend->pace, TREND_WINDOWS); }
 
+// Jitter goes both ways. A pace that has moved one way in every window may go on, however close the windows are.
+static bool is_drifting(const Trend *trend, double tolerance) {
+  int rises = 0;
+  for (int window = 1; window < TREND_WINDOWS; window++) rises += trend->pace[window - 1] > trend->pace[window];
+  const double change = fabs(trend->pace[0] / trend->pace[TREND_WINDOWS - 1] - 1);
+  return (rises == 0 || rises == TREND_WINDOWS - 1) && change > STILL * tolerance;
+}
+
 static bool has_settled(const Trend *trend, const Machine *machine) {
   const double tolerance = machine->options->tolerance, limit = (double)machine->options->step_limit;
   const double least = fmax(LEAST_EFFORT / tolerance, limit > 0 ? fmin(LEAST_STEPS, limit / 4) : LEAST_STEPS);
@@ -69,7 +78,7 @@ static bool has_settled(const Trend *trend, const Machine *machine) {
   const double mean = mean_pace(trend);
   for (int window = 0; window < TREND_WINDOWS; window++)
     if (!(fabs(trend->pace[window] - mean) < SETTLED * tolerance * mean)) return false;
-  return true;
+  return !is_drifting(trend, tolerance);
 }
 
 // A core keeps as much of a lead, or a lag, as it had in both of the last windows. The rest is jitter.

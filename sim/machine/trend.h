@@ -4,7 +4,7 @@
 
 #include "machine/mark.h"
 
-enum { TREND_WINDOWS = 3 };
+enum { TREND_WINDOWS = 4 };
 
 typedef struct CorePace CorePace;
 

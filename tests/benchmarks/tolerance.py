@@ -57,7 +57,7 @@ def draw_point(draw: random.Random) -> dict[str, object]:
 
 
 def main(runs: int, points: Path) -> None:
-    draw = random.Random(1)
+    draw = random.Random(2)
     drawn = [draw_point(draw) for _ in range(runs)]
     with points.open("w", newline="") as file:
         writer = csv.DictWriter(file, drawn[0].keys())
