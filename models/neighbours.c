@@ -35,12 +35,12 @@ double neighbours_relay_delay(const Plan *plan, const Cohorts *cohorts, const Co
   if (!plan->relays || plan->workers == 1) return 0;
   Step second;
   plan_step_at(plan, 1, 1, &second);
-  const double take = second.sharing_cycles, row = (double)plan->levels[plan->level_count - 1].count;
+  const int64_t tiles = plan->levels[plan->level_count - 1].count; // of a row
+  const double take = second.sharing_cycles, row = (double)tiles;
   const double stagger = critical->last_start - cohorts_first_start(cohorts);
   const double skew = (smaller((double)critical->last_worker, row - 1) - 1) * take - stagger;
   const double rows_in_turn = 1 + ((double)plan->steps / row - 1) * larger(0, 1 - (double)plan->workers / row);
   const double chain_end = run->first_begin - stagger + (rows_in_turn * (row - 1) - 1) * take + run->last.compute;
-  const int64_t tiles = plan->levels[plan->level_count - 1].count;
   const double held_up = plan->workers > tiles ? (double)((tiles - plan->workers % tiles) % tiles) : 0;
   // A path through the takes goes on by one tile in each, and so misses a part of a round.
   const double workers = (double)plan->workers, period = (run->last_end - run->first_begin) / critical->steps;

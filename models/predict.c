@@ -29,15 +29,15 @@ static double finish_alone(const Forecast *forecast) {
   return run.finish;
 }
 
-// The mean contention overstates the delay of a step that is much larger than those it meets.
-static double finish_within_reason(const Forecast *forecast, const WorkerRun *run) {
+// The mean contention overstates the delay of a step that is much larger than those it meets. So the finish is at most
+// that on an idle machine, plus all the time of the bus or of the shared engine.
+static double capped_finish(const Forecast *forecast, const WorkerRun *run, double by_engine) {
   if (forecast->company.cohorts.count == 1) return run->finish;
-  const double delay = forecast->crowd.pipeline.engine_channels > 0 ? saturation_of_engine(forecast, run)
-                                                                    : saturation_longest_delay(forecast);
+  const double delay = forecast->crowd.pipeline.engine_channels > 0 ? by_engine : saturation_longest_delay(forecast);
   return delay + run->computing >= run->finish ? run->finish : smaller(run->finish, finish_alone(forecast) + delay);
 }
 
-static PredictionParts predict_at_least_depth(const Plan *plan) {
+static PredictionParts predict_above(const Plan *plan, double bound) {
   Forecast forecast;
   WorkerRun run;
   forecast_run(plan, &forecast);
@@ -53,14 +53,14 @@ static PredictionParts predict_at_least_depth(const Plan *plan) {
       .pace = steady->pace,
       .lockstep = forecast.early.cohesion[DIRECTION_GET] == 1 && forecast.early.cohesion[DIRECTION_PUT] == 1,
       .contenders = {steady->rates[DIRECTION_GET].contenders, steady->rates[DIRECTION_PUT].contenders}};
-  parts.cycles = finish_within_reason(&forecast, &run) + chance_delay(&forecast.crowd, &forecast.company, steady) +
-                 neighbours_relay_delay(plan, &forecast.company.cohorts, forecast.critical, &run);
   const double by_bus = saturation_of_bus(&forecast, &run), by_engine = saturation_of_engine(&forecast, &run);
+  parts.cycles = capped_finish(&forecast, &run, by_engine) + chance_delay(&forecast.crowd, &forecast.company, steady) +
+                 neighbours_relay_delay(plan, &forecast.company.cohorts, forecast.critical, &run);
   if (larger(by_bus, by_engine) > parts.cycles * (1 + ROUNDING)) {
     parts.cycles = larger(by_bus, by_engine);
     parts.pace = by_bus >= by_engine ? PACE_BUS : PACE_CHANNEL;
   }
-  parts.bound = model_bound(plan);
+  parts.bound = bound;
   parts.cycles = larger(parts.cycles, parts.bound);
   // Where the finish has been limited, the ends must not take more than the whole.
   parts.drain = smaller(parts.drain, parts.cycles - parts.start);
@@ -85,14 +85,14 @@ static int64_t usual_depth(const Plan *plan) {
 // The array with the fewest buffers sets the round trip. If it is seldom fetched, that hides the round trips of the
 // others. More buffers for it cannot slow the run, so the prediction with them holds too.
 PredictionParts model_predict_parts(const Plan *plan) {
-  const PredictionParts parts = predict_at_least_depth(plan);
+  const PredictionParts parts = predict_above(plan, model_bound(plan));
   const int64_t depth = usual_depth(plan);
   if (depth <= demand_depth(plan, DIRECTION_GET)) return parts;
   Plan deeper = *plan;
   for (int a = 0; a < plan->scenario->kernel.array_count; a++)
     if (plan->scenario->kernel.arrays[a].direction == DIRECTION_GET)
       deeper.arrays[a].depth = MAX(depth, plan->arrays[a].depth);
-  const PredictionParts usual = predict_at_least_depth(&deeper);
+  const PredictionParts usual = predict_above(&deeper, parts.bound);
   return usual.cycles > parts.cycles ? usual : parts;
 }
 

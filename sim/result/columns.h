@@ -33,7 +33,7 @@ void columns_status_cells(const GError *error, Cell cells[2]);
 
 Cell columns_cell(const Column *column, const Outcome *outcome);
 
-// Each function fills in at most MAX_RESULT_COLUMNS
-// entries and returns how many. A figure that was not computed is an empty cell; text is borrowed from the outcome.
+// Each function fills in at most MAX_RESULT_COLUMNS entries and returns how many. A figure that was not computed is an
+// empty cell; text is borrowed from the outcome.
 int columns_names(const char **names);
 int columns_cells(const Outcome *outcome, Cell *cells);

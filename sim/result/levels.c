@@ -135,13 +135,16 @@ Balance levels_balance(Levels *levels) {
   return model_balance(&inner_at(levels, 0)->plan);
 }
 
+static bool start_together(const Scenario *scenario, int64_t cores) {
+  return cores > 1 && cost_start(scenario, cores - 1) <= cost_start(scenario, 0);
+}
+
 double levels_launch_to_spread(const Scenario *scenario, int64_t cores, Balance balance) {
-  return cores < 2 || cost_start(scenario, cores - 1) > cost_start(scenario, 0)
-             ? 0
-             : balance.transfer_cycles / (double)cores;
+  return start_together(scenario, cores) ? balance.transfer_cycles / (double)cores : 0;
 }
 
 double levels_spread_launch(Levels *levels) {
+  if (!start_together(levels->scenario, levels->active_cores)) return 0;
   return levels_launch_to_spread(levels->scenario, levels->active_cores, levels_balance(levels));
 }
 

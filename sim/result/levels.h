@@ -33,6 +33,8 @@ Balance levels_balance(Levels *levels);
 // The `host.launch` that spreads the starts evenly over a step's T. It is 0 if the cores do not start together, or if
 // there is only one.
 double levels_spread_launch(Levels *levels);
+
+// The same where the balance is known already.
 double levels_launch_to_spread(const Scenario *scenario, int64_t cores, Balance balance);
 
 // A recording is of the outer plan.

@@ -42,7 +42,7 @@ void box_of_tile(const Kernel *kernel, const Array *array, const Tile *tile, Box
 // The same for just the array's reference number `r`.
 void box_of_reference(const Kernel *kernel, const Array *array, int r, const Tile *tile, Box *box);
 
-// The same for array number `a`, and a clip that may be NULL.
+// As box_of_tile, for array number `a` and a clip that may be NULL.
 void box_of_clipped(const Kernel *kernel, int a, const Tile *tile, const Clip *clip, Box *box);
 
 // Grows the box until it holds the other.

@@ -10,7 +10,7 @@ typedef struct {
   bool never_middle; // it would not use the middle memory even if asked
 } Freedom;
 
-// Why the key has no effect, as a clause that follows "since", or NULL if it may have one. The text lasts.
+// Why the key has no effect, as a clause that follows "since", or NULL if it may have one. The text is static.
 const char *relevance_why_ignored(const Scenario *scenario, const Freedom *freedom, const char *key);
 
 // A reduction loop that `schedule.order` names somewhere else than where it runs, or -1.

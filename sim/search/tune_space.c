@@ -56,6 +56,15 @@ static bool boxes_keep_shape(const Scenario *scenario, const Array *array, int l
   return true;
 }
 
+static Hazard suspect(Space *space, const Point *point) {
+  point_apply(point, &space->nest.schedule);
+  g_auto(Plan) plan;
+  plan_lay_out(&plan, &space->nest);
+  Hazard hazard = legality_suspect(&plan);
+  hazard.dependence = NULL; // it may point into the plan, which ends here
+  return hazard;
+}
+
 void space_init(Space *space, const Scenario *scenario, const Choices *free) {
   memset(space, 0, sizeof *space);
   first_nest(scenario, &space->nest);
@@ -66,11 +75,9 @@ void space_init(Space *space, const Scenario *scenario, const Choices *free) {
   space->most_cores = scenario->platform.clusters * scenario->platform.cores;
   list_strategies(space);
   const Kernel *kernel = &space->nest.kernel;
-  g_auto(Plan) plan;
-  plan_lay_out(&plan, &space->nest);
-  memcpy(space->reduces, plan.reduces, sizeof space->reduces);
   space->uniform = !kernel_is_bounded(kernel) && !kernel_is_routed(kernel);
   for (int loop = 0; loop < kernel->loop_count; loop++) {
+    space->reduces[loop] = kernel_reduces(kernel, loop);
     if (free->tile[loop]) space->given.tile[loop] = space_trips(space, loop);
     if (free->tile[loop] && space_trips(space, loop) > 1) space->loops[space->loop_count++] = loop;
     for (int a = 0; a < kernel->array_count; a++)
@@ -78,8 +85,7 @@ void space_init(Space *space, const Scenario *scenario, const Choices *free) {
   }
   Point smallest = space->given;
   for (int loop = 0; loop < kernel->loop_count; loop++) smallest.tile[loop] = 1;
-  space->hazardous = true;
-  space->hazardous = kernel->dependence_count > 0 || space_suspect(space, &smallest).kind != HAZARD_NONE;
+  space->hazardous = kernel->dependence_count > 0 || suspect(space, &smallest).kind != HAZARD_NONE;
   const Point square = space_square(space);
   space->most_visits = MAX(LEAST_VISITS, count_multiply(space_visits(space, &square), VISITS_BEYOND_SQUARE));
 }
@@ -115,13 +121,7 @@ static void normalise_order(const Space *space, Point *point) {
 }
 
 Hazard space_suspect(Space *space, const Point *point) {
-  if (!space->hazardous) return (Hazard){.kind = HAZARD_NONE};
-  point_apply(point, &space->nest.schedule);
-  g_auto(Plan) plan;
-  plan_lay_out(&plan, &space->nest);
-  Hazard hazard = legality_suspect(&plan);
-  hazard.dependence = NULL; // it may have lain in the plan
-  return hazard;
+  return space->hazardous ? suspect(space, point) : (Hazard){.kind = HAZARD_NONE};
 }
 
 // Changes one free key so as to avoid the hazard, if there is one to change.

@@ -35,8 +35,8 @@ bool sink_flush(Sink *sink, GError **error);
 // Puts the file in place once all rows are in.
 bool sink_commit(Sink *sink, GError **error);
 
-// Names the axes that changed no result, and fails if any point ended in an error.
-// An axis that changed nothing gets a note, unless it is among the `explained` keys, which may be NULL.
+// Names the axes that changed no result, except the `explained` keys, which may be NULL. Fails if any point ended in an
+// error.
 bool sink_judge(const Sink *sink, const IgnoredKeys *explained, GError **error);
 
 // The line that a CSV file with this record starts with. The caller frees it.

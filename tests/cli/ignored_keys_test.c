@@ -3,29 +3,29 @@
 #include "support/program.h"
 #include "support/scratch.h"
 
-#define FAULTS "tests/cases/faults/"
 #define LAYERS                                                                                                         \
   "dmatile layers scenarios/networks/small-cnn.csv --analytic --element 1 --mac-cycles 1 --set "                       \
   "platform.dma.per_line=50 "
 
 // Each command, and its one note or NULL.
 static const char *const CASES[][2] = {
-    {"dmatile run " FAULTS "reduction-first.yaml",
+    {"dmatile run " FAULT_CASES "reduction-first.yaml",
      "reduction-first.yaml:3: schedule.order: the place of k has no effect"},
-    {"dmatile run " FAULTS "reduction-first.yaml --set 'schedule.order=j i k'", NULL},
-    {"dmatile run " FAULTS "lockstep.yaml --set platform.lanes.count=4 --set platform.cache.size=1KiB",
+    {"dmatile run " FAULT_CASES "reduction-first.yaml --set 'schedule.order=j i k'", NULL},
+    {"dmatile run " FAULT_CASES "lockstep.yaml --set platform.lanes.count=4 --set platform.cache.size=1KiB",
      "platform.lanes.count, platform.cache.size: no effect, since data move by DMA"},
-    {"dmatile run " FAULTS "lockstep.yaml --set platform.lanes.count=1", NULL},
-    {"dmatile run " FAULTS "all-pairs.yaml --set schedule.tile=auto --set kernel.params.m=4",
+    {"dmatile run " FAULT_CASES "lockstep.yaml --set platform.lanes.count=1", NULL},
+    {"dmatile run " FAULT_CASES "all-pairs.yaml --set schedule.tile=auto --set kernel.params.m=4",
      "kernel.params.m: no effect, since no expression uses"},
-    {"dmatile run " FAULTS "lockstep.yaml --set 'platform.dma={get: {setup: 1}, put: {setup: 2}}'",
+    {"dmatile run " FAULT_CASES "lockstep.yaml --set 'platform.dma={get: {setup: 1}, put: {setup: 2}}'",
      "lockstep.yaml:4: platform.dma.setup: no effect, since gets and puts both have keys of their own"},
-    {"dmatile explain " FAULTS "lockstep.yaml --set platform.middle.size=1MiB", "the middle memory is not used"},
-    {"dmatile explain " FAULTS "lockstep.yaml --set platform.lanes.count=4", NULL},
-    {"dmatile tune " FAULTS "lockstep.yaml --format json --set platform.variation.seed=4",
+    {"dmatile explain " FAULT_CASES "lockstep.yaml --set platform.middle.size=1MiB", "the middle memory is not used"},
+    {"dmatile explain " FAULT_CASES "lockstep.yaml --set platform.lanes.count=4", NULL},
+    {"dmatile tune " FAULT_CASES "lockstep.yaml --format json --set platform.variation.seed=4",
      "platform.variation.seed: no effect"},
-    {"dmatile sweep " FAULTS "lockstep.yaml --vary platform.variation.seed=1,2", "platform.variation.seed: no effect"},
-    {"dmatile sweep " FAULTS "lockstep.yaml --set platform.lanes.count=4 --vary schedule.access=dma,direct", NULL},
+    {"dmatile sweep " FAULT_CASES "lockstep.yaml --vary platform.variation.seed=1,2",
+     "platform.variation.seed: no effect"},
+    {"dmatile sweep " FAULT_CASES "lockstep.yaml --set platform.lanes.count=4 --vary schedule.access=dma,direct", NULL},
     {LAYERS "--set platform.preset=cell --set platform.middle.size=1MiB", "does not use the middle memory"},
     {LAYERS "--set platform.preset=cell", NULL},
 };

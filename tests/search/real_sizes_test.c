@@ -2,8 +2,6 @@
 #include "support/evaluate.h"
 #include "support/program.h"
 
-#define FAULTS "tests/cases/faults/"
-
 static void assert_no_row_is_faster(const char *csv) {
   for (int row = 1; row < csv_text_rows(csv); row++) {
     g_autofree char *simulated = csv_text_cell(csv, row, "makespan_cycles");
@@ -25,8 +23,8 @@ static const char *const PROBLEMS[][2] = {
 };
 
 START_TEST(the_winner_beats_its_own_table_and_a_round_tile) {
-  g_autofree char *tuned = program_output(NULL, "dmatile tune " FAULTS "%s --format csv", PROBLEMS[_i][0]);
-  g_autofree char *round = program_output(NULL, "dmatile run " FAULTS "%s --set 'schedule.tile=%s' --format csv",
+  g_autofree char *tuned = program_output(NULL, "dmatile tune " FAULT_CASES "%s --format csv", PROBLEMS[_i][0]);
+  g_autofree char *round = program_output(NULL, "dmatile run " FAULT_CASES "%s --set 'schedule.tile=%s' --format csv",
                                           PROBLEMS[_i][0], PROBLEMS[_i][1]);
   assert_no_row_is_faster(tuned);
   ck_assert_double_le(csv_text_number(tuned, 0, "makespan_cycles"),
@@ -36,7 +34,7 @@ END_TEST
 
 START_TEST(no_point_of_the_front_is_faster_than_the_winner) {
   g_autofree char *csv =
-      program_output(NULL, "dmatile tune " FAULTS
+      program_output(NULL, "dmatile tune " FAULT_CASES
                            "all-pairs.yaml --pareto --set kernel.compute=0.1 --set kernel.params.n=5000 --format csv");
   ck_assert_int_gt(csv_text_rows(csv), 6);
   assert_no_row_is_faster(csv);
@@ -45,8 +43,8 @@ END_TEST
 
 START_TEST(an_unknown_cost_that_hides_a_better_schedule_is_refused) {
   static const char *const COMMANDS[][2] = {
-      {"tune " FAULTS "unknown-line-cost.yaml", "platform.dma.per_line: this cost is unknown"},
-      {"run " FAULTS "unknown-line-cost.yaml --set schedule.tile=auto --set platform.preset=cell",
+      {"tune " FAULT_CASES "unknown-line-cost.yaml", "platform.dma.per_line: this cost is unknown"},
+      {"run " FAULT_CASES "unknown-line-cost.yaml --set schedule.tile=auto --set platform.preset=cell",
        "platform.dma.per_line: this cost is unknown"},
   };
   g_auto(Ran) ran = program_run(NULL, "dmatile %s", COMMANDS[_i][0]);
@@ -55,7 +53,7 @@ START_TEST(an_unknown_cost_that_hides_a_better_schedule_is_refused) {
 END_TEST
 
 #define ON_A_CLUSTER                                                                                                   \
-  "dmatile tune " FAULTS "two-references.yaml --set platform.preset=p2012 --set kernel.params.n=512 --set "            \
+  "dmatile tune " FAULT_CASES "two-references.yaml --set platform.preset=p2012 --set kernel.params.n=512 --set "       \
   "kernel.compute=0.25 --analytic --format csv"
 
 START_TEST(a_strategy_that_would_gain_much_is_shown_with_its_gain) {
@@ -72,7 +70,7 @@ END_TEST
 START_TEST(only_legal_schedules_compete) {
   // One core that blocks runs the chain of 65,535 iterations at 10, and moves each element twice at 4 × 0.22.
   g_autofree char *chain =
-      program_output(NULL, "dmatile tune " FAULTS "prefix-sum.yaml --set schedule.tile=auto --format csv");
+      program_output(NULL, "dmatile tune " FAULT_CASES "prefix-sum.yaml --set schedule.tile=auto --format csv");
   ck_assert_double_eq_tol(csv_text_number(chain, 0, "makespan_cycles"), 65535 * 11.76, 0.005 * 65535 * 11.76);
   // Sixteen such chains go to eight cores, though no row fits the scratchpad.
   g_autofree char *rows = program_output(
@@ -80,13 +78,13 @@ START_TEST(only_legal_schedules_compete) {
             "arrays: {A: {element: 4, read: [b, i-1..i], write: [b, i]}}, compute: 10}}' | "
             "dmatile tune /dev/stdin --format csv");
   assert_csv_cell(rows, 0, "active_cores", "8");
-  g_auto(Ran) ran = program_run(NULL, "dmatile tune " FAULTS "time-loop.yaml --set schedule.tile=auto");
+  g_auto(Ran) ran = program_run(NULL, "dmatile tune " FAULT_CASES "time-loop.yaml --set schedule.tile=auto");
   assert_fails(ran, 2, "no schedule that keeps the dependence of A along the loop t fits");
 }
 END_TEST
 
 START_TEST(the_order_is_written_as_the_loops_run) {
-  g_autofree char *csv = program_output(NULL, "dmatile tune " FAULTS "reduction-first.yaml --format csv");
+  g_autofree char *csv = program_output(NULL, "dmatile tune " FAULT_CASES "reduction-first.yaml --format csv");
   assert_csv_cell(csv, 0, "schedule.order", "j i k");
 }
 END_TEST

@@ -55,7 +55,7 @@ void evaluate_failing(ErrorKind kind, const char *message, const char *const *ya
 }
 
 const char *fault_case(const char *name) {
-  g_autofree char *path = g_strdup_printf("tests/cases/faults/%s.yaml", name), *text = NULL;
+  g_autofree char *path = g_strdup_printf(FAULT_CASES "%s.yaml", name), *text = NULL;
   ck_assert_msg(g_file_get_contents(path, &text, NULL, NULL), "cannot read %s", path);
   return g_intern_string(text);
 }

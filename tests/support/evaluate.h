@@ -24,7 +24,9 @@ Result evaluate_list(const char *const *yaml_and_sets);
 #define assert_cannot_run(kind, message, ...) evaluate_failing(kind, message, (const char *const[]){__VA_ARGS__, NULL})
 void evaluate_failing(ErrorKind kind, const char *message, const char *const *yaml_and_sets);
 
-// The text of a file in tests/cases/faults, which stays valid.
+#define FAULT_CASES "tests/cases/faults/"
+
+// The text of a scenario in that folder, which stays valid.
 const char *fault_case(const char *name);
 
 // Agreement to one part in a million.

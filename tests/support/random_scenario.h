@@ -51,8 +51,8 @@ typedef struct {
   bool burst;       // a fetch or a fill with no computation, and a buffer for every tile
   bool triangular;  // the second loop ends, or begins, where the first stands
   bool whole_tiles; // every tile divides its loop
-  bool short_rows;  // the inner loops have 1 to 5 tiles each, so that the cores' shares differ widely
   bool ragged;      // no tile does, unless it is the whole loop
+  bool short_rows;  // the inner loops have 1 to 5 tiles each, so that the cores' shares differ widely
 } RandomOptions;
 
 // Fills in a scenario that plan_init accepts and that fits its scratchpad. The same seed and options give the same one.

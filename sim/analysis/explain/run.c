@@ -93,7 +93,8 @@ static void say_thesis_formula(Explanation *explanation, const Subject *subject)
   const PaperParts paper = model_paper_parts(subject->plan);
   const NumberText get = number_brief(paper.get), compute = number_brief(paper.compute), put = number_brief(paper.put);
   const double steps = (double)paper.steps, tiles = (double)paper.tiles, slower = fmax(paper.get, paper.compute);
-  const bool reduces = paper.tiles<paper.steps, puts_lag = (tiles - 1) * paper.put>(steps - 1) * slower;
+  const bool reduces = paper.tiles < paper.steps;
+  const bool puts_lag = (tiles - 1) * paper.put > (steps - 1) * slower;
   g_autofree char *formula = NULL;
   if (paper.overlapped)
     formula = g_strdup_printf("get + C + put + %s = %s + %s + %s + %s × %s",

@@ -11,7 +11,6 @@ static const double MAX_FILTER_BYTES = 64 * 1024;
 
 typedef struct {
   const Kernel *kernel;
-  const bool *reduces;
   int tx, ty;
 } Nest;
 
@@ -33,9 +32,10 @@ static const Array *first_written(const Kernel *kernel) {
 static bool find_work_items(Nest *nest, GError **error) {
   int outputs[MAX_LOOPS], count = 0, running = 0;
   for (int loop = 0; loop < nest->kernel->loop_count; loop++)
-    running += !nest->reduces[loop] && nest->kernel->loops[loop].trips > 1;
+    running += !kernel_reduces(nest->kernel, loop) && nest->kernel->loops[loop].trips > 1;
   for (int loop = 0; loop < nest->kernel->loop_count; loop++)
-    if (!nest->reduces[loop] && (running < 2 || nest->kernel->loops[loop].trips > 1)) outputs[count++] = loop;
+    if (!kernel_reduces(nest->kernel, loop) && (running < 2 || nest->kernel->loops[loop].trips > 1))
+      outputs[count++] = loop;
   if (count != 2)
     return error_set(error, ERROR_INPUT,
                      "kernel.loops: the patterns describe kernels with two output loops, and this has %d; name the "
@@ -61,7 +61,7 @@ static bool find_reach(const Nest *nest, const Index *index, Reach *reach) {
   if (!index_keeps_length(index)) return false;
   for (int loop = 0; loop < nest->kernel->loop_count; loop++) {
     const int64_t trips = nest->kernel->loops[loop].trips;
-    if (!nest->reduces[loop] || !indexes(index, loop) || trips == 1) continue;
+    if (!kernel_reduces(nest->kernel, loop) || !indexes(index, loop) || trips == 1) continue;
     if (llabs(index->low.per_loop[loop]) != 1) return false;
     reach->span += (double)(trips - 1);
     reach->reductions |= 1U << loop;
@@ -125,7 +125,7 @@ static bool recognise_array(const Nest *nest, const Array *array, Use *use, GPtr
 static bool is_accumulator(const Nest *nest, const Array *array) {
   bool reduces = false;
   for (int loop = 0; loop < nest->kernel->loop_count; loop++)
-    reduces = reduces || (nest->reduces[loop] && nest->kernel->loops[loop].trips > 1);
+    reduces = reduces || (kernel_reduces(nest->kernel, loop) && nest->kernel->loops[loop].trips > 1);
   for (const Array *other = nest->kernel->arrays; other < nest->kernel->arrays + nest->kernel->array_count; other++)
     if (other->direction == DIRECTION_PUT && strcmp(other->name, array->name) == 0 &&
         memcmp(other->index, array->index, (size_t)array->dimensions * sizeof(Index)) == 0)
@@ -139,7 +139,7 @@ static bool check_independent(const Nest *nest, GError **error) {
   for (const Dependence *dependence = kernel->dependences; dependence < kernel->dependences + kernel->dependence_count;
        dependence++)
     for (int loop = 0; loop < kernel->loop_count; loop++)
-      if (!nest->reduces[loop] && ((dependence->forward | dependence->backward) >> loop & 1U) != 0)
+      if (!kernel_reduces(nest->kernel, loop) && ((dependence->forward | dependence->backward) >> loop & 1U) != 0)
         return error_set(error, ERROR_INFEASIBLE,
                          "kernel.arrays.%s: work-items run at once, which breaks a dependence along the loop %s; write "
                          "to another array",
@@ -149,9 +149,7 @@ static bool check_independent(const Nest *nest, GError **error) {
 
 bool recognise_kernel(const Scenario *scenario, Workload *workload, GPtrArray *notes, GError **error) {
   const Kernel *kernel = &scenario->kernel;
-  g_auto(Plan) plan;
-  plan_lay_out(&plan, scenario);
-  Nest nest = {.kernel = kernel, .reduces = plan.reduces};
+  Nest nest = {.kernel = kernel};
   if (!check_independent(&nest, error) || !find_work_items(&nest, error)) return false;
   *workload = (Workload){.work_items = (double)kernel->loops[nest.tx].trips * (double)kernel->loops[nest.ty].trips};
   workload->size = llround(sqrt(workload->work_items));

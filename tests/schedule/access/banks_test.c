@@ -63,11 +63,9 @@ static const struct {
                {12, 3, 3}, {16, 4 * 4, 4 * 2}, {24, 6 * 2, 3 * 2}, {32, 8 * 8, 2 * 4 * 3}};
 
 static double card_passes(const char *card, int element) {
-  g_autofree char *yaml = NULL;
-  ck_assert(g_file_get_contents("tests/cases/faults/doubles-in-banks.yaml", &yaml, NULL, NULL));
   g_autofree char *preset = g_strdup_printf("platform.preset=tesla-%s", card);
   g_autofree char *size = g_strdup_printf("kernel.arrays.X.element=%d", element);
-  return evaluate_yaml(yaml, preset, size).lanes.events[EVENT_PASS];
+  return evaluate_yaml(fault_case("doubles-in-banks"), preset, size).lanes.events[EVENT_PASS];
 }
 
 // Each lane group stores its elements, and reads them again.
