@@ -27,11 +27,11 @@ file(CONFIGURE OUTPUT all_headers.c CONTENT "${INCLUDES}")
 add_library(all_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/all_headers.c)
 target_link_libraries(all_headers PRIVATE dmatile_library)
 
-# Built on request: cmake --build build --target model_error tune_quality
-add_executable(model_error EXCLUDE_FROM_ALL benchmarks/model_error.c)
-target_link_libraries(model_error PRIVATE test_support)
-add_executable(tune_quality EXCLUDE_FROM_ALL benchmarks/tune_quality.c)
-target_link_libraries(tune_quality PRIVATE test_support)
+# Built on request, as by: cmake --build build --target model_error
+foreach(program freeze model_error tune_quality)
+  add_executable(${program} EXCLUDE_FROM_ALL benchmarks/${program}.c)
+  target_link_libraries(${program} PRIVATE test_support)
+endforeach()
 
 add_subdirectory(fuzz)
 add_subdirectory(sweep)
