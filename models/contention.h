@@ -19,8 +19,9 @@ typedef struct {
 } Rate;
 
 static inline double rate_data_cycles(const Rate *rate, const Load *load) {
-  const double on_bus = larger(rate->bus * load->bus_bytes, rate->contenders * load->bus_least);
-  return larger(on_bus, larger(load->channel, rate->link * load->bytes));
+  const LinkUse path[] = {{load->bus_bytes, rate->bus, load->bus_least, rate->contenders},
+                          {.bytes = load->bytes, .per_byte = rate->link}};
+  return transfer_data_cycles(load->channel, path, G_N_ELEMENTS(path));
 }
 
 // Whether one channel, or one pool of channels, serves both the gets and the puts of a worker.

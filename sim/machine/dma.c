@@ -175,7 +175,7 @@ static Command *issue_command(Core *core, int array, const Cost *cost, double st
 
 void dma_issue(Core *core, int array, int64_t step, Transfer transfer, Buffer *buffer) {
   const Scenario *scenario = core->machine->plan->scenario;
-  const Pieces pieces = cost_split(&scenario->platform, transfer);
+  const Pieces pieces = cost_split(&scenario->platform.dma, transfer);
   const double stretch = variation_of_transfer(core, step, array);
   const int64_t count = pieces.full_count + pieces.rest_count;
   const int64_t simulated_step = step - core->skipped_steps;

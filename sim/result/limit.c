@@ -48,8 +48,8 @@ static double bus_cycles(const Scenario *scenario, const Result *result, Directi
   const Platform *platform = &scenario->platform;
   const Cost mean =
       cost_of_transfer(platform, direction, (Transfer){.bytes = llround(load.bytes / load.commands), .lines = 1});
-  return load.commands *
-         fmax(mean.bus_bytes * cost_per_bus_byte(platform, direction, cores, false), cores * mean.bus_least);
+  const LinkUse bus = cost_on_bus(platform, direction, &mean, cores);
+  return load.commands * transfer_data_cycles(0, &bus, 1);
 }
 
 // Data move at the pace of the slowest part of their path.

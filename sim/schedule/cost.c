@@ -12,15 +12,15 @@ static Pieces deal_evenly(Transfer transfer, int64_t unit) {
                   .rest_count = longer > 0 ? count - longer : 0};
 }
 
-static bool is_one_command(const Platform *platform, const Transfer *transfer) {
-  return transfer->commands == 0 && (platform->dma.max_command == 0 || transfer->bytes <= platform->dma.max_command);
+static bool is_one_command(const Dma *dma, const Transfer *transfer) {
+  return transfer->commands == 0 && (dma->max_command == 0 || transfer->bytes <= dma->max_command);
 }
 
-Pieces cost_split(const Platform *platform, Transfer transfer) {
-  if (is_one_command(platform, &transfer)) return (Pieces){.full = transfer, .full_count = transfer.bytes > 0};
-  const int64_t unit = MAX(platform->dma.alignment, 1);
+Pieces cost_split(const Dma *dma, Transfer transfer) {
+  if (is_one_command(dma, &transfer)) return (Pieces){.full = transfer, .full_count = transfer.bytes > 0};
+  const int64_t unit = MAX(dma->alignment, 1);
   if (transfer.commands > 0) return deal_evenly(transfer, unit);
-  const int64_t largest = platform->dma.max_command / unit * unit, line = transfer.bytes / transfer.lines;
+  const int64_t largest = dma->max_command / unit * unit, line = transfer.bytes / transfer.lines;
   if (line > largest)
     return (Pieces){.full = {.bytes = largest, .lines = 1},
                     .rest = {.bytes = line % largest, .lines = 1},
@@ -45,20 +45,19 @@ static Cost cost_of_commands(const Platform *platform, Direction direction, cons
   const DmaCosts *dma = &platform->dma.costs[direction];
   const BusCosts *bus = &platform->bus.costs[direction];
   const double times = (double)count, bytes = (double)command->bytes;
-  const double per_line = isnan(dma->per_line) && command->lines == 1 ? 0 : dma->per_line;
   return (Cost){.commands = count,
                 .issue = times * dma->issue,
-                .setup = times * (dma->setup + per_line * (double)command->lines + command->decode_cycles),
+                .setup = times * cost_of_setup(dma, command),
                 .channel = times * bytes * dma->per_byte,
                 .bytes = times * bytes,
-                .bus_bytes = times * (bytes + bus->header) * (1 + bus->blocking * bytes / 1024),
+                .bus_bytes = link_bytes(bus, bytes, times),
                 .bus_least = times * bus->per_command,
                 .latency = dma->latency};
 }
 
 // Kept apart so that the common case is small enough to be inlined.
 __attribute__((noinline)) static Cost cost_of_pieces(const Platform *platform, Direction direction, Transfer transfer) {
-  const Pieces pieces = cost_split(platform, transfer);
+  const Pieces pieces = cost_split(&platform->dma, transfer);
   const Cost full = cost_of_commands(platform, direction, &pieces.full, pieces.full_count);
   const Cost rest = cost_of_commands(platform, direction, &pieces.rest, pieces.rest_count);
   return (Cost){.commands = full.commands + rest.commands,
@@ -72,15 +71,18 @@ __attribute__((noinline)) static Cost cost_of_pieces(const Platform *platform, D
 }
 
 Cost cost_of_transfer(const Platform *platform, Direction direction, Transfer transfer) {
-  if (is_one_command(platform, &transfer)) return cost_of_commands(platform, direction, &transfer, transfer.bytes > 0);
+  if (is_one_command(&platform->dma, &transfer))
+    return cost_of_commands(platform, direction, &transfer, transfer.bytes > 0);
   return cost_of_pieces(platform, direction, transfer);
 }
 
 double cost_per_bus_byte(const Platform *platform, Direction direction, double transfers, bool other_direction_busy) {
-  const BusCosts *bus = &platform->bus.costs[direction];
-  const double shared = curve_shared(&bus->per_byte, transfers);
-  if (!other_direction_busy || bus->concurrent_per_byte == 0) return shared;
-  return shared / curve_shared(&bus->per_byte, 1) * bus->concurrent_per_byte;
+  return link_per_byte(&platform->bus.costs[direction], transfers, other_direction_busy);
+}
+
+LinkUse cost_on_bus(const Platform *platform, Direction direction, const Cost *cost, double transfers) {
+  return (LinkUse){cost->bus_bytes, cost_per_bus_byte(platform, direction, transfers, false), cost->bus_least,
+                   transfers};
 }
 
 bool cost_couples_directions(const Platform *platform) {

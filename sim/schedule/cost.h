@@ -2,6 +2,9 @@
 #pragma once
 
 #include "schedule/plan.h"
+#include "schedule/rate.h"
+
+#include <math.h>
 
 typedef struct {
   int64_t commands;
@@ -22,7 +25,13 @@ typedef struct {
 
 // Splits a transfer at the largest command: into whole lines where a line fits, and otherwise each line by itself.
 // Every command is a multiple of the alignment.
-Pieces cost_split(const Platform *platform, Transfer transfer);
+Pieces cost_split(const Dma *dma, Transfer transfer);
+
+// Of one command. An unknown cost for each line does not hinder a command of one line.
+static inline double cost_of_setup(const DmaCosts *dma, const Transfer *command) {
+  const double per_line = isnan(dma->per_line) && command->lines == 1 ? 0 : dma->per_line;
+  return dma->setup + per_line * (double)command->lines + command->decode_cycles;
+}
 
 // The sum over all commands of the transfer. All zero for an empty one.
 Cost cost_of_transfer(const Platform *platform, Direction direction, Transfer transfer);
@@ -32,6 +41,9 @@ Transfer cost_command(const Pieces *pieces, int64_t index);
 
 // Cycles for each of a transfer's `bus_bytes` while `transfers` share its side of the bus.
 double cost_per_bus_byte(const Platform *platform, Direction direction, double transfers, bool other_direction_busy);
+
+// A transfer of that cost on the bus, while `transfers` share its side and the other side is idle.
+LinkUse cost_on_bus(const Platform *platform, Direction direction, const Cost *cost, double transfers);
 
 // Whether transfers in one direction change the rates in the other.
 bool cost_couples_directions(const Platform *platform);

@@ -118,6 +118,16 @@ static inline void plan_step_at(const Plan *plan, int64_t position, int64_t team
   plan_step(plan, &(Share){.team = team, .stride = 1}, position, step);
 }
 
+// Steps of a share that follow one another and are equal.
+typedef struct {
+  int64_t steps;  // 0 if the step is like no other
+  uint32_t kind;  // workers with equal teams have equal steps wherever this is equal
+  unsigned shape; // bit l: the tile is the ragged last one of level l
+} StepRun;
+
+// The run that starts at the share's step number `index`. It may reach past the share's end.
+StepRun plan_step_run(const Plan *plan, const Share *share, int64_t index);
+
 // Whether the level's last tile is unlike its others: it is ragged, or may end a reduction.
 static inline bool plan_last_tile_differs(const Plan *plan, int level) {
   return plan->levels[level].ragged || level >= plan->output_levels;

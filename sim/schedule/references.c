@@ -46,8 +46,8 @@ static double price_of(const Grouping *grouping, const Box *box) {
   Transfer transfer = box_transfer(grouping->array, grouping->whole.extent, box, platform->dma.alignment);
   if (isnan(platform->dma.costs[DIRECTION_GET].per_line)) transfer.lines = 1;
   const Cost cost = cost_of_transfer(platform, DIRECTION_GET, transfer);
-  const double on_bus = cost.bus_bytes * cost_per_bus_byte(platform, DIRECTION_GET, grouping->workers, false);
-  return cost.issue + cost.setup + fmax(fmax(on_bus, cost.bus_least * grouping->workers), cost.channel);
+  const LinkUse bus = cost_on_bus(platform, DIRECTION_GET, &cost, grouping->workers);
+  return cost.issue + cost.setup + transfer_data_cycles(cost.channel, &bus, 1);
 }
 
 // Unites the groups from `first` to `last` that move with `leader`, unless they are cheaper apart.

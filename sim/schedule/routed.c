@@ -22,7 +22,7 @@ static MarkKind entry_mark(Encoding encoding) {
 }
 
 static int64_t commands_for_run(const Scenario *scenario, int64_t bytes) {
-  const Pieces pieces = cost_split(&scenario->platform, (Transfer){.bytes = bytes, .lines = 1});
+  const Pieces pieces = cost_split(&scenario->platform.dma, (Transfer){.bytes = bytes, .lines = 1});
   return pieces.full_count + pieces.rest_count;
 }
 

@@ -99,13 +99,15 @@ void plan_box(const Plan *plan, int64_t position, int a, Box *box) {
   box_of_clipped(&plan->scenario->kernel, a, &at.work.tile, at.work.clip, box);
 }
 
+static unsigned shape_of(const Plan *plan, const Digits *digits) {
+  unsigned shape = 0;
+  for (int level = 0; level < plan->level_count; level++)
+    if (plan->levels[level].ragged && digits->at[level] == plan->levels[level].count - 1) shape |= 1U << level;
+  return shape;
+}
+
 static double compute_cycles(const Plan *plan, const Digits *digits, int64_t iterations, int64_t team) {
-  if (plan->compute_by_shape != NULL) {
-    unsigned shape = 0;
-    for (int level = 0; level < plan->level_count; level++)
-      if (plan->levels[level].ragged && digits->at[level] == plan->levels[level].count - 1) shape |= 1U << level;
-    return plan->compute_by_shape[shape];
-  }
+  if (plan->compute_by_shape != NULL) return plan->compute_by_shape[shape_of(plan, digits)];
   const Platform *platform = &plan->scenario->platform;
   const double per_iteration = plan->scenario->kernel.compute;
   if (team == 1) return platform->core.overhead + per_iteration * (double)iterations;
@@ -210,8 +212,10 @@ static void make_on_grid(const Plan *plan, const Digits *digits, bool opens_shar
   fill_step(plan, &at, opens_share, step);
 }
 
+static bool has_kinds(const Plan *plan) { return plan->uniform && !kernel_is_routed(&plan->scenario->kernel); }
+
 void step_keep_common(Plan *plan) {
-  if (!plan->uniform || plan->domain != NULL || kernel_is_routed(&plan->scenario->kernel)) return;
+  if (!has_kinds(plan) || plan->domain != NULL) return;
   const int64_t positions[MAX_KEPT_STEPS] = {0, 1, plan->steps - 1};
   for (int p = 0; p < MIN(plan->steps, MAX_KEPT_STEPS); p++) {
     Digits digits;
@@ -244,4 +248,25 @@ void plan_step(const Plan *plan, const Share *share, int64_t index, Step *step) 
   situate_in_domain(plan, position, &at);
   fill_step(plan, &at, index == 0, step);
   time_step(plan, &at.digits, share->team, step);
+}
+
+StepRun plan_step_run(const Plan *plan, const Share *share, int64_t index) {
+  const int64_t position = share->first + index * share->stride;
+  int64_t cell = position, positions = INT64_MAX;
+  if (!has_kinds(plan)) return (StepRun){0};
+  if (plan->domain != NULL) {
+    // The first step of a domain's run follows another run, and the last may end an output tile early.
+    const Site site = domain_site(plan->domain, position);
+    if (position == site.run_first || position == site.run_end - 1) return (StepRun){0};
+    cell = site.cell;
+    positions = site.run_end - 1 - position;
+  }
+  Digits digits = {0};
+  digits_of(plan, cell, &digits);
+  StepRun run = {1, kind_of(plan, &digits, index == 0), shape_of(plan, &digits)};
+  const int inner = plan->level_count - 1;
+  if (index == 0 || inner < 0 || digits.at[inner] == 0) return run;
+  positions = MIN(positions, plan->levels[inner].count - plan_last_tile_differs(plan, inner) - digits.at[inner]);
+  if (positions > share->stride) run.steps = share->stride == 1 ? positions : count_divide_up(positions, share->stride);
+  return run;
 }

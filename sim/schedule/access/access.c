@@ -105,14 +105,14 @@ static double lower_arrays(Kernel *lowered, Direction direction, int loops, int6
 static double bus_cycles(const Plan *plan, const Lowering *lowering, Direction direction) {
   const Kernel *kernel = &plan->scenario->kernel;
   const double cores = (double)plan->workers;
-  const double per_byte = cost_per_bus_byte(&plan->scenario->platform, direction, cores, false);
   double cycles = 0;
   for (int a = 0; a < kernel->array_count; a++) {
     const double *events = lowering->counts.of[a];
     if (kernel->arrays[a].direction != direction || events[EVENT_BYTE] == 0) continue;
     const Transfer mean = {.bytes = llround(events[EVENT_BYTE] / events[EVENT_MISS]), .lines = 1};
     const Cost cost = cost_of_transfer(&lowering->lowered.platform, direction, mean);
-    cycles += MAX(cost.bus_bytes * per_byte, cost.bus_least * cores) / cost.bytes * events[EVENT_CROWDED_BYTE];
+    const LinkUse bus = cost_on_bus(&plan->scenario->platform, direction, &cost, cores);
+    cycles += transfer_data_cycles(0, &bus, 1) / cost.bytes * events[EVENT_CROWDED_BYTE];
   }
   return cycles;
 }
