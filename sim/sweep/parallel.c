@@ -1,50 +1,79 @@
 #include "sweep/parallel.h"
 
+#include "base/reply.h"
 #include "output/progress.h"
 #include "sweep/pool.h"
 
 #include <string.h>
 
 typedef struct {
+  ItemJob *job;
+  ReplyHandler *handle;
+  void *context;
+  bool prints;
+  Progress progress;
+  int item; // that a worker is running
+} Run;
+
+static bool run_item(void *data, GByteArray *reply, GError **error) {
+  const Run *run = data;
+  return run->job(run->item, reply, run->context, error);
+}
+
+static void produce(int64_t item, GString *bytes, void *context) {
+  Run *run = context;
+  run->item = (int)item;
+  g_autoptr(GByteArray) outcome = reply_encode(run_item, run);
+  g_string_append_len(bytes, (const char *)outcome->data, outcome->len);
+}
+
+static bool consume(const PoolOutput *output, void *context, GError **error) {
+  Run *run = context;
+  g_autoptr(GError) failure = NULL;
+  size_t length = output->length;
+  if (output->crash != NULL)
+    error_format(&failure, ERROR_FAILURE, "%s", output->crash);
+  else
+    reply_decode(output->bytes, &length, &failure);
+  if (run->prints) progress_clear(&run->progress);
+  const ItemReply reply = {(int)output->item, output->bytes, failure == NULL ? length : 0, failure};
+  return run->handle(&reply, run->context, error);
+}
+
+static bool tick(int64_t produced, void *context, G_GNUC_UNUSED GError **error) {
+  progress_update(&((Run *)context)->progress, (double)produced);
+  return true;
+}
+
+bool parallel_run(ParallelOptions options, int count, ItemJob *job, ReplyHandler *handle, void *context,
+                  GError **error) {
+  Run run = {job, handle, context, options.prints, progress_start(options.unit, 0, options.unit ? count : 0), 0};
+  const bool finished = pool_run(&(PoolJob){0, count, options.workers, produce, consume, tick, &run}, error);
+  progress_clear(&run.progress);
+  return finished;
+}
+
+typedef struct {
   ItemFunction *function;
   void *context;
   char *outputs;
   size_t size;
-  Progress progress;
 } Mapping;
 
-// An item's bytes start with this and hold its output, or start with an ErrorKind and hold the message.
-static const char SUCCEEDED = '+';
-
-static void produce(int64_t item, GString *bytes, void *context) {
+static bool map_item(int item, GByteArray *reply, void *context, GError **error) {
   const Mapping *mapping = context;
-  g_autofree char *output = g_malloc0(mapping->size);
-  g_autoptr(GError) error = NULL;
-  if (mapping->function((int)item, output, mapping->context, &error))
-    g_string_append_len(g_string_append_c(bytes, SUCCEEDED), output, (gssize)mapping->size);
-  else
-    g_string_append(g_string_append_c(bytes, (char)error->code), error->message);
+  void *output = memset(g_byte_array_set_size(reply, (guint)mapping->size)->data, 0, mapping->size);
+  return mapping->function(item, output, mapping->context, error);
 }
 
-static bool consume(const PoolOutput *output, void *context, GError **error) {
+static bool store_output(const ItemReply *reply, void *context, GError **error) {
   const Mapping *mapping = context;
-  if (output->crash != NULL) return error_set(error, ERROR_FAILURE, "%s", output->crash);
-  if (output->bytes[0] != SUCCEEDED)
-    return error_set(error, (ErrorKind)output->bytes[0], "%.*s", (int)output->length - 1, output->bytes + 1);
-  memcpy(mapping->outputs + (size_t)output->item * mapping->size, output->bytes + 1, mapping->size);
+  if (reply->error != NULL) return error_pass_on(error, g_error_copy(reply->error));
+  memcpy(mapping->outputs + (size_t)reply->item * mapping->size, reply->bytes, mapping->size);
   return true;
 }
 
-static bool tick(int64_t produced, void *context, G_GNUC_UNUSED GError **error) {
-  progress_update(&((Mapping *)context)->progress, (double)produced);
-  return true;
-}
-
-bool parallel_map(Workforce workforce, int count, ItemFunction *function, void *context, void *outputs, size_t size,
+bool parallel_map(ParallelOptions options, int count, ItemFunction *function, void *context, void *outputs, size_t size,
                   GError **error) {
-  Mapping mapping = {function, context, outputs, size, progress_start(workforce.unit, 0, workforce.unit ? count : 0)};
-  const PoolJob job = {0, count, workforce.workers, produce, consume, tick, &mapping};
-  const bool finished = pool_run(&job, error);
-  progress_clear(&mapping.progress);
-  return finished;
+  return parallel_run(options, count, map_item, store_output, &(Mapping){function, context, outputs, size}, error);
 }

@@ -23,8 +23,8 @@ typedef struct {
 
 typedef struct {
   Worker worker;
-  GList *running; // its batch's place in the queue, or NULL
-  int64_t appetite;
+  GList *running;     // its batch's place in the queue, or NULL
+  int64_t batch_size; // the items to request next
 } Slot;
 
 typedef struct {
@@ -66,34 +66,29 @@ static bool may_begin(const Pool *pool, const GList *place) {
   return place->next || !place->prev || pool->held_bytes <= MAX_HELD_BYTES;
 }
 
-static bool deal(Pool *pool, GError **error) {
+static bool dispatch(Pool *pool, GError **error) {
   GList *place = pool->batches.head;
   for (Slot *slot = pool->slots; slot < pool->slots + pool->slot_count; slot++) {
     if (slot->running) continue;
     place = next_waiting(place);
     if (!place || !may_begin(pool, place)) break;
-    if (slot->worker.pid == 0 && !worker_start(&slot->worker, pool->job, error)) return false;
-    shorten(pool, place, MAX(slot->appetite, 1));
+    if (slot->worker.process.pid == 0 && !worker_start(&slot->worker, pool->job, error)) return false;
+    shorten(pool, place, MAX(slot->batch_size, 1));
     Batch *batch = place->data;
     batch->state = BATCH_RUNNING;
     slot->running = place;
-    worker_ask(&slot->worker, batch->first, batch->count);
+    worker_request(&slot->worker, batch->first, batch->count);
   }
   return true;
 }
 
-static char *describe_death(int status) {
-  if (!WIFSIGNALED(status)) return g_strdup_printf("the worker crashed: exit status %d", WEXITSTATUS(status));
-  return g_strdup_printf("the worker crashed: signal %d (%s)", WTERMSIG(status), g_strsignal(WTERMSIG(status)));
-}
-
-// Blames the item that the worker had in hand. The others of its batch wait for another worker.
+// Records the crash against the item that was being produced. The rest of its batch waits for another worker.
 static void record_crash(Pool *pool, Slot *slot) {
   GList *place = slot->running;
   Batch *batch = place->data;
   const int64_t before = *slot->worker.item - batch->first;
   const int status = worker_stop(&slot->worker);
-  // A scheduler ends a job one process at a time. If our turn is coming, this is no crash to put on record.
+  // A scheduler ends a job one process at a time. If this process is next, the death must not be recorded as a crash.
   if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGTERM || WTERMSIG(status) == SIGKILL)) g_usleep(GRACE_MICROSECONDS);
   if (before > 0) {
     batch->state = BATCH_WAITING;
@@ -103,29 +98,29 @@ static void record_crash(Pool *pool, Slot *slot) {
   }
   shorten(pool, place, 1);
   batch->state = BATCH_DONE;
-  batch->crash = describe_death(status);
+  g_autofree char *cause = process_describe_status(status);
+  batch->crash = g_strconcat("the worker crashed: ", cause, NULL);
   pool->produced++;
 }
 
-// Aims at half of a batch's time, and grows gradually in case the next items are slower.
-static int64_t next_appetite(const Slot *slot, const Reply *reply) {
-  const int64_t fitting = reply->items * (BATCH_MICROSECONDS / 2) / MAX(reply->microseconds, 1);
-  const bool cut_short = reply->items < ((const Batch *)slot->running->data)->count;
-  return MIN(fitting, cut_short ? reply->items * 3 / 4 : MAX(slot->appetite, reply->items + reply->items / 4 + 1));
+// The size aims at half of a batch's time limit, and grows gradually in case the next items are slower.
+static int64_t next_batch_size(const Slot *slot, const BatchReport *report) {
+  const int64_t fitting = report->items * (BATCH_MICROSECONDS / 2) / MAX(report->microseconds, 1);
+  const bool cut_short = report->items < ((const Batch *)slot->running->data)->count;
+  return MIN(fitting, cut_short ? report->items * 3 / 4 : MAX(slot->batch_size, report->items + report->items / 4 + 1));
 }
 
 static void collect(Pool *pool, Slot *slot) {
   g_autoptr(GString) outputs = g_string_new(NULL);
-  Reply reply;
-  if (worker_receive(&slot->worker, &reply, outputs)) {
-    slot->appetite = next_appetite(slot, &reply);
-    shorten(pool, slot->running, reply.items);
+  BatchReport report;
+  if (worker_receive(&slot->worker, &report, outputs)) {
+    slot->batch_size = next_batch_size(slot, &report);
+    shorten(pool, slot->running, report.items);
     Batch *batch = slot->running->data;
     batch->state = BATCH_DONE;
     batch->outputs = g_steal_pointer(&outputs);
     pool->held_bytes += batch->outputs->allocated_len;
-    pool->produced += reply.items;
-    if (reply.worn) worker_stop(&slot->worker);
+    pool->produced += report.items;
   } else {
     record_crash(pool, slot);
   }
@@ -135,7 +130,7 @@ static void collect(Pool *pool, Slot *slot) {
 static void await_replies(Pool *pool) {
   for (int s = 0; s < pool->slot_count; s++) {
     const Slot *slot = &pool->slots[s];
-    pool->polled[s] = (struct pollfd){.fd = slot->running ? slot->worker.socket : -1, .events = POLLIN};
+    pool->polled[s] = (struct pollfd){.fd = slot->running ? slot->worker.process.socket : -1, .events = POLLIN};
   }
   if (poll(pool->polled, pool->slot_count, TICK_MILLISECONDS) <= 0) return;
   for (int s = 0; s < pool->slot_count; s++)
@@ -166,10 +161,10 @@ static bool consume_ready(Pool *pool, GError **error) {
 static bool run_to_end(Pool *pool, GError **error) {
   const PoolJob *job = pool->job;
   while (!g_queue_is_empty(&pool->batches)) {
-    if (!deal(pool, error)) return false;
+    if (!dispatch(pool, error)) return false;
     await_replies(pool);
-    // Dealing again first keeps the workers busy while their outputs are consumed.
-    if (!deal(pool, error) || !consume_ready(pool, error)) return false;
+    // Dispatching again first keeps the workers busy while their outputs are consumed.
+    if (!dispatch(pool, error) || !consume_ready(pool, error)) return false;
     if (job->tick && !job->tick(pool->produced, job->context, error)) return false;
   }
   return true;

@@ -1,34 +1,31 @@
 // One process of a pool, and the messages that pass between it and its parent.
 #pragma once
 
-#include "sweep/pool.h"
-
-#include <sys/types.h>
+#include "base/process.h"
+#include "sweep/pool_job.h"
 
 // A batch that takes longer than this is cut short, so that slow items are shared out and their results stream.
 enum { BATCH_MICROSECONDS = 20000 };
 
-// Zeroed, it has no process.
+// A zeroed Worker has no process.
 typedef struct {
-  pid_t pid;
-  int socket;
-  volatile int64_t *item; // shared memory: the item in hand, which names the culprit after a crash
+  Process process;
+  volatile int64_t *item; // the item being produced, in shared memory, so that the parent knows which one crashed
 } Worker;
 
 typedef struct {
-  int64_t items; // the first so many of those asked for: at least one
+  int64_t items; // how many of the requested items were produced, which is at least one
   int64_t microseconds;
-  size_t length;
-  bool worn; // it should be given no more
-} Reply;
+  size_t length; // of their outputs
+} BatchReport;
 
 bool worker_start(Worker *worker, const PoolJob *job, GError **error);
 
-// If the worker is dead, the next worker_receive tells.
-void worker_ask(Worker *worker, int64_t first, int64_t count);
+// If the worker is dead, the next worker_receive fails.
+void worker_request(Worker *worker, int64_t first, int64_t count);
 
 // Fills `outputs` with each item's length, as a size_t, and bytes. Returns false if the worker died.
-bool worker_receive(Worker *worker, Reply *reply, GString *outputs);
+bool worker_receive(Worker *worker, BatchReport *report, GString *outputs);
 
 // Ends the process, if any, and returns its wait status.
 int worker_stop(Worker *worker);

@@ -24,8 +24,8 @@ static bool simulate_row(int row, void *outcome, void *context, GError **error) 
 bool anchor_simulate(Objective *objective, const Fit *fits, const int *choices, double *residuals, GError **error) {
   Simulations job = {objective, fits, choices};
   g_autofree RowOutcome *outcomes = g_new(RowOutcome, objective->rows);
-  if (!parallel_map((Workforce){objective->workers, "simulated rows"}, objective->rows, simulate_row, &job, outcomes,
-                    sizeof *outcomes, error))
+  if (!parallel_map((ParallelOptions){.workers = objective->workers, .unit = "simulated rows"}, objective->rows,
+                    simulate_row, &job, outcomes, sizeof *outcomes, error))
     return false;
   for (int row = 0; row < objective->rows; row++) {
     residuals[row] = outcomes[row].residual;

@@ -115,8 +115,8 @@ static bool cross_validate(Objective *objective, Calibration *calibration, GErro
   }
   g_autofree Fit *fits = g_new(Fit, count);
   Folds folds = {objective, &calibration->fit, fold_of_row};
-  return parallel_map((Workforce){objective->workers, "folds"}, count, fit_without_fold, &folds, fits, sizeof *fits,
-                      error) &&
+  return parallel_map((ParallelOptions){.workers = objective->workers, .unit = "folds"}, count, fit_without_fold,
+                      &folds, fits, sizeof *fits, error) &&
          measure_accuracy(objective, fits, fold_of_row, &calibration->cross_validated, error);
 }
 

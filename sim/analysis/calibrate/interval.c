@@ -135,15 +135,15 @@ bool intervals_find(Objective *objective, const Fit *fit, Interval *intervals, G
   }
   objective_score(objective, &profile.fit);
   double ends[2 * MAX_UNKNOWNS];
-  if (!parallel_map((Workforce){objective->workers, "interval ends"}, 2 * fit->count, find_near_end, &profile, ends,
-                    sizeof *ends, error))
+  if (!parallel_map((ParallelOptions){.workers = objective->workers, .unit = "interval ends"}, 2 * fit->count,
+                    find_near_end, &profile, ends, sizeof *ends, error))
     return false;
   memcpy(profile.ends, ends, 2 * (size_t)fit->count * sizeof *ends);
   // Tilts hold near the fit only, and their roughness would cut a level ridge short.
   anchor_level(objective, fit);
   objective_score(objective, &profile.fit);
-  if (!parallel_map((Workforce){objective->workers, "interval ends"}, 2 * fit->count, find_far_end, &profile, ends,
-                    sizeof *ends, error))
+  if (!parallel_map((ParallelOptions){.workers = objective->workers, .unit = "interval ends"}, 2 * fit->count,
+                    find_far_end, &profile, ends, sizeof *ends, error))
     return false;
   for (int u = 0; u < fit->count; u++) intervals[u] = (Interval){ends[2 * u], ends[2 * u + 1]};
   return true;

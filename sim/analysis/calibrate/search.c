@@ -64,7 +64,7 @@ static void keep_better(Fit *best, const Fit *trial, double margin) {
 bool search_from_many_starts(Objective *objective, Fit *fit, GError **error) {
   measure_scales(objective, fit);
   g_autofree Fit *ends = g_new(Fit, STARTS);
-  if (!parallel_map((Workforce){objective->workers, "searches"}, STARTS, descend_from_start,
+  if (!parallel_map((ParallelOptions){.workers = objective->workers, .unit = "searches"}, STARTS, descend_from_start,
                     &(Trials){objective, fit, NULL}, ends, sizeof *ends, error))
     return false;
   *fit = ends[0];
@@ -114,7 +114,7 @@ static bool escape_along(int position, void *output, void *context, G_GNUC_UNUSE
 static bool escape_once(Objective *objective, Fit *fit, double precision, GError **error) {
   g_autofree Separation *separations = separation_measure(objective, fit);
   g_autofree Fit *ends = g_new(Fit, fit->count);
-  if (!parallel_map((Workforce){objective->workers, "searches"}, fit->count, escape_along,
+  if (!parallel_map((ParallelOptions){.workers = objective->workers, .unit = "searches"}, fit->count, escape_along,
                     &(Trials){objective, fit, separations}, ends, sizeof *ends, error))
     return false;
   const Fit *best = fit;

@@ -116,7 +116,7 @@ static void put_results(const LayersTable *table, Row *row, const Outcome *outco
 // `run` is NULL for the total, and `result` for a layer that failed.
 static void add_row(LayersTable *table, const Layer *layer, const LayerRun *run, const Result *result, Cell macs,
                     const char *fault) {
-  const bool scheduled = run != NULL && !run->failed;
+  const bool scheduled = run != NULL && run->error == NULL;
   g_autoptr(GError) no_result = result == NULL ? g_error_new_literal(DMATILE_ERROR, ERROR_FAILURE, "") : NULL;
   const Outcome outcome = {result, no_result};
   Row row = {0};
@@ -158,9 +158,9 @@ static void add_to_total(Result *total, const Result *result) {
 void layers_table_add(const Layer *layer, const LayerRun *run, void *context) {
   LayersTable *table = context;
   table->layers++;
-  if (run->failed) {
+  if (run->error != NULL) {
     table->failures++;
-    add_row(table, layer, run, NULL, cell_empty(), run->message);
+    add_row(table, layer, run, NULL, cell_empty(), run->error->message);
     return;
   }
   table->macs = count_add(table->macs, shape_macs(&layer->shape));

@@ -1,9 +1,8 @@
 #include "analysis/layers/network.h"
 
-#include "output/progress.h"
 #include "scenario/write.h"
 #include "search/tune.h"
-#include "sweep/pool.h"
+#include "sweep/parallel.h"
 
 #include <string.h>
 
@@ -13,7 +12,6 @@ typedef struct {
   GPtrArray *shapes;   // the distinct ones, in order of first use
   GArray *runs;        // LayerRun, for the first so many of those
   guint reported;      // layers
-  Progress progress;
 } Network;
 
 static guint hash_shape(gconstpointer key) {
@@ -31,41 +29,36 @@ static void copy_choice(char *choice, const Scenario *scenario, const char *key)
   g_strlcpy(choice, value, LAYER_CHOICE_SIZE);
 }
 
-static bool run_shape(const NetworkJob *job, const Shape *shape, LayerRun *run, GError **error) {
+static bool run_shape(int item, GByteArray *reply, void *context, GError **error) {
+  const Network *network = context;
+  const NetworkJob *job = network->job;
+  const Shape *shape = network->shapes->pdata[item];
+  LayerRun run = {0};
   g_autofree Scenario *scenario = g_new(Scenario, 1);
   if (!layer_scenario(shape, &job->setting, scenario, error)) return false;
   const TuneOptions options = {.free = choices_open(&scenario->schedule), .analytic = job->options.analytic};
-  if (!tune_schedule(scenario, &options, error) || !result_evaluate(scenario, &job->options, &run->result, error))
+  if (!tune_schedule(scenario, &options, error) || !result_evaluate(scenario, &job->options, &run.result, error))
     return false;
-  run->cores = scenario->schedule.cores;
-  run->buffers = scenario->schedule.buffers;
+  run.cores = scenario->schedule.cores;
+  run.buffers = scenario->schedule.buffers;
   g_autofree char *tile = tune_tile_text(scenario);
-  g_strlcpy(run->tile, tile, sizeof run->tile);
-  copy_choice(run->order, scenario, "schedule.order");
-  copy_choice(run->sharing, scenario, "schedule.sharing");
-  copy_choice(run->fetch, scenario, "schedule.fetch");
+  g_strlcpy(run.tile, tile, sizeof run.tile);
+  copy_choice(run.order, scenario, "schedule.order");
+  copy_choice(run.sharing, scenario, "schedule.sharing");
+  copy_choice(run.fetch, scenario, "schedule.fetch");
+  g_byte_array_append(reply, (const guint8 *)&run, sizeof run);
   return true;
 }
 
-static void produce(int64_t item, GString *bytes, void *context) {
-  const Network *network = context;
-  LayerRun run = {0};
-  g_autoptr(GError) error = NULL;
-  run.failed = !run_shape(network->job, network->shapes->pdata[item], &run, &error);
-  if (error != NULL) g_strlcpy(run.message, error->message, sizeof run.message);
-  g_string_append_len(bytes, (const char *)&run, sizeof run);
-}
-
-static bool consume(const PoolOutput *output, void *context, GError **error G_GNUC_UNUSED) {
+static bool report_layers(const ItemReply *reply, void *context, GError **error G_GNUC_UNUSED) {
   Network *network = context;
   const NetworkJob *job = network->job;
-  LayerRun run = {.failed = true};
-  if (output->crash != NULL)
-    g_strlcpy(run.message, output->crash, sizeof run.message);
+  LayerRun run = {0};
+  if (reply->error != NULL)
+    run.error = g_error_copy(reply->error);
   else
-    memcpy(&run, output->bytes, sizeof run);
+    memcpy(&run, reply->bytes, sizeof run);
   g_array_append_val(network->runs, run);
-  progress_clear(&network->progress);
   for (; network->reported < job->layers->len; network->reported++) {
     const Layer *layer = &g_array_index(job->layers, Layer, network->reported);
     const guint number = GPOINTER_TO_UINT(g_hash_table_lookup(network->numbers, &layer->shape));
@@ -75,10 +68,7 @@ static bool consume(const PoolOutput *output, void *context, GError **error G_GN
   return true;
 }
 
-static bool tick(int64_t produced, void *context, GError **error G_GNUC_UNUSED) {
-  progress_update(&((Network *)context)->progress, (double)produced);
-  return true;
-}
+static void clear_run(void *run) { g_clear_error(&((LayerRun *)run)->error); }
 
 bool network_run(const NetworkJob *job, GError **error) {
   g_autoptr(GHashTable) numbers = g_hash_table_new(hash_shape, shapes_equal);
@@ -90,18 +80,8 @@ bool network_run(const NetworkJob *job, GError **error) {
     g_hash_table_insert(numbers, shape, GUINT_TO_POINTER(shapes->len));
     g_ptr_array_add(shapes, shape);
   }
-  Network network = {.job = job,
-                     .numbers = numbers,
-                     .shapes = shapes,
-                     .runs = runs,
-                     .progress = progress_start("shapes", 0, shapes->len)};
-  const PoolJob pool = {.end = shapes->len,
-                        .workers = job->workers,
-                        .produce = produce,
-                        .consume = consume,
-                        .tick = tick,
-                        .context = &network};
-  const bool finished = pool_run(&pool, error);
-  progress_clear(&network.progress);
-  return finished;
+  g_array_set_clear_func(runs, clear_run);
+  Network network = {.job = job, .numbers = numbers, .shapes = shapes, .runs = runs};
+  return parallel_run((ParallelOptions){.workers = job->workers, .unit = "shapes", .prints = true}, (int)shapes->len,
+                      run_shape, report_layers, &network, error);
 }

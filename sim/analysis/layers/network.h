@@ -4,12 +4,11 @@
 #include "analysis/layers/nest.h"
 #include "result/result.h"
 
-enum { LAYER_MESSAGE_SIZE = 512, LAYER_CHOICE_SIZE = 256 };
+enum { LAYER_CHOICE_SIZE = 256 };
 
-// Plain data, since it comes from a worker process.
+// The texts are arrays, since this is copied from a worker process.
 typedef struct {
-  bool failed;
-  char message[LAYER_MESSAGE_SIZE]; // why
+  GError *error; // set if the layer could not be run, and then the rest is zero
   int64_t cores, buffers;
   char tile[LAYER_CHOICE_SIZE], order[LAYER_CHOICE_SIZE], sharing[LAYER_CHOICE_SIZE], fetch[LAYER_CHOICE_SIZE];
   Result result;

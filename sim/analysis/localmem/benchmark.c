@@ -131,8 +131,8 @@ Database *benchmark_run(const BenchmarkRun *run, int *unsettled, GError **error)
   g_autofree Scenario *first = g_new(Scenario, 1);
   if (!load(run, database_entry(database, 0), first, error)) return NULL;
   g_autofree Reply *replies = g_new(Reply, database->len);
-  if (!parallel_map((Workforce){run->workers, "patterns"}, (int)database->len, measure_entry, &(Job){run, database},
-                    replies, sizeof *replies, error))
+  if (!parallel_map((ParallelOptions){.workers = run->workers, .unit = "patterns"}, (int)database->len, measure_entry,
+                    &(Job){run, database}, replies, sizeof *replies, error))
     return NULL;
   *unsettled = 0;
   for (guint place = 0; place < database->len; place++) {

@@ -1,13 +1,12 @@
 #include "analysis/validate/validation.h"
 
 #include "base/number.h"
-#include "output/progress.h"
 #include "output/terminal.h"
 #include "result/columns.h"
 #include "result/ignored_keys.h"
 #include "scenario/write.h"
 #include "search/tune.h"
-#include "sweep/pool.h"
+#include "sweep/parallel.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,15 +15,12 @@ typedef struct {
   Validation *validation;
   const ResultOptions *options;
   const char *const *by;
-  Progress progress;
 } Job;
 
-// What a worker sends for a point. The error's message and each group's value follow, each ending with a NUL.
+// A worker's reply for a point is this, and then each group's value with its NUL.
 typedef struct {
   double cycles[MODELS], reference;
-  bool failed;
-  ErrorKind kind;
-} Packet;
+} Times;
 
 void validation_free(Validation *validation) {
   for (Comparison *row = validation->rows; row < validation->rows + validation->count; row++) {
@@ -62,57 +58,45 @@ static char *group_value(const Points *points, const char *name, const Scenario 
   return g_strdup(cell.kind == CELL_EMPTY ? "" : cell.text);
 }
 
-static bool compare(const Job *job, int row, Packet *packet, GString *groups, GError **error) {
+static bool compare(int row, GByteArray *reply, void *context, GError **error) {
+  const Job *job = context;
   const Measurements *measurements = job->validation->measurements;
   const Scenario *written = points_resolve(measurements->points, row, error);
   if (written == NULL) return false;
   g_autofree Scenario *scenario = g_memdup2(written, sizeof *written);
   Result result;
-  if ((measurements->measured && !measurements_cycles(measurements, row, scenario, &packet->reference, error)) ||
+  Times times;
+  if ((measurements->measured && !measurements_cycles(measurements, row, scenario, &times.reference, error)) ||
       !tune_automatic(scenario, false, error) || !result_evaluate(scenario, job->options, &result, error))
     return false;
-  packet->cycles[MODEL_SIMULATOR] = result.simulation.makespan_cycles;
-  packet->cycles[MODEL_ANALYTIC] = result.predicted_cycles;
-  packet->cycles[MODEL_PAPER] = result.paper_cycles;
-  if (measurements->measured == NULL) packet->reference = result.simulation.makespan_cycles;
+  times.cycles[MODEL_SIMULATOR] = result.simulation.makespan_cycles;
+  times.cycles[MODEL_ANALYTIC] = result.predicted_cycles;
+  times.cycles[MODEL_PAPER] = result.paper_cycles;
+  if (measurements->measured == NULL) times.reference = result.simulation.makespan_cycles;
+  g_byte_array_append(reply, (const guint8 *)&times, sizeof times);
   for (const char *const *name = job->by; *name != NULL; name++) {
     g_autofree char *value = group_value(measurements->points, *name, scenario, &result);
-    g_string_append_c(g_string_append(groups, value), '\0');
+    g_byte_array_append(reply, (const guint8 *)value, (guint)strlen(value) + 1);
   }
   return true;
 }
 
-static void produce(int64_t item, GString *bytes, void *context) {
-  Packet packet = {.cycles = {NAN, NAN, NAN}, .reference = NAN};
-  g_autoptr(GError) error = NULL;
-  g_autoptr(GString) texts = g_string_new(NULL);
-  packet.failed = !compare(context, (int)item, &packet, texts, &error);
-  if (packet.failed) {
-    packet.kind = (ErrorKind)error->code;
-    g_string_append_c(g_string_assign(texts, error->message), '\0');
-  }
-  g_string_append_len(bytes, (const char *)&packet, sizeof packet);
-  g_string_append_len(bytes, texts->str, (gssize)texts->len);
-}
-
-static bool consume(const PoolOutput *output, void *context, G_GNUC_UNUSED GError **error) {
+static bool store_comparison(const ItemReply *reply, void *context, G_GNUC_UNUSED GError **error) {
   const Job *job = context;
-  Comparison *row = &job->validation->rows[output->item];
-  Packet packet = {.cycles = {NAN, NAN, NAN}, .reference = NAN, .failed = true, .kind = ERROR_FAILURE};
-  if (output->crash == NULL) memcpy(&packet, output->bytes, sizeof packet);
-  const char *text = output->crash != NULL ? output->crash : output->bytes + sizeof packet;
-  memcpy(row->cycles, packet.cycles, sizeof row->cycles);
-  row->reference = packet.reference;
-  job->validation->failures += packet.failed;
-  if (packet.failed) error_format(&row->error, packet.kind, "%s", text);
-  const guint groups = packet.failed ? 0 : g_strv_length((char **)job->by);
+  Comparison *row = &job->validation->rows[reply->item];
+  if (reply->error != NULL) {
+    *row = (Comparison){.cycles = {NAN, NAN, NAN}, .reference = NAN, .error = g_error_copy(reply->error)};
+    job->validation->failures++;
+    return true;
+  }
+  Times times;
+  memcpy(&times, reply->bytes, sizeof times);
+  memcpy(row->cycles, times.cycles, sizeof row->cycles);
+  row->reference = times.reference;
+  const char *text = reply->bytes + sizeof times;
+  const guint groups = g_strv_length((char **)job->by);
   row->groups = groups > 0 ? g_new0(char *, groups + 1) : NULL;
   for (guint g = 0; g < groups; g++, text += strlen(text) + 1) row->groups[g] = g_strdup(text);
-  return true;
-}
-
-static bool tick(int64_t produced, void *context, G_GNUC_UNUSED GError **error) {
-  progress_update(&((Job *)context)->progress, (double)produced);
   return true;
 }
 
@@ -140,15 +124,8 @@ Validation *validation_run(Measurements *measurements, const ResultOptions *opti
                              .first_model = measurements->measured != NULL ? MODEL_SIMULATOR : MODEL_ANALYTIC,
                              .count = measurements->count,
                              .rows = g_new0(Comparison, measurements->count)};
-  Job job = {validation, options, by, progress_start("points", 0, measurements->count)};
-  const PoolJob pool = {.end = measurements->count,
-                        .workers = workers,
-                        .produce = produce,
-                        .consume = consume,
-                        .tick = tick,
-                        .context = &job};
-  const bool ran = pool_run(&pool, error);
-  progress_clear(&job.progress);
+  const bool ran = parallel_run((ParallelOptions){.workers = workers, .unit = "points"}, measurements->count, compare,
+                                store_comparison, &(Job){validation, options, by}, error);
   return ran ? g_steal_pointer(&validation) : NULL;
 }
 
