@@ -3,8 +3,8 @@
 #include "base/number.h"
 #include "output/result_json.h"
 #include "output/terminal.h"
+#include "result/budgeted_evaluation.h"
 #include "result/columns.h"
-#include "result/glance.h"
 #include "scenario/write.h"
 
 #include <inttypes.h>

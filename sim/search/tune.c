@@ -1,7 +1,7 @@
 #include "search/tune.h"
 
 #include "output/terminal.h"
-#include "result/glance.h"
+#include "result/budgeted_evaluation.h"
 #include "search/tune_search.h"
 
 #include <math.h>
@@ -52,7 +52,7 @@ static bool check_prediction(Trials *trials, Trial *trial, void *context G_GNUC_
   Result result;
   point_apply(&trial->point, &trials->scenario.schedule);
   if (trial->basis != BASIS_MODEL || trials->simulations == 0 ||
-      !result_evaluate(&trials->scenario, &(ResultOptions){.machine.tolerance = GLANCE_TOLERANCE}, &result, NULL))
+      !result_evaluate(&trials->scenario, &(ResultOptions){.machine.tolerance = BUDGETED_TOLERANCE}, &result, NULL))
     return false;
   trials_record(trials, trial, &result);
   return true;

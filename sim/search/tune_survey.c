@@ -1,6 +1,6 @@
 #include "search/tune_survey.h"
 
-#include "result/glance.h"
+#include "result/budgeted_evaluation.h"
 #include "search/tune_rivals.h"
 #include "search/tune_search.h"
 
@@ -13,7 +13,7 @@ static const double PARETO_STEP = 0.8;
 enum { MOST_PARETO_VISITS = 1 << 16, MOST_ROUNDS = 3 };
 
 // The rules of thumb only stand for comparison, and with spread starts even more so.
-static const Allowance RIVAL_SPREAD_ALLOWANCE = {.exact = 25e3};
+static const Budget RIVAL_SPREAD_BUDGET = {.exact = 25e3};
 
 static bool is_interrupted(const TuneOptions *options) { return options->interrupted != NULL && *options->interrupted; }
 
@@ -25,9 +25,9 @@ static Scenario *scenario_with(const Trials *trials, const Point *point) {
   return scenario;
 }
 
-static void add_spread(Candidate *candidate, const Scenario *scenario, Allowance allowance) {
+static void add_spread(Candidate *candidate, const Scenario *scenario, Budget budget) {
   Result *result = &candidate->result;
-  const SpreadMakespan spread = glance_spread(scenario, allowance);
+  const SpreadMakespan spread = budgeted_spread(scenario, budget);
   result->spread_makespan_cycles = isnan(spread.cycles) ? result_makespan(result) : spread.cycles;
   result->spread_estimated = !(isnan(spread.cycles) ? result_is_exact(result) : spread.exact);
 }
@@ -35,7 +35,7 @@ static void add_spread(Candidate *candidate, const Scenario *scenario, Allowance
 // A run is abandoned after Ctrl-C, or if it outlasts the simulator's clock.
 static bool was_abandoned(const GError *error) { return g_error_matches(error, DMATILE_ERROR, ERROR_FAILURE); }
 
-// Runs the schedule in full on `machine`. Without one, or if that run is abandoned, a glance has to do.
+// Runs the schedule in full on `machine`. Without one, or if that run is abandoned, it is evaluated within a budget.
 static void evaluate(const Trials *trials, const Point *point, const MachineOptions *machine, Candidate *candidate) {
   g_autofree Scenario *scenario = scenario_with(trials, point);
   const bool analytic = trials->options.analytic, in_full = analytic || machine != NULL;
@@ -44,10 +44,10 @@ static void evaluate(const Trials *trials, const Point *point, const MachineOpti
   if (in_full) result_evaluate(scenario, &options, &candidate->result, &candidate->error);
   if (!in_full || was_abandoned(candidate->error)) {
     g_clear_error(&candidate->error);
-    glance_evaluate(scenario, ALLOWANCE_ASIDE, &candidate->result, NULL, &candidate->error);
+    budgeted_evaluate(scenario, SECONDARY_BUDGET, &candidate->result, NULL, &candidate->error);
   }
   if (!analytic && candidate->error == NULL && candidate->role != ROLE_PARETO)
-    add_spread(candidate, scenario, candidate->role == ROLE_RIVAL ? RIVAL_SPREAD_ALLOWANCE : ALLOWANCE_ASIDE);
+    add_spread(candidate, scenario, candidate->role == ROLE_RIVAL ? RIVAL_SPREAD_BUDGET : SECONDARY_BUDGET);
 }
 
 static void add_rivals(Survey *survey, Trials *trials) {

@@ -1,7 +1,7 @@
 #include "search/tune_trials.h"
 
 #include "base/count.h"
-#include "result/glance.h"
+#include "result/budgeted_evaluation.h"
 #include "result/levels.h"
 #include "schedule/repetition.h"
 
@@ -151,11 +151,10 @@ void trials_record(Trials *trials, Trial *trial, const Result *result) {
   trials->worst_gloom = fmax(trials->worst_gloom, trial->predicted / trial->measured - 1);
 }
 
-static bool simulate(Trials *trials, Trial *trial, Allowance allowance) {
+static bool simulate(Trials *trials, Trial *trial, Budget budget) {
   Result result;
   move_scenario_to(trials, &trial->point);
-  const bool simulated =
-      glance_evaluate(&trials->scenario, allowance, &result, &trials->work, NULL) && result.simulated;
+  const bool simulated = budgeted_evaluate(&trials->scenario, budget, &result, &trials->work, NULL) && result.simulated;
   trials->work += RESULT_WORK;
   charge_planning(trials, &trial->point);
   if (simulated)
@@ -173,13 +172,13 @@ void trials_measure(Trials *trials, Trial *trial) {
   }
   double *patience = trial->in_step ? &trials->patience_in_step : &trials->patience_out_of_step;
   const bool simulated =
-      simulate(trials, trial, (Allowance){.exact = EXACT_WORK * trials->options.effort, .attempted = *patience});
+      simulate(trials, trial, (Budget){.exact = EXACT_WORK * trials->options.effort, .attempted = *patience});
   trials->unsimulated = simulated ? 0 : trials->unsimulated + 1;
   if (!simulated) *patience = fmax(*patience * PATIENCE_KEPT, trial->in_step ? LEAST_PATIENCE_IN_STEP : 0);
 }
 
 bool trials_insist(Trials *trials, Trial *trial, double work) {
-  return simulate(trials, trial, (Allowance){.exact = work, .attempted = trial->in_step ? work : 0});
+  return simulate(trials, trial, (Budget){.exact = work, .attempted = trial->in_step ? work : 0});
 }
 
 void trials_drop_unsimulated(Trials *trials) {

@@ -33,7 +33,7 @@ typedef struct {
   GHashTable *by_point;
   GPtrArray *runnable; // Trial, in the order tried
   GPtrArray *measured; // Trial, by rising score
-  double work;         // in the units of result/glance.h
+  double work;         // in the units of result/budgeted_evaluation.h
   // The work that a long run gets to recur or settle, which falls each time that one does neither.
   double patience_in_step, patience_out_of_step;
   int64_t simulations;

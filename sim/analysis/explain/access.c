@@ -2,7 +2,7 @@
 #include "schedule/access/access.h"
 #include "analysis/explain/sections.h"
 #include "base/number.h"
-#include "result/glance.h"
+#include "result/budgeted_evaluation.h"
 #include "result/limit.h"
 
 static void say_lanes(Explanation *explanation, const Scenario *scenario, const Result *result) {
@@ -33,7 +33,7 @@ static void say_lanes(Explanation *explanation, const Scenario *scenario, const 
 
 static bool run_otherwise(Explanation *explanation, const Scenario *other, const char *how, Result *result) {
   g_autoptr(GError) error = NULL;
-  if (!glance_evaluate(other, ALLOWANCE_ASIDE, result, NULL, &error)) {
+  if (!budgeted_evaluate(other, SECONDARY_BUDGET, result, NULL, &error)) {
     explanation_say(explanation, NULL, NAN, "The same tiles cannot run with %s (%s).", how, error->message);
     return false;
   }

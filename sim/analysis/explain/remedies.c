@@ -2,7 +2,7 @@
 #include "analysis/explain/sections.h"
 #include "base/count.h"
 #include "base/number.h"
-#include "result/glance.h"
+#include "result/budgeted_evaluation.h"
 #include "scenario/write.h"
 #include "search/tune.h"
 
@@ -21,7 +21,7 @@ typedef struct {
   const Subject *subject;
   Scenario *changed; // equal to the subject's between trials
   GArray *remedies;  // by rising makespan
-  Allowance allowance;
+  Budget budget;
 } Clinic;
 
 static void undo_change(Clinic *clinic) { *clinic->changed = *clinic->subject->scenario; }
@@ -37,13 +37,13 @@ static bool measure(Clinic *clinic, double to_beat, Remedy *remedy) {
   const Result *before = clinic->subject->result;
   Result result;
   if (!result_evaluate(clinic->changed, &(ResultOptions){.analytic = true}, &result, NULL) ||
-      result.bound_cycles >= to_beat || !glance_evaluate(clinic->changed, clinic->allowance, &result, NULL, NULL))
+      result.bound_cycles >= to_beat || !budgeted_evaluate(clinic->changed, clinic->budget, &result, NULL, NULL))
     return false;
   remedy->exact = result_is_exact(&result);
   remedy->cycles = result_makespan(&result);
   if (result.simulated) return true;
   // The other changes are unlikely to settle either. The model's error must not pass for a gain.
-  clinic->allowance.attempted /= 2;
+  clinic->budget.attempted /= 2;
   remedy->cycles *= fmax(result_makespan(before) / before->predicted_cycles, 1);
   return true;
 }
@@ -195,7 +195,7 @@ void explain_remedies(Explanation *explanation, const Subject *subject) {
   g_autofree Scenario *changed = g_memdup2(subject->scenario, sizeof *changed);
   g_autoptr(GArray) remedies = g_array_new(FALSE, FALSE, sizeof(Remedy));
   g_array_set_clear_func(remedies, clear_remedy);
-  Clinic clinic = {.subject = subject, .changed = changed, .remedies = remedies, .allowance = ALLOWANCE_ASIDE};
+  Clinic clinic = {.subject = subject, .changed = changed, .remedies = remedies, .budget = SECONDARY_BUDGET};
   try_other_schedules(&clinic);
   const guint rescheduled = remedies->len;
   try_lower_costs(&clinic);

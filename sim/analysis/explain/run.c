@@ -2,7 +2,7 @@
 #include "analysis/explain/sections.h"
 #include "base/number.h"
 #include "models/breakdown.h"
-#include "result/glance.h"
+#include "result/budgeted_evaluation.h"
 #include "result/limit.h"
 #include "search/tune.h"
 
@@ -22,7 +22,7 @@ void explain_makespan(Explanation *explanation, const Subject *subject) {
                   result_is_exact(result) ? "" : "about ", number_brief(makespan).text, result->clock > 0 ? " or " : "",
                   result->clock > 0 ? number_seconds(makespan / result->clock).text : "",
                   limit_describe(subject->scenario, result).text);
-  const SpreadMakespan spread = glance_spread(subject->scenario, ALLOWANCE_ASIDE);
+  const SpreadMakespan spread = budgeted_spread(subject->scenario, SECONDARY_BUDGET);
   if (fabs(spread.cycles - makespan) > (TUNE_CLOSE - 1) * makespan)
     explanation_say(explanation, "spread_makespan_cycles", spread.cycles,
                     "The cores start together. With their starts spread out, as when real cores drift, it takes %s%s "

@@ -1,5 +1,6 @@
 #include "analysis/localmem/benchmark.h"
 
+#include "result/budgeted_evaluation.h"
 #include "scenario/keys.h"
 #include "schedule/access/access.h"
 #include "sweep/parallel.h"
@@ -78,20 +79,11 @@ typedef struct {
 
 static bool measure(const BenchmarkRun *run, const Scenario *scenario, Reply *reply, double *bandwidth,
                     GError **error) {
-  ResultOptions options = run->options;
-  if (!options.machine.every_event) options.machine.step_limit = BENCHMARK_MOST_STEPS;
+  const int64_t limit = run->options.machine.every_event ? 0 : BENCHMARK_MOST_STEPS;
   Result result;
-  g_autoptr(GError) failure = NULL;
-  double cycles = 0;
-  if (result_evaluate(scenario, &options, &result, &failure)) {
-    cycles = result_makespan(&result);
-  } else if (failure->code == ERROR_STEP_LIMIT) {
-    reply->unsettled++;
-    if (!result_predict(scenario, &cycles, error)) return false;
-  } else {
-    g_propagate_error(error, g_steal_pointer(&failure));
-    return false;
-  }
+  if (!budgeted_evaluate_steps(scenario, &run->options, limit, &result, error)) return false;
+  reply->unsettled += !result.simulated && !run->options.analytic;
+  const double cycles = result_makespan(&result);
   if (cycles == 0)
     return error_set(error, ERROR_INPUT, "platform.bus.per_byte: on this platform a pattern takes no time");
   *bandwidth =

@@ -5,8 +5,8 @@
 #include "output/report.h"
 #include "output/result_json.h"
 #include "output/terminal.h"
+#include "result/budgeted_evaluation.h"
 #include "result/columns.h"
-#include "result/glance.h"
 #include "scenario/write.h"
 #include "search/tune.h"
 
@@ -91,8 +91,8 @@ static void add_row(const Batch *batch, const char *path, const Scenario *scenar
 }
 
 // Nobody asked for this figure, so a long run gets only as much work as it takes to see whether it recurs at once.
-static void glance_at_spread(const Scenario *scenario, Result *result) {
-  const SpreadMakespan spread = glance_spread(scenario, (Allowance){.exact = ALLOWANCE_ASIDE.exact, .attempted = 3e3});
+static void add_spread_makespan(const Scenario *scenario, Result *result) {
+  const SpreadMakespan spread = budgeted_spread(scenario, (Budget){.exact = SECONDARY_BUDGET.exact, .attempted = 3e3});
   result->spread_makespan_cycles = spread.cycles;
   result->spread_estimated = !spread.exact;
 }
@@ -110,7 +110,7 @@ static bool evaluate(Batch *batch, Job *job, Scenario *scenario, const Scenario 
                          result_evaluate(scenario, &options, result, &job->error);
   progress_clear(&batch->watch.progress);
   if (evaluated && result->simulated && !options.spread_starts)
-    (batch->table == NULL ? glance_at_spread : result_estimate_spread)(scenario, result);
+    (batch->table == NULL ? add_spread_makespan : result_estimate_spread)(scenario, result);
   return evaluated;
 }
 

@@ -1,4 +1,4 @@
-#include "result/glance.h"
+#include "result/budgeted_evaluation.h"
 
 #include "machine/fold.h"
 #include "result/levels.h"
@@ -6,20 +6,20 @@
 
 #include <math.h>
 
-const Allowance ALLOWANCE_ASIDE = {.exact = 100e3, .attempted = 70e3};
-
+// The work to start a run, to start each simulated core, to take a step, and to serve a command.
 static const double RUN_WORK = 30, CORE_WORK = 15, STEP_WORK = 0.5, COMMAND_WORK = 2;
+// With this many simulated cores, their stacks no longer fit the caches and a step costs twice as much.
+static const double CORES_TO_DOUBLE_COST = 400;
 
-// With so many simulated cores, their stacks have left the caches and every event costs twice as much.
-static const double CROWD = 400;
+const Budget SECONDARY_BUDGET = {.exact = 100e3, .attempted = 70e3};
 
-// No run recurs before each simulated core has taken about this many steps, for each of its buffers.
+// No run recurs before each simulated core has taken about this many steps for each of its buffers.
 enum { STEPS_TO_RECUR = 3 };
 
-// Of one repetition.
+// The cost of one repetition.
 typedef struct {
-  double start, step;  // work
-  double fewest, most; // steps to simulate: if the run recurs at once, and if it never does
+  double start, step;  // the work to start the run, and to take one step
+  double fewest, most; // the steps to simulate if the run recurs at once, and if it never does
 } RunCost;
 
 static RunCost cost_of_run(const Levels *levels) {
@@ -31,7 +31,8 @@ static RunCost cost_of_run(const Levels *levels) {
   const double most = levels->middle != NULL ? (double)MAX(levels->steps, plan->steps)
                                              : (double)plan->steps * cores / (double)plan->workers;
   return (RunCost){.start = RUN_WORK + CORE_WORK * cores,
-                   .step = (STEP_WORK + COMMAND_WORK * commands / (double)plan->steps) * (1 + cores / CROWD),
+                   .step =
+                       (STEP_WORK + COMMAND_WORK * commands / (double)plan->steps) * (1 + cores / CORES_TO_DOUBLE_COST),
                    .fewest = plan->uniform ? fmin(most, STEPS_TO_RECUR * cores * (double)plan->depth) : most,
                    .most = most};
 }
@@ -40,35 +41,43 @@ static bool leave_to_model(const Scenario *scenario, Result *result, GError **er
   return result_evaluate(scenario, &(ResultOptions){.analytic = true}, result, error);
 }
 
-bool glance_evaluate(const Scenario *scenario, Allowance allowance, Result *result, double *work, GError **error) {
+bool budgeted_evaluate_steps(const Scenario *scenario, const ResultOptions *options, int64_t steps, Result *result,
+                             GError **error) {
+  ResultOptions limited = *options;
+  limited.machine.step_limit = steps;
+  g_autoptr(GError) failure = NULL;
+  if (result_evaluate(scenario, &limited, result, &failure)) return true;
+  if (failure->code == ERROR_STEP_LIMIT) return leave_to_model(scenario, result, error);
+  return error_pass_on(error, g_steal_pointer(&failure));
+}
+
+bool budgeted_evaluate(const Scenario *scenario, Budget budget, Result *result, double *work, GError **error) {
   g_auto(Levels) levels;
   if (!levels_init(&levels, scenario, NULL)) return leave_to_model(scenario, result, error);
   const Platform *platform = &scenario->platform;
   const double runs = cost_varies(platform) ? (double)MAX(platform->variation.repetitions, 1) : 1;
   const RunCost cost = cost_of_run(&levels);
   ResultOptions options = {0};
-  if (runs * (cost.start + cost.step * cost.most) > allowance.exact) {
-    const double steps = floor((allowance.attempted / runs - cost.start) / cost.step);
+  int64_t limit = 0;
+  if (runs * (cost.start + cost.step * cost.most) > budget.exact) {
+    const double steps = floor((budget.attempted / runs - cost.start) / cost.step);
     if (steps < cost.fewest) return leave_to_model(scenario, result, error);
-    options.machine = (MachineOptions){.tolerance = GLANCE_TOLERANCE, .step_limit = (int64_t)steps};
+    options.machine.tolerance = BUDGETED_TOLERANCE;
+    limit = (int64_t)steps;
   }
-  g_autoptr(GError) failure = NULL;
-  const bool finished = result_evaluate(scenario, &options, result, &failure);
-  const int64_t steps = finished ? result->simulation.simulated_steps : options.machine.step_limit;
+  const bool evaluated = budgeted_evaluate_steps(scenario, &options, limit, result, error);
+  const int64_t steps = evaluated && result->simulated ? result->simulation.simulated_steps : limit;
   if (work != NULL) *work += runs * cost.start + cost.step * (double)steps;
-  if (finished) return true;
-  if (failure->code == ERROR_STEP_LIMIT) return leave_to_model(scenario, result, error);
-  g_propagate_error(error, g_steal_pointer(&failure));
-  return false;
+  return evaluated;
 }
 
-SpreadMakespan glance_spread(const Scenario *scenario, Allowance allowance) {
+SpreadMakespan budgeted_spread(const Scenario *scenario, Budget budget) {
   if (cost_start(scenario, 1) > cost_start(scenario, 0)) return (SpreadMakespan){NAN, false};
   g_auto(Levels) levels;
   g_autofree Scenario *spread = g_memdup2(scenario, sizeof *scenario);
   spread->platform.host.launch = levels_init(&levels, scenario, NULL) ? levels_spread_launch(&levels) : 0;
   Result result;
-  if (spread->platform.host.launch == 0 || !glance_evaluate(spread, allowance, &result, NULL, NULL))
+  if (spread->platform.host.launch == 0 || !budgeted_evaluate(spread, budget, &result, NULL, NULL))
     return (SpreadMakespan){NAN, false};
   return (SpreadMakespan){result_makespan(&result), result_is_exact(&result)};
 }
