@@ -2,6 +2,7 @@
 
 #include "base/count.h"
 #include "base/number.h"
+#include "sweep/canonical_cell.h"
 #include "sweep/point_file.h"
 #include "sweep/values.h"
 
@@ -243,6 +244,32 @@ bool points_check(Points *points, DocumentVisitor *visit, void *context, GError 
   for (int64_t point = 0; point < points->count; point += stride)
     if (!check_point(points, point, visit, context, error)) return false;
   return true;
+}
+
+static bool is_canonical(const char *cell, GString *buffer) { return strcmp(canonical_cell(cell, buffer), cell) == 0; }
+
+// A range writes its numbers in canonical form, so the middle of one need not be looked at.
+static bool axis_is_text(const GridAxis *axis, GString *buffer) {
+  for (int64_t index = 0; index < axis->axis.count; index = values_next_distinctive(axis->values, index))
+    if (!is_canonical(values_at(axis->values, index), buffer)) return true;
+  return false;
+}
+
+GStrv points_text_columns(Points *points, GError **error) {
+  g_autofree bool *is_text = g_new0(bool, points_column_count(points) + 1);
+  g_autoptr(GString) buffer = g_string_new(NULL);
+  for (int64_t point = 0; point < points->count; point += points->grid) {
+    if (!points_select(points, point, error)) return NULL;
+    for (int c = 0; c < points->file_columns; c++) is_text[c] = is_text[c] || !is_canonical(points->cells[c], buffer);
+  }
+  for (int a = 0; a < points_axis_count(points); a++) {
+    is_text[points->file_columns + a] = axis_is_text(grid_axis(points, a), buffer);
+    grid_axis(points, a)->selected = -1; // values_at has replaced the text of the selected value
+  }
+  GStrv names = g_new0(char *, points_column_count(points) + 1);
+  for (int c = 0, count = 0; points->names[c]; c++)
+    if (is_text[c]) names[count++] = g_strdup(points->names[c]);
+  return names;
 }
 
 static void digest_text(GChecksum *checksum, const char *text) {

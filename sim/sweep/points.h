@@ -72,5 +72,8 @@ typedef void DocumentVisitor(const void *document, void *context);
 // every point of a sweep of up to 100,000, and every row and every axis of a larger one.
 bool points_check(Points *points, DocumentVisitor *visit, void *context, GError **error);
 
+// The names of the columns in which some cell is not in canonical form (canonical_cell.h). The caller frees them.
+GStrv points_text_columns(Points *points, GError **error);
+
 // Adds all that tells these points from others, except for what the draft holds.
 void points_digest(const Points *points, GChecksum *checksum);

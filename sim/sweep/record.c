@@ -14,6 +14,7 @@ void record_clear(Record *record) {
   json_decref(record->inputs);
   json_decref(record->axes);
   g_strfreev(record->columns);
+  g_strfreev(record->text_columns);
   g_free(record->fingerprint);
   *record = (Record){0};
 }
@@ -81,9 +82,10 @@ char *record_path(const char *csv_path) { return g_strconcat(csv_path, ".json", 
 bool record_write(const Record *record, const char *csv_path, GError **error) {
   g_autofree char *checksum = g_strdup_printf("%016" PRIx64, record->checksum), *path = record_path(csv_path);
   json_auto_t *json = json_pack(
-      "{ss sO sO? sO? so so sI s[II] ss sb sI ss}", "version", DMATILE_VERSION, "command", record->command, "inputs",
+      "{ss sO sO? sO? so so so sI s[II] ss sb sI ss}", "version", DMATILE_VERSION, "command", record->command, "inputs",
       record->inputs, "scenario", record->scenario, "axes", record->axes ? json_incref(record->axes) : json_array(),
-      "columns", texts_to_json((const char *const *)record->columns), "points", (json_int_t)record->points, "shard",
+      "columns", texts_to_json((const char *const *)record->columns), "text_columns",
+      texts_to_json((const char *const *)record->text_columns), "points", (json_int_t)record->points, "shard",
       (json_int_t)record->shard.number, (json_int_t)record->shard.count, "fingerprint", record->fingerprint, "finished",
       record->finished, "errors", (json_int_t)record->errors, "checksum", checksum);
   g_autoptr(Outfile) file = outfile_open(path, error);
@@ -117,6 +119,7 @@ static bool unpack(Record *record, json_t *json) {
                      .inputs = json_incref(json_object_get(json, "inputs")),
                      .axes = json_incref(axes),
                      .columns = texts_from_json(columns),
+                     .text_columns = texts_from_json(json_object_get(json, "text_columns")),
                      .points = points,
                      .fingerprint = g_strdup(fingerprint),
                      .shard = {number, count},

@@ -25,6 +25,7 @@ typedef struct {
   json_t *inputs;             // the real paths of the files that the sweep read
   json_t *axes;               // objects with a `key`, its `values` and their `count`
   GStrv columns;              // those before `status` tell the point, and the rest its result
+  GStrv text_columns;         // the points' own columns in which some cell is not in canonical form (canonical_cell.h)
   int64_t points;             // of the whole sweep
   char *fingerprint;          // of all that decides the bytes of the whole sweep
   Shard shard;

@@ -1,4 +1,7 @@
 // Gives back the rows that a sweep wrote, from a file that another program has since saved in its own way.
+//
+// Every cell outside the record's `text_columns` is put in canonical form, and the rows must then have the record's
+// checksum.
 #pragma once
 
 #include "base/cell.h"

@@ -48,7 +48,7 @@ static bool check_and_describe(const Draft *draft, Points *points, const Evaluat
   for (const char *const *name = evaluator->names; *name; name++) g_ptr_array_add(survey.columns, g_strdup(*name));
   g_ptr_array_add(survey.columns, NULL);
   record->columns = (GStrv)g_ptr_array_free(survey.columns, FALSE);
-  if (!checked) return false;
+  if (!checked || !(record->text_columns = points_text_columns(points, error))) return false;
   ignored_keys_note(ignored, terminal_note);
   for (int a = 0; a < points_axis_count(points); a++) {
     const Axis *axis = points_axis(points, a);

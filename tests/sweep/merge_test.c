@@ -40,6 +40,10 @@ static const char *const RESAVED[] = {
     "BEGIN {OFS = \",\"} {print NR == 1 ? \"\" : NR, $0}",
     "BEGIN {OFS = \",\"} {first = $1; $1 = $4; $4 = first} 1",
     "BEGIN {OFS = \",\"} NR > 1 {$2 = sprintf(\"%.4f\", $2); $6 = sprintf(\"%.14E\", $6)} 1",
+    // As R's write.csv does: row names, quoted text, and NA for what is missing.
+    "BEGIN {OFS = \",\"} {for (c = 1; c <= NF; c++) $c = $c == \"\" ? \"NA\" : $c ~ /^[a-z]/ ? \"\\\"\" $c \"\\\"\" : "
+    "$c;"
+    "print NR == 1 ? \"\" : NR - 1, $0}",
 };
 
 START_TEST(a_shard_saved_again_gives_the_same_bytes) {
@@ -73,6 +77,32 @@ START_TEST(text_survives_being_saved_again) {
                 "dmatile sweep s.yaml --points p.csv -o 1.csv; cp 1.csv was;"
                 "sed -i 's/,/;/g; s/1;5/1,5/; s/;0[.]/;0,/g' 1.csv; dmatile merge 1.csv | cmp - was",
                 "");
+}
+END_TEST
+
+// A spreadsheet drops the zero of `0.10`, and pandas adds one to the integers of a column that has a gap.
+START_TEST(only_a_column_with_another_spelling_is_compared_as_text) {
+  g_autoptr(Scratch) folder = fetch_folder();
+  scratch_write(folder, "p.csv", "schedule.tile.i,mine\n8,true\n,false\n");
+  assert_prints(folder,
+                "dmatile sweep s.yaml --points p.csv --vary platform.dma.setup=0.5..1:0.5,0.10 -o 1.csv; cp 1.csv was;"
+                "tr -d ' \\n' <1.csv.json | grep -o '\"text_columns\":[^]]*]';"
+                "sed -i 's/^8,true/8.0,True/' 1.csv; grep -c True 1.csv; dmatile merge 1.csv | cmp - was",
+                "\"text_columns\":[\"platform.dma.setup\"]\n3\n");
+  assert_refused(folder, "sed -i 's/,0[.]10,/,0.1,/' 1.csv; dmatile merge 1.csv",
+                 "the column 'platform.dma.setup' must keep its spelling");
+}
+END_TEST
+
+// Version 1.0.0 wrote no `text_columns`.
+START_TEST(a_record_need_not_list_text_columns) {
+  g_autoptr(Scratch) folder = fetch_folder();
+  assert_prints(folder,
+                "for value in 0.1 0.10; do dmatile sweep s.yaml --vary platform.dma.setup=$value -o $value.csv;"
+                "sed -i s/text_columns/other/ $value.csv.json; dmatile merge $value.csv | cmp - $value.csv; done;"
+                "cp 0.1.csv was; sed -i 's/$/\\r/' 0.1.csv 0.10.csv; dmatile merge 0.1.csv | cmp - was",
+                "");
+  assert_refused(folder, "dmatile merge 0.10.csv", "'0.10' in the column 'platform.dma.setup' was read as '0.1'");
 }
 END_TEST
 
@@ -133,6 +163,8 @@ Suite *merge_suite(void) {
   tcase_add_loop_test(cases, a_shard_saved_again_gives_the_same_bytes, 0, G_N_ELEMENTS(RESAVED));
   tcase_add_test(cases, an_added_column_is_left_out_with_a_note);
   tcase_add_test(cases, text_survives_being_saved_again);
+  tcase_add_test(cases, only_a_column_with_another_spelling_is_compared_as_text);
+  tcase_add_test(cases, a_record_need_not_list_text_columns);
   tcase_add_loop_test(cases, gaps_repeats_and_strangers_are_refused, 0, G_N_ELEMENTS(REFUSED));
   tcase_add_test(cases, a_merge_ends_as_the_whole_sweep_would);
   tcase_add_test(cases, a_merge_has_other_formats_and_reports_failed_writes);
