@@ -30,9 +30,9 @@ static bool count_pipes(const Design *design, const Phase *phase, int64_t *pipes
 bool model_phase(const Design *design, const Phase *phase, PhaseTimes *times, GError **error) {
   if (!count_pipes(design, phase, &times->pipes, error)) return false;
   times->compute_seconds = phase->ticks / ((double)times->pipes * phase->clock * phase->utilisation);
-  double *seconds = times->path_seconds;
+  double seconds[STREAM_PATHS];
   for (int path = 0; path < STREAM_PATHS; path++) {
-    const double bytes = phase->bytes[path] * phase->bits / phase->full_bits / phase->compression;
+    const double bytes = times->bytes[path] = phase->bytes[path] * phase->bits / phase->full_bits / phase->compression;
     seconds[path] = bytes == 0 ? 0 : bytes / (path <= PATH_PCIE_OUT ? design->pcie_rate : design->lmem_rate);
   }
   times->pcie_seconds = fmax(seconds[PATH_PCIE_IN], seconds[PATH_PCIE_OUT]);

@@ -7,7 +7,7 @@
 typedef struct {
   int64_t pipes;
   double compute_seconds;
-  double path_seconds[STREAM_PATHS]; // of each path's streams, with the path to themselves
+  double bytes[STREAM_PATHS]; // of each path's streams, at the engine's width and compressed
   double pcie_seconds, lmem_seconds;
 } PhaseTimes;
 

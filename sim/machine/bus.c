@@ -1,189 +1,218 @@
 #include "machine/bus.h"
 
-// Flows that always move at one rate. The lane counts the work that each has received, so a change of rate costs the
-// same however many they are. `served` may wrap: only differences are used.
-struct Lane {
-  Direction direction;
-  Link *link;
-  double channel_per_byte, link_bytes_per_byte, least_per_byte;
-  Flow **heap; // by finish
-  size_t length, capacity;
-  uint64_t served;
-  double ticks_per_work;
-  Ticks updated, due;
-};
+#include "machine/timebase.h"
+#include "schedule/rate.h"
 
-static int64_t work_left(const Lane *lane, const Flow *flow) { return (int64_t)(flow->finish - lane->served); }
-
-static void heap_push(Lane *lane, Flow *flow) {
-  if (lane->length == lane->capacity) {
-    lane->capacity = MAX(16, 2 * lane->capacity);
-    lane->heap = g_renew(Flow *, lane->heap, lane->capacity);
-  }
-  size_t place = lane->length++;
-  for (; place > 0 && work_left(lane, flow) < work_left(lane, lane->heap[(place - 1) / 2]); place = (place - 1) / 2)
-    lane->heap[place] = lane->heap[(place - 1) / 2];
-  lane->heap[place] = flow;
-}
-
-static Flow *heap_pop(Lane *lane) {
-  Flow **heap = lane->heap, *first = heap[0], *moved = heap[--lane->length];
-  size_t place = 0;
-  for (size_t child = 1; child < lane->length; place = child, child = 2 * child + 1) {
-    if (child + 1 < lane->length && work_left(lane, heap[child + 1]) < work_left(lane, heap[child])) child++;
-    if (work_left(lane, moved) <= work_left(lane, heap[child])) break;
-    heap[place] = heap[child];
-  }
-  heap[place] = moved;
-  return first;
+static int64_t least_work_left(const FlowClass *flow_class) {
+  return (int64_t)((uint64_t)flow_class->flows.entries[0].key - flow_class->served);
 }
 
 // Rounding never finishes a flow early: that is left to its due tick, so the order of events within a tick is harmless.
-static void settle(Lane *lane, Ticks now) {
-  if (lane->length > 0 && now > lane->updated) {
-    const int64_t work = timebase_round((double)(now - lane->updated) / lane->ticks_per_work);
-    lane->served += (uint64_t)MIN(work, work_left(lane, lane->heap[0]) - 1);
+static void settle(FlowClass *flow_class, Ticks now) {
+  if (now > flow_class->updated && flow_class->flows.length > 0) {
+    const int64_t work = timebase_round((double)(now - flow_class->updated) / flow_class->ticks_per_work);
+    flow_class->served += (uint64_t)MIN(work, least_work_left(flow_class) - 1);
   }
-  lane->updated = now;
+  flow_class->updated = now;
 }
 
-static double cycles_per_byte(const BusActor *bus, const Lane *lane) {
-  const int64_t same = bus->transfers[lane->direction], other = bus->transfers[!lane->direction];
-  const int64_t sharing = bus->platform->bus.duplex == DUPLEX_HALF ? same + other : same;
-  const double on_bus = cost_per_bus_byte(bus->platform, lane->direction, (double)sharing, other > 0);
-  const double unlinked = MAX(MAX(on_bus, lane->least_per_byte * (double)sharing), lane->channel_per_byte);
-  if (lane->link == NULL) return unlinked;
-  return fmax(unlinked, bus->platform->cluster.link_per_byte * lane->link_bytes_per_byte *
-                            (double)lane->link->transfers[lane->direction]);
+static double cycles_per_byte(const FlowClass *flow_class) {
+  const Path *path = flow_class->path;
+  LinkUse uses[MAX_PATH];
+  for (int l = 0; l < path->length; l++) {
+    const LinkState *state = path->links[l];
+    const Bus *rates = &state->link->rates;
+    const int64_t same = state->flows[path->direction], other = state->flows[!path->direction];
+    const double sharing = (double)(rates->duplex == DUPLEX_HALF ? same + other : same);
+    uses[l] = (LinkUse){flow_class->demand.bytes[l], link_per_byte(&rates->costs[path->direction], sharing, other > 0),
+                        flow_class->demand.least[l], sharing};
+  }
+  return transfer_data_cycles(flow_class->demand.channel, uses, path->length);
 }
 
-// `changed` has a bit for each direction whose transfers came or went.
-static void plan_ahead(BusActor *bus, unsigned changed, Ticks now) {
-  bus->due = TICKS_NEVER;
-  for (unsigned number = 0; number < bus->lanes->len; number++) {
-    Lane *lane = bus->lanes->pdata[number];
-    if (lane->length == 0) continue;
-    if (bus->coupled || (changed >> lane->direction & 1U) != 0) {
-      settle(lane, now);
-      lane->ticks_per_work = cycles_per_byte(bus, lane) * bus->timebase->ticks_per_cycle / bus->timebase->work_per_byte;
-      const Ticks wait = timebase_round((double)work_left(lane, lane->heap[0]) * lane->ticks_per_work);
-      lane->due = now + MAX(wait, 1);
+// `changed` has a bit for each direction of a link whose flows came or went.
+static void update_rates(BusActor *bus, unsigned changed) {
+  Ticks due = TICKS_NEVER;
+  for (int c = 0; c < bus->class_count; c++) {
+    FlowClass *flow_class = bus->classes[c];
+    if ((flow_class->path->feels & changed) != 0) {
+      settle(flow_class, bus->now);
+      flow_class->ticks_per_work =
+          cycles_per_byte(flow_class) * bus->ticks_per_cycle / flow_class->path->links[0]->work_per_byte;
+      const Ticks wait = timebase_round((double)least_work_left(flow_class) * flow_class->ticks_per_work);
+      flow_class->due = bus->now + MAX(wait, 1);
     }
-    bus->due = MIN(bus->due, lane->due);
+    due = MIN(due, flow_class->due);
+  }
+  bus->due = due;
+}
+
+static void count_flow(const Path *path, int sign, Ticks now) {
+  const Direction direction = path->direction;
+  for (int l = 0; l < path->length; l++) {
+    LinkState *link = path->links[l];
+    if (link->flows[direction] == 0) link->busy_since[direction] = now;
+    link->flows[direction] += sign * path->weights[l];
+    if (link->flows[direction] == 0) link->busy[direction] += now - link->busy_since[direction];
   }
 }
 
-static void count_flow(BusActor *bus, const Flow *flow, int sign, Ticks now) {
-  const Direction direction = flow->direction;
-  if (bus->transfers[direction] == 0) bus->busy_since[direction] = now;
-  bus->transfers[direction] += sign * flow->weight;
-  if (bus->transfers[direction] == 0) bus->busy[direction] += now - bus->busy_since[direction];
-  if (flow->link != NULL) flow->link->transfers[direction] += sign * flow->link_weight;
-}
-
-static void retire_due_flows(BusActor *bus, Ticks now) {
-  if (bus->due > now) return;
+static void end_due_flows(BusActor *bus) {
   unsigned changed = 0;
-  for (unsigned number = 0; number < bus->lanes->len; number++) {
-    Lane *lane = bus->lanes->pdata[number];
-    if (lane->length == 0 || lane->due > now) continue;
-    lane->served = lane->heap[0]->finish;
-    lane->updated = now;
-    changed |= 1U << lane->direction;
-    while (lane->length > 0 && work_left(lane, lane->heap[0]) == 0) {
-      Flow *flow = heap_pop(lane);
-      count_flow(bus, flow, -1, now);
-      flow->next_done = bus->done;
-      bus->done = flow;
-    }
+  for (int c = bus->class_count - 1; c >= 0; c--) {
+    FlowClass *flow_class = bus->classes[c];
+    if (flow_class->due > bus->now) continue;
+    flow_class->served = (uint64_t)flow_class->flows.entries[0].key;
+    flow_class->updated = bus->now;
+    changed |= flow_class->path->loads;
+    do {
+      Flow *flow = heap_pop(&flow_class->flows);
+      flow->flow_class = NULL;
+      count_flow(flow->path, -1, bus->now);
+      inbox_post(flow->inbox, &flow->done, bus->now);
+    } while (flow_class->flows.length > 0 && least_work_left(flow_class) == 0);
+    if (flow_class->flows.length > 0) continue;
+    bus->classes[c] = bus->classes[--bus->class_count];
+    bus->classes[bus->class_count] = flow_class;
   }
-  plan_ahead(bus, changed, now);
+  update_rates(bus, changed);
 }
 
-static void run_bus(void *data) {
-  BusActor *bus = data;
-  while (!bus->closed) {
-    retire_due_flows(bus, engine_now());
-    Flow *flow = bus->done;
-    if (flow != NULL) {
-      bus->done = flow->next_done;
-      flow->lane = NULL;
-      signal_raise(flow->on_done);
+static bool belongs_to(const Flow *flow, const FlowClass *flow_class) {
+  const Path *path = flow->path;
+  if (path->loads != flow_class->path->loads || flow->demand.channel != flow_class->demand.channel) return false;
+  for (int l = 0; l < path->length; l++)
+    if (path->links[l] != flow_class->path->links[l] || flow->demand.bytes[l] != flow_class->demand.bytes[l] ||
+        flow->demand.least[l] != flow_class->demand.least[l])
+      return false;
+  return true;
+}
+
+static void add_spare_classes(BusActor *bus) {
+  Arena *arena = bus->group->arena;
+  const int capacity = MAX(2, 2 * bus->class_capacity);
+  bus->classes = arena_grow(arena, bus->classes, (size_t)bus->class_capacity * sizeof(FlowClass *),
+                            (size_t)capacity * sizeof(FlowClass *));
+  while (bus->class_capacity < capacity) bus->classes[bus->class_capacity++] = arena_new(arena, FlowClass, 1);
+}
+
+static FlowClass *class_for(BusActor *bus, const Flow *flow) {
+  for (int c = 0; c < bus->class_count; c++)
+    if (belongs_to(flow, bus->classes[c])) return bus->classes[c];
+  if (bus->class_count == bus->class_capacity) add_spare_classes(bus);
+  FlowClass *flow_class = bus->classes[bus->class_count++];
+  flow_class->path = flow->path;
+  flow_class->demand = flow->demand;
+  return flow_class;
+}
+
+static void start_flow(BusActor *bus, Flow *flow) {
+  FlowClass *flow_class = flow->flow_class = class_for(bus, flow);
+  settle(flow_class, bus->now);
+  flow->finish = flow_class->served + (uint64_t)flow->work;
+  heap_push(&flow_class->flows, bus->group->arena, (int64_t)flow->finish, flow);
+  count_flow(flow->path, 1, bus->now);
+  update_rates(bus, flow->path->loads);
+}
+
+static Ticks next_event(const BusActor *bus) { return MIN(bus->due, heap_least(&bus->arrivals)); }
+
+// The first time at which a message of that time could make a flow start that the bus does not know of yet.
+static Ticks horizon_after(const BusActor *bus, Ticks time) {
+  return time == TICKS_NEVER ? time : time + MAX(bus->lookahead, 1);
+}
+
+// Takes the events before the horizon, which each message brings nearer.
+static void advance(BusActor *bus, Ticks horizon) {
+  for (Ticks time = next_event(bus); time < horizon; time = next_event(bus)) {
+    g_assert(time >= bus->now);
+    bus->now = time;
+    if (time == bus->due) {
+      end_due_flows(bus);
     } else {
-      bus->alarm = bus->due;
-      signal_wait_until(&bus->signal, bus->alarm);
+      Flow *flow = heap_pop(&bus->arrivals);
+      if (flow->work > 0) {
+        start_flow(bus, flow);
+        continue;
+      }
+      inbox_post(flow->inbox, &flow->done, time);
     }
+    horizon = MIN(horizon, horizon_after(bus, time));
   }
 }
 
-static Lane *lane_for(BusActor *bus, const Flow *flow) {
-  Lane *empty = NULL;
-  for (unsigned number = 0; number < bus->lanes->len; number++) {
-    Lane *lane = bus->lanes->pdata[number];
-    if (lane->length == 0)
-      empty = lane;
-    else if (lane->direction == flow->direction && lane->link == flow->link &&
-             lane->channel_per_byte == flow->channel_per_byte &&
-             lane->link_bytes_per_byte == flow->link_bytes_per_byte && lane->least_per_byte == flow->least_per_byte)
-      return lane;
+// An alarm that was brought forward leaves its old entry in the heap.
+static Ticks next_alarm(BusActor *bus) {
+  while (bus->alarms.length > 0 && ((Alarm *)bus->alarms.entries[0].item)->time != bus->alarms.entries[0].key)
+    heap_pop(&bus->alarms);
+  return heap_least(&bus->alarms);
+}
+
+// Sets off the alarms up to the last tick whose events are all known.
+static void set_off_alarms(BusActor *bus, Ticks first) {
+  const Ticks unknown = MIN(next_event(bus), horizon_after(bus, first));
+  const Ticks known = bus->alarms_in_turn ? first : unknown - 1;
+  while (next_alarm(bus) <= known) {
+    Alarm *alarm = heap_pop(&bus->alarms);
+    alarm->time = TICKS_NEVER;
+    alarm->went_off = true;
+    inbox_post(alarm->inbox, &alarm->message, known);
   }
-  if (empty == NULL) g_ptr_array_add(bus->lanes, empty = g_new0(Lane, 1));
-  empty->direction = flow->direction;
-  empty->link = flow->link;
-  empty->channel_per_byte = flow->channel_per_byte;
-  empty->link_bytes_per_byte = flow->link_bytes_per_byte;
-  empty->least_per_byte = flow->least_per_byte;
-  return empty;
+  bus->alarmed = known;
 }
 
-void bus_size_flow(const BusActor *bus, const Cost *cost, double stretch, Flow *flow) {
-  flow->work = timebase_round(cost->bus_bytes * stretch * bus->timebase->work_per_byte);
-  flow->least_per_byte = cost->bus_least / cost->bus_bytes;
-  flow->channel_per_byte = cost->channel / cost->bus_bytes;
-  flow->link_bytes_per_byte = flow->link == NULL ? 0 : cost->bytes / cost->bus_bytes;
+// Whether nothing can reach the bus any more before that instant.
+static bool is_safe(const BusActor *bus, Ticks time, Instant instant) {
+  const Group *group = bus->group;
+  if (time == TICKS_NEVER) return false;
+  return group->every_event ? runtime_has_reached(group->origin + time, instant) : group->busy == 0;
 }
 
-void bus_carry(BusActor *bus, Flow *flow) {
-  if (flow->work == 0) return;
-  const Ticks now = engine_now();
-  retire_due_flows(bus, now);
-  Lane *lane = flow->lane = lane_for(bus, flow);
-  settle(lane, now);
-  flow->finish = lane->served + (uint64_t)flow->work;
-  heap_push(lane, flow);
-  count_flow(bus, flow, 1, now);
-  plan_ahead(bus, 1U << flow->direction, now);
-  // A newcomer mostly delays the next finish, and the bus finds that out when its alarm goes off.
-  if (bus->due < bus->alarm) signal_raise(&bus->signal);
-  while (flow->lane != NULL) signal_wait(flow->on_done);
-}
-
-static void free_lane(void *data) {
-  g_free(((Lane *)data)->heap);
-  g_free(data);
-}
-
-void bus_start(BusActor *bus, const Platform *platform, const Timebase *timebase) {
-  *bus = (BusActor){.platform = platform,
-                    .timebase = timebase,
-                    .coupled = cost_couples_directions(platform),
-                    .lanes = g_ptr_array_new_with_free_func(free_lane),
-                    .due = TICKS_NEVER};
-  engine_spawn("bus", run_bus, bus);
+void bus_run(BusActor *bus) {
+  Group *group = bus->group;
+  while (!bus->closed) {
+    const Ticks alarm = next_alarm(bus), event = next_event(bus), time = MIN(alarm, event);
+    const Instant instant = alarm < event ? group->late : INSTANT_EARLY;
+    if (!is_safe(bus, time, instant)) {
+      bus->wakes = group->every_event ? time : -1;
+      group_wait(group, &bus->waiter, time, instant);
+      continue;
+    }
+    bus->waiter.yields = 0;
+    if (bus->pause_wanted) {
+      bus->on_pause(bus->context);
+      if (bus->closed || next_event(bus) != event) continue;
+    }
+    bus->rounds++;
+    if (alarm < event) set_off_alarms(bus, alarm);
+    advance(bus, MIN(horizon_after(bus, alarm), group_clock(group) + 1));
+  }
 }
 
 void bus_close(BusActor *bus) {
   bus->closed = true;
-  signal_raise(&bus->signal);
+  group_wake(bus->group, &bus->waiter);
 }
 
-void bus_clear(BusActor *bus) { g_clear_pointer(&bus->lanes, g_ptr_array_unref); }
-
-LongTicks bus_busy(const BusActor *bus, Direction direction) {
-  return bus->busy[direction] + (bus->transfers[direction] > 0 ? engine_now() - bus->busy_since[direction] : 0);
+void bus_set_alarm(BusActor *bus, Alarm *alarm, Ticks time) {
+  if (time >= alarm->time) return;
+  alarm->time = time;
+  heap_push(&bus->alarms, bus->group->arena, time, alarm);
+  bus_notice(bus, time);
 }
 
-void bus_record_flow(const Flow *flow, State *state) {
-  state_add(state, flow->lane == NULL ? -1 : work_left(flow->lane, flow));
-  if (flow->lane != NULL) state_add(state, engine_now() - flow->lane->updated);
+Ticks bus_settled(BusActor *bus) {
+  const Ticks alarm = next_alarm(bus);
+  return MIN(bus->now, alarm);
+}
+
+void bus_reorder(BusActor *bus) {
+  for (size_t place = 0; place < bus->arrivals.length; place++) {
+    Flow *flow = bus->arrivals.entries[place].item;
+    heap_sift_up(&bus->arrivals, place, (HeapEntry){flow->done.time, flow});
+  }
+}
+
+LongTicks bus_busy(const BusActor *bus, const LinkState *link, Direction direction) {
+  return link->busy[direction] + (link->flows[direction] > 0 ? bus->now - link->busy_since[direction] : 0);
 }

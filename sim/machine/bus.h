@@ -1,55 +1,116 @@
-// The bus: an actor that shares bandwidth among the transfers in flight, and tells each when its last byte has moved.
+// The bus: the actor that shares each link's bandwidth among the flows on it, and says when each has moved its last
+// byte. It is told ahead of time when a flow will start, and takes the events in order of time.
+//
+// Since it alone sees that order, it also tells other actors when a time has been reached (`bus_remind`) and when all
+// events up to a time are known (`bus_set_alarm`).
 #pragma once
 
-#include "machine/state.h"
-#include "machine/timebase.h"
-#include "schedule/cost.h"
+#include "machine/inbox.h"
+#include "topology/topology.h"
 
-// A cluster's link in front of the bus.
+// One copy of a link.
 typedef struct {
-  int64_t transfers[DIRECTIONS];
-} Link;
-
-typedef struct Lane Lane;
-
-typedef struct Flow {
-  Direction direction;
-  Link *link;                  // or NULL
-  int64_t weight, link_weight; // the equal transfers that this one stands for, on the bus and on the link
-  int64_t work;
-  double channel_per_byte, link_bytes_per_byte, least_per_byte; // for each byte that the bus carries
-  Signal *on_done;
-  // The bus's own:
-  Lane *lane; // NULL once done
-  uint64_t finish;
-  struct Flow *next_done;
-} Flow;
-
-typedef struct {
-  const Platform *platform;
-  const Timebase *timebase;
-  bool coupled; // a change in one direction changes the rates in the other
-  GPtrArray *lanes;
-  int64_t transfers[DIRECTIONS];
-  Ticks due, alarm;
-  Flow *done;
-  Signal signal;
-  bool closed;
+  const Link *link;
+  double work_per_byte; // the unit in which flows that start on this link are counted
+  int64_t flows[DIRECTIONS];
   LongTicks busy[DIRECTIONS];
   Ticks busy_since[DIRECTIONS];
+} LinkState;
+
+// A hop's path, as one worker takes it.
+typedef struct {
+  Direction direction;
+  int length;
+  LinkState *links[MAX_PATH];
+  int64_t weights[MAX_PATH]; // the equal workers that this one stands for on each link
+  unsigned loads, feels;     // a bit for each direction of each link: those it uses, and those that change its rate
+} Path;
+
+// What a flow asks of its channel and its links, for each byte on the first link.
+typedef struct {
+  double channel, bytes[MAX_PATH], least[MAX_PATH];
+} FlowDemand;
+
+typedef struct FlowClass FlowClass;
+
+typedef struct {
+  Message done; // posted to `inbox` with the time of the last byte
+  Inbox *inbox;
+  int64_t work; // 0 for a mere reminder
+  const Path *path;
+  FlowDemand demand;
+  FlowClass *flow_class; // while it moves data
+  uint64_t finish;       // the class's `served` at which it is done
+} Flow;
+
+// Flows that always move at one rate. The class counts the work that each has received, so a change of rate costs the
+// same however many they are. `served` may wrap, since only differences are used.
+struct FlowClass {
+  const Path *path;
+  FlowDemand demand;
+  Heap flows; // by finish
+  uint64_t served;
+  double ticks_per_work;
+  Ticks updated, due;
+};
+
+typedef struct {
+  Message message; // posted to `inbox` with the time up to which all events are known
+  Inbox *inbox;
+  Ticks time; // TICKS_NEVER if it is not set
+  bool went_off;
+} Alarm;
+
+typedef struct {
+  Group *group;
+  Waiter waiter;
+  double ticks_per_cycle;
+  Ticks lookahead;     // no message from the bus can cause a flow to start sooner than this after it
+  bool alarms_in_turn; // one alarm can cause another, so they must go off one tick at a time
+  // Called before each round of events, when no other actor has work unless all are on SimGrid's clock.
+  void (*on_pause)(void *context);
+  void *context;
+  bool pause_wanted;
+
+  Ticks now;       // of the last event
+  Ticks due;       // when the next flow ends
+  Ticks alarmed;   // when alarms last went off
+  Ticks wakes;     // with `every_event`, when it will look again
+  uint64_t rounds; // in which it has posted messages
+  Heap arrivals, alarms;
+  FlowClass **classes; // those with flows, and then spare ones
+  int class_count, class_capacity;
+  bool closed;
 } BusActor;
 
-void bus_start(BusActor *bus, const Platform *platform, const Timebase *timebase);
+// The actor's body, which returns once the bus is closed.
+void bus_run(BusActor *bus);
 void bus_close(BusActor *bus);
-void bus_clear(BusActor *bus);
 
-// Sets the flow's work and rates. `stretch` multiplies its time.
-void bus_size_flow(const BusActor *bus, const Cost *cost, double stretch, Flow *flow);
+static inline void bus_notice(BusActor *bus, Ticks time) {
+  if (time <= bus->wakes) group_wake(bus->group, &bus->waiter);
+}
 
-// Blocks the calling actor until the flow's data have moved.
-void bus_carry(BusActor *bus, Flow *flow);
+// The flow will start to move data at that time, which must not be before `bus->now`.
+static inline void bus_carry(BusActor *bus, Flow *flow, Ticks time) {
+  flow->done.time = time;
+  heap_push(&bus->arrivals, bus->group->arena, time, flow);
+  bus_notice(bus, time);
+}
 
-// Ticks so far with at least one transfer in that direction.
-LongTicks bus_busy(const BusActor *bus, Direction direction);
+// The flow, which has no work, is posted when the bus reaches that time.
+static inline void bus_remind(BusActor *bus, Flow *reminder, Ticks time) { bus_carry(bus, reminder, time); }
 
-void bus_record_flow(const Flow *flow, State *state);
+// Sets the alarm, unless it is set for an earlier time.
+void bus_set_alarm(BusActor *bus, Alarm *alarm, Ticks time);
+
+// No event is still to come before this time.
+Ticks bus_settled(BusActor *bus);
+
+// Puts the arrivals in order again, after the `done.time` of some has been changed.
+void bus_reorder(BusActor *bus);
+
+// Ticks so far with at least one flow on the link in that direction.
+LongTicks bus_busy(const BusActor *bus, const LinkState *link, Direction direction);
+
+static inline int64_t flow_work_left(const Flow *flow) { return (int64_t)(flow->finish - flow->flow_class->served); }

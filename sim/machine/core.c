@@ -1,178 +1,174 @@
-// A core: the actor that runs the pipeline over its share of the steps.
-#include "machine/dma.h"
-#include "machine/exchange.h"
-#include "machine/recorder.h"
-#include "machine/scratchpad.h"
-#include "machine/staging.h"
+#include "machine/core.h"
+
+#include "machine/activity.h"
+#include "machine/failure.h"
+#include "machine/halo.h"
+#include "machine/step_cache.h"
+#include "machine/transfers.h"
 #include "machine/variation.h"
-#include "machine/watch.h"
 
-enum { STEPS_BETWEEN_REPORTS = 4096 };
+enum { STEPS_BETWEEN_REPORTS = 16384 };
 
-static const Kernel *kernel_of(const Core *core) { return &core->machine->plan->scenario->kernel; }
-
-static bool renews(const Step *step, int array) { return (step->renewed >> array & 1U) != 0; }
-
-static void await_buffer(Core *core, const Buffer *buffer, Activity activity) {
-  dma_await_admission(core);
-  core->awaited = buffer;
-  core->stalled = core->stalled || buffer->pending > 0;
-  while (buffer->pending > 0) signal_wait(&core->signal);
-  core->awaited = NULL;
-  core_spend_until(core, activity, buffer->ready);
+// With `every_event`, a core goes on only when SimGrid's clock has reached its time.
+static bool await_clock(Core *core) {
+  if (core->time <= group_clock(&core->launch->group)) return true;
+  inbox_post(&core->cluster->inbox, &core->reminder.done, core->time);
+  return false;
 }
 
-// Issues each array's get for the step that lies as far ahead as that array is deep or, before the first step, for
-// the step `opening` if the array is deep enough to want it already.
-static void issue_gets(Core *core, int64_t opening) {
-  const Plan *plan = core->machine->plan;
-  core->place = PLACE_GETS;
-  Step step;
-  int64_t generated = -1;
-  for (core->array = 0; core->array < kernel_of(core)->array_count; core->array++) {
-    const int a = core->array;
-    const int64_t lead = plan->arrays[a].depth - 1, ahead = opening < 0 ? lead : opening;
-    if (kernel_of(core)->arrays[a].direction != DIRECTION_GET || opening >= lead ||
-        ahead >= core->share.steps - core->index)
-      continue;
-    if (ahead != generated) plan_step(plan, &core->share, core->index + ahead, &step);
-    generated = ahead;
-    if (renews(&step, a))
-      dma_issue(core, a, core->index + ahead, step.moved[a], scratchpad_claim(core, a, step.box_bytes[a]));
-  }
+// A core that nothing makes wait would run to its end, and no observer would ever see it in step with the others. So
+// it waits for the bus to reach its time, unless the bus has moved since its last step.
+static bool await_bus(Core *core) {
+  BusActor *bus = &core->launch->bus;
+  const bool waits = core->round == bus->rounds && core->time >= bus->now;
+  core->round = bus->rounds;
+  if (waits) bus_remind(bus, &core->reminder, core->time);
+  return !waits;
 }
 
-static void release_inputs(Core *core, const Step *step) {
-  for (int a = 0; a < kernel_of(core)->array_count; a++)
-    if (kernel_of(core)->arrays[a].direction == DIRECTION_GET && renews(step, a)) scratchpad_release(core, a);
-}
-
-static void await_gets(Core *core, const Step *step) {
-  core->place = PLACE_AWAIT_GETS;
-  for (core->array = 0; core->array < kernel_of(core)->array_count; core->array++)
-    if (kernel_of(core)->arrays[core->array].direction == DIRECTION_GET && renews(step, core->array))
-      await_buffer(core, scratchpad_buffer(&core->grants[core->array], 0), ACTIVITY_GET_WAIT);
-  dma_await_admission(core);
-}
-
-static void retire_oldest_put(Core *core) {
-  await_buffer(core, scratchpad_buffer(&core->grants[core->array], 0), ACTIVITY_PUT_WAIT);
-  scratchpad_release(core, core->array);
-}
-
-static void claim_outputs(Core *core, const Step *step) {
-  core->place = PLACE_AWAIT_PUTS;
-  for (core->array = 0; core->array < kernel_of(core)->array_count; core->array++) {
-    const int a = core->array;
-    if (kernel_of(core)->arrays[a].direction != DIRECTION_PUT || !renews(step, a)) continue;
-    if (core->grants[a].live == core->machine->plan->arrays[a].depth) retire_oldest_put(core);
-    scratchpad_claim(core, a, step->box_bytes[a]);
-  }
-}
-
-static void compute(Core *core, const Step *step) {
-  const double cycles = step->compute_cycles * variation_of_compute(core, core->index);
-  core->place = PLACE_COMPUTE;
-  core_spend_until(core, ACTIVITY_COMPUTE, core->time + timebase_ticks(&core->machine->timebase, cycles));
-  // A core that has just stalled will mostly stall again, and that one wait can cover this time too.
-  if (!core->stalled) engine_sleep_until(core->time);
-  core->stalled = false;
-}
-
-static void issue_puts(Core *core, const Step *step) {
-  const Kernel *kernel = kernel_of(core);
-  core->place = PLACE_PUTS;
-  for (core->array = 0; core->array < kernel->array_count; core->array++) {
-    const Grant *grant = &core->grants[core->array];
-    if (kernel->arrays[core->array].direction == DIRECTION_PUT)
-      dma_issue(core, core->array, core->index, step->moved[core->array], scratchpad_buffer(grant, grant->live - 1));
-  }
-  core->place = PLACE_AWAIT_OWN_PUTS;
-  for (core->array = 0; core->array < kernel->array_count; core->array++)
-    if (kernel->arrays[core->array].direction == DIRECTION_PUT && core->machine->plan->arrays[core->array].depth == 1)
-      retire_oldest_put(core);
-}
-
-static void run_step(Core *core) {
-  const Plan *plan = core->machine->plan;
-  const bool exchanges = plan->scenario->schedule.sharing == SHARING_EXCHANGE;
-  Step step;
-  plan_step(plan, &core->share, core->index, &step);
-  if (exchanges) exchange_before_gets(core, &step);
-  if (core->index > 0) release_inputs(core, &step);
-  issue_gets(core, -1);
-  await_gets(core, &step);
-  if (exchanges)
-    exchange_after_gets(core, &step);
-  else
-    core_spend_until(core, ACTIVITY_SHARING,
-                     core->time + timebase_ticks(&core->machine->timebase, step.sharing_cycles));
-  if (step.begins_tile) claim_outputs(core, &step);
-  compute(core, &step);
-  if (step.ends_tile) issue_puts(core, &step);
-}
-
-static void report_progress(Machine *machine) {
+// An observer may recall an inner stage's later launches, so that the first is most of the work.
+static void report_progress(const Launch *launch) {
+  Machine *machine = launch->machine;
+  if (machine->observer == NULL && launch->controller != NULL) launch = launch->controller->launch;
   double done = 0;
-  for (const Core *core = machine->cores; core < machine->cores + machine->core_count; core++)
-    done += (double)core->index * (double)core->weight;
-  if (!machine->options->progress(done / (double)machine->plan->steps, machine->options->context))
+  for (const Core *core = launch->cores; core < launch->cores + launch->core_count; core++)
+    done += (double)core->index * (double)core->workers.weight;
+  if (!machine->options->progress(done / (double)launch->plan->steps, machine->options->context))
     machine_fail(machine, ERROR_FAILURE, "the simulation was stopped");
 }
 
 static void begin_step(Core *core) {
-  Machine *machine = core->machine;
-  machine->out_of_ticks = core->time > machine->last_tick;
-  if (machine->out_of_ticks)
+  Launch *launch = core->launch;
+  Machine *machine = launch->machine;
+  if (core->time > launch->last_tick) {
+    machine->out_of_ticks = true;
     machine_fail(machine, ERROR_FAILURE, "the run is too long to simulate step by step; try --tolerance or --analytic");
+  }
   if (machine->options->step_limit > 0 && machine->simulated_steps == machine->options->step_limit)
     machine_fail(machine, ERROR_STEP_LIMIT, "the simulation reached its limit of steps");
   if (++machine->simulated_steps % STEPS_BETWEEN_REPORTS == 0 && machine->options->progress != NULL)
-    report_progress(machine);
-  core->step_began = machine->skipped + core->time;
-  if (machine->recording != NULL) recorder_stop_if_done(machine);
-  if (machine->watch != NULL) watch_step(machine->watch, core);
+    report_progress(launch);
+  core->step_began = launch->skipped + core->time;
+  if (launch->leader == NULL) launch->leader = core;
+  if (launch->leader == core && launch->observed != NULL && machine->observer->step_begun(launch->observed, core))
+    launch->observer_waits = launch->bus.pause_wanted = true;
 }
 
-static void drain(Core *core) {
-  core->place = PLACE_DRAIN;
-  for (core->array = 0; core->array < kernel_of(core)->array_count; core->array++)
-    while (kernel_of(core)->arrays[core->array].direction == DIRECTION_PUT && core->grants[core->array].live > 0)
-      retire_oldest_put(core);
-  staging_finish(core);
-  engine_sleep_until(core->time);
+void core_collect(Core *controller, const LaunchResult *inner) {
+  Launch *launch = controller->launch;
+  if (inner->duration > launch->last_tick) controller->time = launch->last_tick + 1;
+  const Ticks end = controller->time + (Ticks)MIN(inner->duration, launch->last_tick);
+  if (is_recorded(launch)) recorder_add_activity(controller, SPAN_INNER_WAIT, NO_ARRAY, end);
+  // The controller only waits, so its time counts as that of the last core of the inner stage.
+  for (int activity = 0; activity < ACTIVITIES; activity++) controller->spent[activity] += inner->spent[activity];
+  controller->time = end;
+  launch->inner_margin = fmax(launch->inner_margin, inner->margin);
+  launch->extrapolated = launch->extrapolated || inner->extrapolated;
 }
 
-void core_run(void *data) {
-  Core *core = data;
-  Machine *machine = core->machine;
-  core->spent[ACTIVITY_STARTUP] = machine->skipped;
-  core_spend_until(core, ACTIVITY_STARTUP, engine_now());
-  staging_start(core);
-  machine->started_cores++;
-  for (int64_t opening = 0; opening < MIN(machine->plan->depth - 1, core->share.steps); opening++)
-    issue_gets(core, opening);
-  while (core->index < core->share.steps) {
-    begin_step(core);
-    run_step(core);
-    core->index++;
-    core->lent = core->took = false;
+static bool launch_inner(Core *core, const CostedStep *step) {
+  Machine *machine = core->launch->machine;
+  const Observer *observer = machine->observer;
+  const Stage *inner = stage_inner(core->launch->stage, step->shape);
+  const LaunchResult *known = observer != NULL ? observer->recall(observer->context, core, inner) : NULL;
+  if (known != NULL) {
+    core_collect(core, known);
+    return true;
   }
-  drain(core);
-  core->place = PLACE_ENDED;
-  core->ended = machine_now(machine);
-  if (--core->cluster->running == 0) signal_raise(&core->cluster->signal);
+  // The bus must not run ahead of this core, though its cluster has nothing to do.
+  core->launch->group.busy++;
+  core->awaited = inner;
+  core->launch->call = (Message){.kind = MESSAGE_LAUNCH, .subject = core};
+  inbox_post(&machine->inbox, &core->launch->call, 0);
+  return false;
 }
 
-void core_record(const Core *core, State *state) {
-  state_add(state, core->place);
-  if (!core_is_running(core)) return;
-  state_add(state, core->array);
-  state_add(state, core->command);
-  state_add(state, core->time - engine_now());
-  state_add(state, core->lent + 2 * core->took + 4 * core->taking + 8 * (core->awaited != NULL));
-  if (core->machine->plan->scenario->schedule.sharing == SHARING_EXCHANGE)
-    state_add(state, core->index - core->machine->cores[0].index);
-  scratchpad_record(core, state);
-  staging_record(core, state);
+static bool compute(Core *core, const CostedStep *step) {
+  const Launch *launch = core->launch;
+  if (launch->stage->inner_count > 0) return launch_inner(core, step);
+  const double variation = launch->plan->scenario->platform.variation.compute;
+  const Ticks ticks =
+      variation == 0 ? step->compute
+                     : timebase_ticks(&launch->timebase, step->compute_cycles * variation_of_compute(core, variation));
+  core_spend_until(core, SPAN_COMPUTE, NO_ARRAY, core->time + ticks);
+  return true;
+}
+
+// Goes on from the core's place in the step in hand. Returns false if the core is blocked.
+static bool run_step(Core *core) {
+  const bool has_halo = core->launch->stage->halo.engine != NULL;
+  const CostedStep *step = step_at(core->launch, &core->share, core->cursor, core->index);
+  switch (core->place) {
+  case PLACE_BEGIN:
+    begin_step(core);
+    core->place = PLACE_TAKE_EARLY;
+    if (!await_bus(core)) return false;
+    // fall through
+  case PLACE_TAKE_EARLY:
+    if (has_halo && !halo_take_early(core, step)) return false;
+    core->place = PLACE_RECLAIM;
+    // fall through
+  case PLACE_RECLAIM:
+    if (has_halo && !halo_reclaim(core)) return false;
+    if (core->index > 0) transfers_release_inputs(core, step);
+    core->place = PLACE_GETS;
+    // fall through
+  case PLACE_GETS:
+    if (!await_clock(core) || !transfers_issue_gets(core)) return false;
+    core->place = PLACE_AWAIT_GETS;
+    // fall through
+  case PLACE_AWAIT_GETS:
+    if (!transfers_await_gets(core, step)) return false;
+    core->place = PLACE_HALO;
+    // fall through
+  case PLACE_HALO:
+    if (has_halo && !halo_share(core, step)) return false;
+    core->place = PLACE_AWAIT_PUTS;
+    // fall through
+  case PLACE_AWAIT_PUTS:
+    if (step->begins_tile && !transfers_claim_outputs(core, step)) return false;
+    core->place = PLACE_COMPUTE;
+    // fall through
+  case PLACE_COMPUTE:
+    if (!await_clock(core)) return false;
+    core->place = PLACE_PUTS;
+    if (!compute(core, step)) return false;
+    // fall through
+  case PLACE_PUTS:
+    if (!await_clock(core) || (step->ends_tile && !transfers_issue_puts(core, step))) return false;
+    core->place = PLACE_AWAIT_OWN_PUTS;
+    // fall through
+  default:
+    if (step->ends_tile && !transfers_await_puts(core, false)) return false;
+  }
+  core->place = ++core->index < core->share.steps ? PLACE_BEGIN : PLACE_DRAIN;
+  return true;
+}
+
+static void start(Core *core, Ticks time) {
+  core->spent[ACTIVITY_STARTUP] = core->launch->skipped;
+  core_spend_until(core, SPAN_STARTUP, NO_ARRAY, time);
+  core->launch->started_cores++;
+  transfers_fill_rings(core);
+  core->place = PLACE_PROLOGUE;
+}
+
+static bool run_prologue(Core *core) {
+  for (; core->opening < MIN(core->launch->plan->depth - 1, core->share.steps); core->opening++)
+    if (!transfers_issue_gets(core)) return false;
+  core->place = PLACE_BEGIN;
+  return true;
+}
+
+void core_resume(Core *core, Ticks time) {
+  Launch *launch = core->launch;
+  if (core->place == PLACE_UNSTARTED) start(core, time);
+  if (core->place == PLACE_PROLOGUE && !run_prologue(core)) return;
+  while (core->place != PLACE_DRAIN)
+    if (!run_step(core)) return;
+  if (!transfers_await_puts(core, true) || !await_clock(core)) return;
+  core->place = PLACE_ENDED;
+  core->ended = launch->skipped + core->time;
+  if (launch->leader == core) launch->leader = NULL;
+  launch->ended_cores++;
 }

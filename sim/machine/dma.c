@@ -1,249 +1,200 @@
 #include "machine/dma.h"
 
+#include "machine/failure.h"
 #include "machine/recorder.h"
-#include "machine/staging.h"
 #include "machine/variation.h"
 
-struct Command {
-  GList node;
-  Core *core;
-  int array;
-  Buffer *buffer;
-  Ticks issued, setup, latency;
-  Ticks setup_ends;              // TICKS_NEVER until a channel has taken it
-  bool takes_slot, returns_slot; // of pinned memory: a staged transfer's first command, and its last
-  Ticks staging;
-  Flow flow;
-  int64_t step, number, bytes; // for a recording; the step does not count those that its core has skipped
-  Command *next_spare;
-};
-
-// Commands in order of issue, with the channels that serve them.
-typedef struct {
-  DmaEngine *dma;
-  GQueue commands; // those in service, then those that wait
-  GList *next;     // the first that waits
-  Signal signal;
-} Queue;
-
-// After those of the two directions.
-enum { BOARD_QUEUE = DIRECTIONS, QUEUES };
-
-struct DmaEngine {
-  Machine *machine;
-  Queue queues[QUEUES];
-  bool one_queue;  // for both directions
-  bool arbitrated; // commands go through `requests`
-  GQueue requests; // by time of issue, then by core
-  int64_t held, limit;
-  bool changed, closed;
-  Signal signal;
-};
-
-static void enqueue(DmaEngine *dma, Command *command) {
-  const bool on_board = dma->machine->plan->scenario->kernel.arrays[command->array].on_board;
-  Queue *queue = &dma->queues[on_board ? BOARD_QUEUE : dma->one_queue ? 0 : (int)command->flow.direction];
-  g_queue_push_tail_link(&queue->commands, &command->node);
-  if (queue->next == NULL) queue->next = &command->node;
-  dma->held++;
-  signal_raise(&queue->signal);
+// A transfer starts only when it has a full buffer to read and an empty one to fill. Returns TICKS_NEVER if it lacks
+// either, and otherwise the first time from `time` on at which it has both, which it takes.
+static Ticks take_buffers(const Port *port, Ticks time) {
+  Tokens *full = port->source != NULL ? &port->source->full : NULL;
+  Tokens *empty = port->destination != NULL ? &port->destination->empty : NULL;
+  if ((full != NULL && !tokens_any(full)) || (empty != NULL && !tokens_any(empty))) return TICKS_NEVER;
+  if (full != NULL) time = tokens_free_at(full, time);
+  if (empty != NULL) tokens_take(empty, time = tokens_free_at(empty, time));
+  if (full != NULL) tokens_take(full, time);
+  return time;
 }
 
-static void call_arbiter(DmaEngine *dma) {
-  dma->changed = true;
-  signal_raise(&dma->signal);
+// Starts the waiting commands in order, for as long as there are free channels.
+static void serve(Queue *queue) {
+  while (queue->waiting != NULL && tokens_any(&queue->channels)) {
+    Command *command = queue->waiting;
+    const Port *port = command->port;
+    Ticks start = tokens_free_at(&queue->channels, command->admitted);
+    if (command->opens && (start = take_buffers(port, start)) == TICKS_NEVER) return;
+    tokens_take(&queue->channels, start);
+    queue->waiting = command->next;
+    command->moves = start + command->setup;
+    Launch *launch = port->core->launch;
+    if (is_recorded(launch)) recorder_expect_command(command);
+    if (port->path.length > 0)
+      bus_carry(&launch->bus, &command->flow, command->moves);
+    else
+      inbox_post(command->flow.inbox, &command->flow.done, command->moves);
+  }
 }
 
-static void complete(Queue *queue, Command *command) {
-  DmaEngine *dma = queue->dma;
-  Core *core = command->core;
+static void enqueue(Command *command, Ticks time) {
+  Queue *queue = command->port->queue;
+  command->admitted = time;
+  command->previous = queue->last;
+  command->next = NULL;
+  *(queue->last != NULL ? &queue->last->next : &queue->first) = command;
+  queue->last = command;
+  if (queue->waiting != NULL) return;
+  queue->waiting = command;
+  serve(queue);
+}
+
+// When the oldest request can be admitted, as far as is known.
+static Ticks next_admission(const EngineState *engine) {
+  if (engine->requesters.length == 0) return TICKS_NEVER;
+  const Ticks time = MAX(heap_least(&engine->requesters), engine->earliest);
+  if (!engine->limited) return time;
+  return tokens_any(&engine->room) ? tokens_free_at(&engine->room, time) : TICKS_NEVER;
+}
+
+static void set_alarm(EngineState *engine) {
+  BusActor *bus = &engine->cluster->launch->bus;
+  if (bus->alarms_in_turn) engine->earliest = MAX(engine->earliest, bus->alarmed + 1);
+  bus_set_alarm(bus, &engine->alarm, next_admission(engine));
+}
+
+// Returns whether that resumes the core.
+static bool admit_oldest(EngineState *engine, Ticks time) {
+  Core *core = heap_pop(&engine->requesters);
+  Command *command = core->request;
+  core->request = command->next;
+  core->admitted = time;
+  if (engine->limited) tokens_take(&engine->room, time);
+  enqueue(command, time);
+  if (core->request != NULL) {
+    heap_push(&engine->requesters, &core->launch->arena, core->request->issued, core);
+    return false;
+  }
+  const bool waits = core->awaited == &core->request;
+  core_notify(core, &core->request, time);
+  return waits;
+}
+
+// Admits requests by their time of issue, and then by core. All of a tick are in before any is admitted, so the order
+// does not depend on which actor SimGrid ran first. A core that is resumed may make more, so that ends the round.
+static void arbitrate(EngineState *engine) {
+  if (!engine->alarm.went_off) return;
+  engine->alarm.went_off = false;
+  Ticks known = engine->alarm.message.time, decided = -1;
+  for (Ticks time = next_admission(engine); time <= known; time = next_admission(engine)) {
+    if (admit_oldest(engine, time)) known = time;
+    decided = time;
+  }
+  engine->earliest = MAX(engine->earliest, decided + 1);
+  set_alarm(engine);
+}
+
+static void request(EngineState *engine, Command *command) {
+  // A decision that is due comes before whatever other decisions of its tick have caused.
+  arbitrate(engine);
+  Core *core = command->port->core;
+  command->next = NULL;
+  if (core->request != NULL) {
+    core->requests = core->requests->next = command;
+    return;
+  }
+  core->request = core->requests = command;
+  heap_push(&engine->requesters, &core->launch->arena, command->issued, core);
+  set_alarm(engine);
+}
+
+static void pass_buffers_on(const Port *port, Ticks moved, Ticks completed) {
+  Arena *arena = &port->core->launch->arena;
+  if (port->source != NULL) {
+    tokens_give(&port->source->empty, arena, moved);
+    serve(port->source->filler);
+  }
+  if (port->destination != NULL) {
+    tokens_give(&port->destination->full, arena, completed);
+    serve(port->destination->emptier);
+  }
+}
+
+static void complete(Command *command, Ticks moved) {
+  const Port *port = command->port;
+  Launch *launch = port->core->launch;
+  Queue *queue = port->queue;
+  if (is_recorded(launch)) recorder_add_command(command, moved);
+  *(command->previous != NULL ? &command->previous->next : &queue->first) = command->next;
+  *(command->next != NULL ? &command->next->previous : &queue->last) = command->previous;
+  tokens_give(&queue->channels, &launch->arena, moved);
+  if (queue->engine->limited) {
+    tokens_give(&queue->engine->room, &launch->arena, moved);
+    if (!queue->engine->alarm.went_off) set_alarm(queue->engine);
+  }
+  const Ticks completed = moved + command->latency;
+  if (command->closes) pass_buffers_on(port, moved, completed);
+  serve(queue);
   Buffer *buffer = command->buffer;
-  const Ticks completed = engine_now() + command->latency;
-  buffer->ready = MAX(buffer->ready, completed);
-  buffer->pending--;
-  g_queue_unlink(&queue->commands, &command->node);
-  dma->held--;
-  if (command->returns_slot) staging_return_slot(core, command->array, completed, command->staging);
-  command->next_spare = dma->machine->spare_commands;
-  dma->machine->spare_commands = command;
-  if (buffer->pending == 0 && core->awaited == buffer) signal_raise(&core->signal);
-  if (dma->requests.length > 0) call_arbiter(dma);
+  if (buffer != NULL) {
+    buffer->ready = MAX(buffer->ready, completed);
+    if (--buffer->pending == 0) core_notify(port->core, buffer, moved);
+  }
+  command->next = launch->spare_commands;
+  launch->spare_commands = command;
 }
 
-static void record(const Command *command) {
-  const Span span = {.kind = command->flow.direction == DIRECTION_GET ? SPAN_GET : SPAN_PUT,
-                     .array = command->array,
-                     .step = command->step + command->core->skipped_steps,
-                     .command = command->number,
-                     .bytes = command->bytes};
-  recorder_add(command->core, span, command->setup_ends - command->setup, command->setup_ends, engine_now());
-}
-
-static void run_channel(void *data) {
-  Queue *queue = data;
-  const bool recorded = queue->dma->machine->recording != NULL;
-  Signal moved = {0};
-  while (queue->next != NULL || !queue->dma->closed) {
-    if (queue->next == NULL) {
-      signal_wait(&queue->signal);
-      continue;
-    }
-    Command *command = queue->next->data;
-    queue->next = queue->next->next;
-    if (command->takes_slot) staging_take_slot(command->core, command->array);
-    const Ticks now = engine_now();
-    command->setup_ends = MAX(command->issued, now) + command->setup;
-    if (recorded) recorder_expect(command->core, command->setup_ends - command->setup);
-    engine_sleep_until(command->setup_ends);
-    command->flow.on_done = &moved;
-    bus_carry(&queue->dma->machine->bus, &command->flow);
-    if (recorded) record(command);
-    complete(queue, command);
+void dma_run(Cluster *cluster) {
+  for (Message *message; (message = inbox_take(&cluster->dma_inbox)) != NULL;) {
+    if (message->kind == MESSAGE_MOVED)
+      complete(message->subject, message->time);
+    else
+      arbitrate(message->subject);
   }
 }
 
-// Waits until every request of a tick is in, so that their order does not depend on which actor SimGrid ran first.
-static void run_arbiter(void *data) {
-  DmaEngine *dma = data;
-  while (!dma->closed) {
-    if (!dma->changed) {
-      signal_wait(&dma->signal);
-      continue;
-    }
-    engine_await(INSTANT_ARBITRATE);
-    dma->changed = false;
-    int64_t admitted = MIN((int64_t)dma->requests.length, dma->limit - dma->held);
-    GQueue batch = G_QUEUE_INIT;
-    for (; admitted > 0; admitted--) g_queue_push_tail_link(&batch, g_queue_pop_head_link(&dma->requests));
-    while (batch.length > 0) {
-      Command *command = g_queue_pop_head_link(&batch)->data;
-      Core *core = command->core;
-      enqueue(dma, command);
-      if (--core->unadmitted == 0 && dma->limit < INT64_MAX) signal_raise(&core->signal);
-    }
+static Command *new_command(Launch *launch) {
+  Command *command = launch->spare_commands;
+  if (command != NULL) {
+    launch->spare_commands = command->next;
+    return command;
   }
-}
-
-static void request(DmaEngine *dma, Command *command) {
-  GList *before = dma->requests.tail;
-  for (; before != NULL; before = before->prev) {
-    const Command *other = before->data;
-    if (other->issued < command->issued || other->core->number <= command->core->number) break;
-  }
-  g_queue_insert_after_link(&dma->requests, before, &command->node);
-  command->core->unadmitted++;
-  call_arbiter(dma);
-}
-
-void dma_await_admission(Core *core) {
-  if (core->unadmitted == 0 || core->dma->limit == INT64_MAX) return;
-  while (core->unadmitted > 0) signal_wait(&core->signal);
-  core_spend_until(core, ACTIVITY_ISSUE, engine_now());
-}
-
-static Command *new_command(Machine *machine) {
-  Command *command = machine->spare_commands;
-  if (command == NULL) return machine_allocate(machine, sizeof *command);
-  machine->spare_commands = command->next_spare;
+  launch_check_size(launch, sizeof *command);
+  command = arena_new(&launch->arena, Command, 1);
+  command->flow.done = (Message){.kind = MESSAGE_MOVED, .subject = command};
   return command;
 }
 
-static Command *issue_command(Core *core, int array, const Cost *cost, double stretch, Buffer *buffer) {
-  Machine *machine = core->machine;
-  const Scenario *scenario = machine->plan->scenario;
-  const Ticks issue = timebase_ticks(&machine->timebase, cost->issue);
-  if (issue > 0) dma_await_admission(core);
-  core_spend_until(core, ACTIVITY_ISSUE, core->time + issue);
-  if (core->dma->arbitrated) engine_sleep_until(core->time);
-  Command *command = new_command(machine);
-  *command = (Command){.node = {.data = command},
-                       .core = core,
-                       .array = array,
-                       .buffer = buffer,
-                       .issued = core->time,
-                       .setup = timebase_ticks(&machine->timebase, cost->setup * stretch),
-                       .latency = timebase_ticks(&machine->timebase, cost->latency),
-                       .setup_ends = TICKS_NEVER,
-                       .flow = {.direction = scenario->kernel.arrays[array].direction,
-                                .link = scenario->platform.cluster.link_per_byte > 0 ? &core->cluster->link : NULL,
-                                .weight = core->weight,
-                                .link_weight = core->link_weight}};
-  bus_size_flow(&machine->bus, cost, stretch, &command->flow);
-  buffer->pending++;
-  return command;
+static void vary(Command *command, const CommandCost *cost, int64_t step) {
+  const Port *port = command->port;
+  const double factor = variation_of_transfer(port, step);
+  command->setup = timebase_ticks(&port->core->launch->timebase, cost->setup_cycles * factor);
+  if (port->path.length > 0)
+    command->flow.work = timebase_round(cost->link_bytes * factor * port->path.links[0]->work_per_byte);
 }
 
-void dma_issue(Core *core, int array, int64_t step, Transfer transfer, Buffer *buffer) {
-  const Scenario *scenario = core->machine->plan->scenario;
-  const Pieces pieces = cost_split(&scenario->platform.dma, transfer);
-  const double stretch = variation_of_transfer(core, step, array);
-  const int64_t count = pieces.full_count + pieces.rest_count;
-  const int64_t simulated_step = step - core->skipped_steps;
-  for (core->command = 0; core->command < count; core->command++) {
-    const Array *moved = &scenario->kernel.arrays[array];
-    const Transfer piece = cost_command(&pieces, core->command);
-    const Cost cost = moved->on_board ? (Cost){.setup = scenario->platform.board_per_byte * (double)piece.bytes}
-                                      : cost_of_transfer(&scenario->platform, moved->direction, piece);
-    Command *command = issue_command(core, array, &cost, stretch, buffer);
-    command->step = simulated_step;
-    command->number = core->command;
-    command->bytes = piece.bytes;
-    if (core->streams != NULL) {
-      command->takes_slot = core->command == 0;
-      command->returns_slot = core->command == count - 1;
-      command->staging = timebase_ticks(&core->machine->timebase, cost_of_staging(&scenario->platform, transfer));
-    }
-    (core->dma->arbitrated ? request : enqueue)(core->dma, command);
-  }
-}
-
-DmaEngine *dma_start(Machine *machine) {
-  const Dma *settings = &machine->plan->scenario->platform.dma;
-  DmaEngine *dma = machine_allocate(machine, sizeof *dma);
-  g_ptr_array_add(machine->engines, dma);
-  dma->machine = machine;
-  dma->one_queue = settings->shared_channels > 0 || settings->channels == 1;
-  dma->arbitrated = settings->shared_channels > 0 || settings->queue > 0;
-  dma->limit = settings->queue > 0 ? settings->queue : INT64_MAX;
-  for (int direction = 0; direction < DIRECTIONS; direction++) {
-    dma->queues[direction].dma = dma;
-    int64_t channels = machine->plan->moved_bytes[direction] > 0;
-    if (dma->one_queue) channels = direction == 0 ? MAX(settings->shared_channels, 1) : 0;
-    for (; channels > 0; channels--) engine_spawn("channel", run_channel, &dma->queues[direction]);
-  }
-  dma->queues[BOARD_QUEUE].dma = dma;
-  if (machine->plan->scenario->platform.board_per_byte > 0)
-    engine_spawn("channel", run_channel, &dma->queues[BOARD_QUEUE]);
-  if (dma->arbitrated) engine_spawn("arbiter", run_arbiter, dma);
-  return dma;
-}
-
-void dma_close(DmaEngine *dma) {
-  dma->closed = true;
-  signal_raise(&dma->signal);
-  for (Queue *queue = dma->queues; queue < dma->queues + QUEUES; queue++)
-    while (queue->signal.waiting > 0) signal_raise(&queue->signal);
-}
-
-static void record_commands(const GQueue *commands, bool by_issue, State *state) {
-  const Ticks now = engine_now();
-  state_add(state, commands->length);
-  for (const GList *node = commands->head; node != NULL; node = node->next) {
-    const Command *command = node->data;
-    const Grant *grant = &command->core->grants[command->array];
-    const int64_t age = command->buffer - grant->slots - grant->oldest;
-    state_add(state, command->core->number * MAX_ARRAYS + command->array);
-    state_add(state, age < 0 ? age + grant->slot_count : age);
-    state_add(state, (by_issue ? command->issued : MAX(command->issued, now)) - now);
-    state_add(state, command->setup);
-    state_add(state, command->staging * 4 + command->takes_slot * 2 + command->returns_slot);
-    state_add(state, command->flow.work);
-    state_add(state, command->setup_ends == TICKS_NEVER ? -1 : MAX(command->setup_ends, now) - now);
-    bus_record_flow(&command->flow, state);
-  }
-}
-
-void dma_record(const DmaEngine *dma, State *state) {
-  record_commands(&dma->requests, true, state);
-  for (int queue = 0; queue < QUEUES; queue++) record_commands(&dma->queues[queue].commands, false, state);
+void dma_issue(Port *port, const TransferCost *transfer, const CommandCost *cost, int64_t step, int64_t number,
+               Buffer *buffer) {
+  Core *core = port->core;
+  const bool has_ring = port->source != NULL || port->destination != NULL;
+  Command *command = new_command(core->launch);
+  command->flow.inbox = &core->cluster->dma_inbox;
+  command->flow.work = cost->work;
+  command->flow.path = &port->path;
+  command->flow.demand = cost->demand;
+  command->port = port;
+  command->buffer = buffer;
+  command->issued = core->time;
+  command->setup = cost->setup;
+  command->latency = cost->latency;
+  command->moves = TICKS_NEVER;
+  command->opens = has_ring && number == 0;
+  command->closes = has_ring && number == transfer->commands - 1;
+  command->step = step - core->skipped_steps;
+  command->number = number;
+  command->bytes = cost->bytes;
+  if (port->variation > 0) vary(command, cost, step);
+  if (buffer != NULL) buffer->pending++;
+  if (port->queue->engine->arbitrated)
+    request(port->queue->engine, command);
+  else
+    enqueue(command, core->time);
 }

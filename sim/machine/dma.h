@@ -1,16 +1,12 @@
-// A DMA engine: an actor for each channel and, where the queue is limited or shared, one that admits commands to it.
+// The DMA actor of a cluster runs the engines that serve the cluster's cores. It admits commands to a queue that is
+// shared or limited, gives each a channel, and completes it when the bus has moved its data.
 #pragma once
 
 #include "machine/parts.h"
 
-// An engine for one core or, if the platform says so, for a cluster.
-DmaEngine *dma_start(Machine *machine);
-void dma_close(DmaEngine *dma);
+void dma_run(Cluster *cluster);
 
-// The core issues the commands of a transfer, for that buffer. `step` chooses the draws of any variation.
-void dma_issue(Core *core, int array, int64_t step, Transfer transfer, Buffer *buffer);
-
-// Blocks the core until all that it has issued is in the queue.
-void dma_await_admission(Core *core);
-
-void dma_record(const DmaEngine *dma, State *state);
+// The core issues command `number` of the step's transfer, at its own time. An idle channel takes it at once, unless
+// the engine is arbitrated. `buffer` may be NULL.
+void dma_issue(Port *port, const TransferCost *transfer, const CommandCost *cost, int64_t step, int64_t number,
+               Buffer *buffer);

@@ -1,35 +1,136 @@
-// The parts of a running machine, as its actors see one another.
+// The state of a running machine, as its actors and its observer see it.
 #pragma once
 
 #include "machine/bus.h"
-#include "machine/machine.h"
+#include "machine/simulation.h"
+#include "machine/timebase.h"
+#include "machine/tokens.h"
+#include "schedule/cost.h"
 
 typedef struct Machine Machine;
+typedef struct Launch Launch;
 typedef struct Cluster Cluster;
-typedef struct DmaEngine DmaEngine;
+typedef struct Core Core;
 typedef struct Command Command;
-typedef struct Stream Stream;
-typedef struct Watch Watch;
+typedef struct EngineState EngineState;
 
+// The costs of one command, before variation.
+typedef struct {
+  Ticks issue, setup, latency;
+  int64_t work, bytes;
+  double setup_cycles, link_bytes; // from which variation works out `setup` and `work` anew
+  FlowDemand demand;
+} CommandCost;
+
+// One array's transfer on one hop.
+typedef struct {
+  int64_t commands;
+  CommandCost full, rest;
+  Pieces pieces;
+} TransferCost;
+
+// A step, with all that it costs worked out.
+typedef struct {
+  Ticks compute, halo;
+  double compute_cycles;
+  bool begins_tile, ends_tile, has_halo;
+  uint32_t renewed; // bit s: stream s takes a fresh buffer
+  unsigned shape;
+  struct StreamCost {
+    int64_t box_bytes;
+    TransferCost hops[MAX_HOPS];
+  } streams[];
+} CostedStep;
+
+// The costs of the steps first .. end-1 of a share, which are equal.
+typedef struct {
+  int64_t first, end;
+  const CostedStep *step;
+  CostedStep *own; // for steps that are like no other
+} StepCursor;
+
+// One of a worker's buffers, or anything else whose commands it waits for.
 typedef struct {
   int64_t pending; // commands that have yet to move their last byte
   Ticks ready;     // when the others complete
 } Buffer;
 
-// A core's buffers for one array, used in turn.
+// A core's buffers for one stream, used in turn.
 typedef struct {
   Buffer *slots;
   int64_t slot_count, slot_bytes, oldest, live;
 } Grant;
 
-// Where in its program a core is blocked.
+// Commands in the order in which they were admitted, and the channels that serve them.
+typedef struct {
+  EngineState *engine;
+  Command *first, *last; // those in service, and then those that wait
+  Command *waiting;      // the first that waits
+  Tokens channels;
+} Queue;
+
+// One copy of an engine.
+struct EngineState {
+  Cluster *cluster;
+  Queue queues[DIRECTIONS];
+  bool one_queue;  // serves both directions
+  bool arbitrated; // several cores share it, or its queue is limited
+  bool limited;
+  Tokens room;     // in a limited queue
+  Heap requesters; // the cores with commands to admit, by the time of their oldest
+  Ticks earliest;  // at which the arbiter can next decide
+  Alarm alarm;
+  EngineState *next;
+};
+
+// The buffers between two hops, or between two cores that exchange halos.
+typedef struct {
+  Tokens empty, full;
+  Queue *filler, *emptier; // that serve the hops
+} Ring;
+
+// A core's use of one hop of a stream.
+typedef struct {
+  Core *core;
+  int stream, hop;
+  double variation;
+  Queue *queue;
+  Path path;
+  Ring *source, *destination; // NULL at the stream's two ends
+  StepCursor *cursor;
+  int64_t next_step; // on an outer hop of a get: the first step that it has not looked at
+} Port;
+
+struct Command {
+  Flow flow;
+  Port *port;
+  Command *previous, *next;
+  Buffer *buffer; // or NULL
+  Ticks issued, admitted, setup, latency;
+  Ticks moves;          // when its setup ends; TICKS_NEVER until a channel has taken it
+  bool opens, closes;   // it is its transfer's first command, or its last
+  int64_t step, number; // for a recording; the step does not count those that its core has skipped
+  int64_t bytes;
+};
+
+// A core's side of a stream.
+typedef struct {
+  Grant grant;
+  int64_t depth; // how many steps its gets run ahead of the computation, or its puts behind, plus one
+  int hop_count;
+  Port ports[MAX_HOPS];
+} CoreStream;
+
+// Where a core stands in its program.
 typedef enum {
   PLACE_UNSTARTED,
+  PLACE_PROLOGUE,
+  PLACE_BEGIN,
   PLACE_TAKE_EARLY,
-  PLACE_LEND,
+  PLACE_RECLAIM,
   PLACE_GETS,
   PLACE_AWAIT_GETS,
-  PLACE_TAKE,
+  PLACE_HALO,
   PLACE_AWAIT_PUTS,
   PLACE_COMPUTE,
   PLACE_PUTS,
@@ -38,95 +139,155 @@ typedef enum {
   PLACE_ENDED,
 } Place;
 
+// Workers that behave alike. The first runs for all of them.
 typedef struct {
-  Machine *machine;
+  int64_t worker;
+  int64_t weight, cluster_weight; // how many they are, in all and in its own cluster
+} WorkerClass;
+
+// A worker: a core, a team of cores, or a controller.
+struct Core {
+  Launch *launch;
   Cluster *cluster;
-  int64_t number;              // the worker that it runs
-  int64_t weight, link_weight; // the equal workers that it stands for, in all and in its cluster
+  CoreStream *streams;
   Share share;
-  Grant *grants;   // for each array
-  Stream *streams; // for each array, or NULL without staging
-  DmaEngine *dma;
-  Signal signal;
 
-  int64_t skipped_steps;
-  int64_t index; // the step in hand; shortcuts move it on while the core is blocked
+  int64_t index; // of the step in hand; an observer may move it on
   Place place;
-  int array;       // that the place is at
-  int64_t command; // of that array's transfer
-  // The core sleeps only where that matters to others, so its own time may be ahead of the clock.
+  int turn;        // how many streams it has dealt with at that place
+  int64_t command; // the next of that stream's transfer, or -1 if the transfer has not begun
   Ticks time;
-  const Buffer *awaited;
-  bool stalled;       // since it last computed
-  int64_t unadmitted; // commands that wait for room in the engine's queue
-  bool lent, took;    // in this step: its box is there for its neighbour, and it has taken its own halo
-  bool taking;
+  const void *awaited; // the buffer, ring or engine that it is blocked on
+  uint64_t round;      // of the bus, when it began its last step
+  StepCursor *cursor;
+  Flow reminder; // whose message is the one that resumes the core
 
+  int64_t opening;             // the step whose gets the prologue issues
+  Command *request, *requests; // the oldest and the newest that are not admitted; a core has one arbitrated engine
+  Ticks admitted;              // when the last one was
+  bool queue_is_limited;
+  Buffer outer_puts; // those on further hops than the first
+
+  Ring halo; // to the next core
+  Core *lender, *taker;
+  StepCursor taker_cursor;
+  bool lent, owed; // it has offered this step's box, and it must wait for the box that it offered
+
+  WorkerClass workers;
+  int64_t skipped_steps;
   LongTicks spent[ACTIVITIES], step_began, ended;
-} Core;
+};
 
 struct Cluster {
-  Machine *machine;
+  Launch *launch;
   int64_t number;
   Core *cores;
-  int64_t core_count, running;
-  Link link;
-  bool granted;
-  Signal signal;
+  int64_t core_count;
+  Inbox inbox, dma_inbox;
 };
 
-struct Machine {
+// What a launch came to.
+typedef struct {
+  LongTicks duration, spent[ACTIVITIES], bus_busy[DIRECTIONS];
+  double margin; // as a fraction of the duration
+  bool extrapolated;
+} LaunchResult;
+
+// One run of a stage. Its times count from its own start.
+struct Launch {
+  Machine *machine;
+  const Stage *stage;
   const Plan *plan;
-  const MachineOptions *options;
+  Core *controller; // that called for it, or NULL
   Timebase timebase;
-  Ticks last_tick; // that SimGrid's clock has room for
+  Group group;
+  BusActor bus;
+  Arena arena;
+
   Core *cores;
   Cluster *clusters;
+  GArray *classes; // of WorkerClass, with a core for each
+  EngineState *engines;
+  LinkState *reported_link;
   int64_t core_count, cluster_count;
-  int64_t started_cores, ended_clusters;
-  GPtrArray *engines;
+  int stream_counts[DIRECTIONS], streams_of[DIRECTIONS][MAX_ARRAYS];
   Command *spare_commands;
-  BusActor bus;
-  Signal host_signal;
-  Watch *watch;         // or NULL
-  Recording *recording; // or NULL
-  LongTicks skipped;
-  int64_t simulated_steps;
-  bool extrapolated, completed, out_of_ticks;
-  GPtrArray *allocations;
-  size_t allocated_bytes;
-  GError *error;
+  GHashTable *costed_steps;
+
+  int64_t started_cores, ended_cores, living_actors;
+  Ticks last_tick;   // that the clock has room for
+  LongTicks epoch;   // its start, in the time of the whole run
+  LongTicks skipped; // by the observer, which is not on the clock
+  double margin_ticks, inner_margin;
+  bool extrapolated, cut_short;
+  Message call, ended; // to the host
+
+  const Core *leader; // the core whose steps the observer is told of
+  void *observed;     // the observer's own state, or NULL if it does not follow the launch
+  bool observer_waits;
+  struct {
+    LongTicks from, to;  // the window
+    LongTicks horizon;   // the latest end of any span so far
+    int64_t expected;    // commands that began before the window's end, and have not ended
+    int64_t passed;      // the leading cores that have nothing more to add
+    int64_t *next_alike; // for each worker, the next of its class, or 0
+  } recorded;
 };
 
-// Zeroed memory that lasts as long as the machine. Actors keep nothing else, since a failure ends them at any point.
-void *machine_allocate(Machine *machine, size_t bytes);
+// Whoever watches the machine in order to save it work. The machine knows nothing else of the shortcuts.
+typedef struct {
+  void *context;
+  // An array of WorkerClass, by rising worker. Unless NULL, `stand_ins` gets for each worker the one that runs for it.
+  GArray *(*classify)(const Stage *stage, int64_t *stand_ins);
+  // Gives the result that the controller's launch of an inner stage will have, if that is known.
+  const LaunchResult *(*recall)(void *context, const Core *controller, const Stage *inner);
+  // Returns the launch's `observed`, which lives in the launch's arena.
+  void *(*launched)(Launch *launch);
+  // The leader begins a step. Returns whether to call `paused` when next no actor has work.
+  bool (*step_begun)(void *observed, const Core *leader);
+  void (*paused)(void *observed);
+  void (*ended)(void *context, const Launch *launch, const LaunchResult *result);
+} Observer;
 
-_Noreturn void machine_fail(Machine *machine, ErrorKind kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
-
-static inline LongTicks machine_now(const Machine *machine) { return machine->skipped + engine_now(); }
-
-// Adds what the core does from its own time on to the machine's recording (see recorder.h).
-void recorder_add_activity(const Core *core, Activity activity, Ticks until);
+struct Machine {
+  const Topology *topology;
+  const MachineOptions *options;
+  const Observer *observer; // or NULL
+  Simulation *results;      // for each stage of the sequence
+  Ticks last_tick;          // that this run may take of SimGrid's clock
+  GPtrArray *launches;      // those under way
+  Group group;              // of the host alone
+  Inbox inbox;
+  Waiter *to_wake;
+  int64_t simulated_steps;
+  bool completed, out_of_ticks;
+  GError *error;
+};
 
 static inline bool core_is_running(const Core *core) {
   return core->place != PLACE_UNSTARTED && core->place != PLACE_ENDED;
 }
 
-// Skipped time included.
-static inline Ticks core_start(const Core *core) {
-  return timebase_ticks(&core->machine->timebase, core->share.start_cycles);
+// The stream that the core is dealing with, among those of that direction.
+static inline int core_stream(const Core *core, Direction direction) {
+  return core->launch->streams_of[direction][core->turn];
 }
 
-// Moves the core's own time on, and books the difference.
-static inline void core_spend_until(Core *core, Activity activity, Ticks time) {
-  if (core->machine->recording != NULL) recorder_add_activity(core, activity, time);
-  if (time <= core->time) return;
-  core->spent[activity] += time - core->time;
-  core->time = time;
+// Resumes the core if it is blocked on that.
+static inline void core_notify(Core *core, const void *awaited, Ticks time) {
+  if (core->awaited != awaited) return;
+  core->awaited = NULL;
+  inbox_post(&core->cluster->inbox, &core->reminder.done, time);
 }
 
-// The actors' bodies. Each one's data is its Machine, Cluster or Core.
-void host_run(void *data);
-void cluster_run(void *data);
-void core_run(void *data);
-void core_record(const Core *core, State *state);
+// Blocks the core, and returns false for the caller to pass on.
+static inline bool core_block(Core *core, const void *awaited) {
+  core->awaited = awaited;
+  return false;
+}
+
+// Whether the port's `next_step` moves on with the core's steps.
+static inline bool port_looks_ahead(const Port *port) {
+  return port->hop > 0 && port->path.direction == DIRECTION_GET &&
+         !port->core->launch->plan->arrays[port->stream].constant;
+}

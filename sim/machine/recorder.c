@@ -1,141 +1,117 @@
 #include "machine/recorder.h"
 
 #include "base/number.h"
-#include "machine/fold.h"
-
-#include <errno.h>
-#include <sys/mman.h>
+#include "machine/failure.h"
 
 // Later than any run ends, and within the range of LongTicks.
 static const long double END_OF_TIME = 0x1p120L;
 
-// One shared mapping, since a long run moves to a forked process. Only the pages in use take memory.
-struct Recording {
-  Window window;
-  bool every_event;
-  LongTicks from, to;
-  LongTicks horizon;          // the latest end of any span so far, within the window or not
-  int64_t expected;           // commands that began before `to`, and have not ended
-  int64_t passed;             // the leading cores that are known to have nothing more to add
-  int64_t length, with_folds; // spans, and the spans that they stand for
-  Span spans[MAX_SPANS];
-};
+static Recording *recording_of(const Launch *launch) { return launch->machine->options->recording; }
 
-Recording *recording_new(Window window, GError **error) {
-  Recording *recording = mmap(NULL, sizeof *recording, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (recording == MAP_FAILED) {
-    error_format(error, ERROR_FAILURE, "cannot map memory: %s", g_strerror(errno));
-    return NULL;
-  }
-  recording->window = window;
-  return recording;
+static LongTicks ticks_of(const Launch *launch, double cycles) {
+  return (LongTicks)fminl(roundl((long double)cycles * launch->timebase.ticks_per_cycle), END_OF_TIME);
 }
 
-void recording_free(Recording *recording) {
-  if (recording != NULL) munmap(recording, sizeof *recording);
-}
+// In the time of the whole run.
+static LongTicks run_time(const Launch *launch, LongTicks time) { return launch->epoch + launch->skipped + time; }
 
-GArray *recording_spans(const Recording *recording, const Plan *plan) {
-  g_autofree int64_t *stand_ins = g_new(int64_t, plan->workers);
-  g_array_unref(fold_workers(plan, recording->every_event, stand_ins));
-  // Chains the workers that each one stands for, from itself onwards. Worker 0 is never the next of any.
-  g_autofree int64_t *next = g_new0(int64_t, plan->workers);
-  for (int64_t worker = 0; worker < plan->workers; worker++) {
+void recorder_start(Launch *launch, const int64_t *stand_ins) {
+  launch->recorded.from = ticks_of(launch, recording_of(launch)->window.from);
+  launch->recorded.to = ticks_of(launch, recording_of(launch)->window.to);
+  int64_t *next = launch->recorded.next_alike = arena_new(&launch->arena, int64_t, launch->plan->workers);
+  for (int64_t worker = 0; stand_ins != NULL && worker < launch->plan->workers; worker++) {
     if (stand_ins[worker] == worker) continue;
     next[worker] = next[stand_ins[worker]];
     next[stand_ins[worker]] = worker;
   }
-  GArray *spans = g_array_sized_new(FALSE, FALSE, sizeof(Span), (guint)recording->with_folds);
-  for (int64_t number = 0; number < recording->length; number++) {
-    Span span = recording->spans[number];
-    do g_array_append_val(spans, span);
-    while ((span.worker = next[span.worker]) != 0);
-  }
-  return spans;
 }
 
-static LongTicks ticks_of(const Machine *machine, double cycles) {
-  return (LongTicks)fminl(roundl((long double)cycles * machine->timebase.ticks_per_cycle), END_OF_TIME);
+static double cycles_in_window(const Launch *launch, LongTicks time) {
+  return timebase_cycles(&launch->timebase, CLAMP(time, launch->recorded.from, launch->recorded.to));
 }
 
-void recorder_start(Machine *machine) {
-  Recording *recording = machine->recording;
-  recording->every_event = machine->options->every_event;
-  recording->from = ticks_of(machine, recording->window.from);
-  recording->to = ticks_of(machine, recording->window.to);
-  recording->horizon = recording->expected = recording->passed = recording->length = recording->with_folds = 0;
-}
-
-static double cycles_in_window(const Machine *machine, Ticks time) {
-  const Recording *recording = machine->recording;
-  return timebase_cycles(&machine->timebase, CLAMP(machine->skipped + time, recording->from, recording->to));
-}
-
-_Noreturn static void refuse_length(Machine *machine, double reached) {
-  const double from = machine->recording->window.from;
+_Noreturn static void refuse_length(const Launch *launch, double reached) {
+  const double from = recording_of(launch)->window.from;
   const double length = fmax(1, pow(10, floor(log10(reached - from)) - 1));
-  machine_fail(machine, ERROR_INPUT,
+  machine_fail(launch->machine, ERROR_INPUT,
                "the timeline passes its limit of %s slices near cycle %s; choose a part of the run, as with "
                "--trace-window %.0f..%.0f",
                number_brief(MAX_SPANS).text, number_brief(round(reached)).text, from, from + length);
 }
 
-void recorder_add(const Core *core, Span span, Ticks begin, Ticks moves, Ticks end) {
-  Machine *machine = core->machine;
-  Recording *recording = machine->recording;
-  const LongTicks first = machine->skipped + begin, last = machine->skipped + end;
-  recording->horizon = MAX(recording->horizon, last);
-  if (first >= recording->to) return;
-  recording->expected -= span.kind == SPAN_GET || span.kind == SPAN_PUT;
-  if (first < recording->from && last <= recording->from) return;
-  span.worker = core->number;
-  span.begin = cycles_in_window(machine, begin);
-  span.moves = cycles_in_window(machine, moves);
-  span.end = cycles_in_window(machine, end);
-  recording->with_folds += core->weight;
-  if (recording->with_folds > MAX_SPANS) refuse_length(machine, span.begin);
-  recording->spans[recording->length++] = span;
+// The span needs only its kind, array, step, command and bytes. Its times are those of the whole run.
+static void add(const Core *core, Span span, LongTicks begin, LongTicks moves, LongTicks end) {
+  Launch *launch = core->launch;
+  launch->recorded.horizon = MAX(launch->recorded.horizon, end);
+  if (begin >= launch->recorded.to || (begin < launch->recorded.from && end <= launch->recorded.from)) return;
+  span.begin = cycles_in_window(launch, begin);
+  span.moves = cycles_in_window(launch, moves);
+  span.end = cycles_in_window(launch, end);
+  span.outer_step = launch->controller != NULL ? launch->controller->index : NO_STEP;
+  if (launch->controller != NULL && span.array != NO_ARRAY) span.array = launch->plan->arrays[span.array].source;
+  GArray *spans = recording_of(launch)->spans;
+  span.worker = core->workers.worker;
+  do {
+    if (spans->len == MAX_SPANS) refuse_length(launch, span.begin);
+    span.cluster = span.worker / launch->plan->workers_per_cluster;
+    g_array_append_val(spans, span);
+  } while ((span.worker = launch->recorded.next_alike[span.worker]) != 0);
 }
 
-static SpanKind kind_of(const Core *core, Activity activity) {
-  static const SpanKind KINDS[ACTIVITIES] = {
-      [ACTIVITY_STARTUP] = SPAN_STARTUP,   [ACTIVITY_COMPUTE] = SPAN_COMPUTE,   [ACTIVITY_ISSUE] = SPAN_ISSUE,
-      [ACTIVITY_GET_WAIT] = SPAN_GET_WAIT, [ACTIVITY_PUT_WAIT] = SPAN_PUT_WAIT, [ACTIVITY_SHARING] = SPAN_HALO};
-  const bool exchanges = core->machine->plan->scenario->schedule.sharing == SHARING_EXCHANGE;
-  return activity == ACTIVITY_SHARING && exchanges && !core->taking ? SPAN_NEIGHBOUR_WAIT : KINDS[activity];
-}
-
-void recorder_add_activity(const Core *core, Activity activity, Ticks until) {
+void recorder_add_activity(const Core *core, SpanKind kind, int stream, Ticks until) {
+  const Launch *launch = core->launch;
+  const LongTicks begin = kind == SPAN_STARTUP ? launch->epoch : run_time(launch, core->time);
+  const LongTicks end = run_time(launch, until);
   // A step that takes no time is still the target of its gets.
-  if (until <= core->time && activity != ACTIVITY_COMPUTE) return;
-  const int arrays = core->machine->plan->scenario->kernel.array_count;
-  const bool on_array = (activity == ACTIVITY_GET_WAIT || activity == ACTIVITY_PUT_WAIT) && core->array < arrays;
-  const bool in_step = activity != ACTIVITY_STARTUP && core->index < core->share.steps;
-  Span span = {.kind = kind_of(core, activity),
-               .array = on_array ? core->array : NO_ARRAY,
-               .step = in_step ? core->index : NO_STEP};
-  for (int a = 0; a < arrays; a++) span.bytes += core->grants[a].live * core->grants[a].slot_bytes;
-  recorder_add(core, span, core->time, core->time, until);
+  if (end <= begin && kind != SPAN_COMPUTE && kind != SPAN_INNER_WAIT) return;
+  const bool in_step = kind != SPAN_STARTUP && core->index < core->share.steps;
+  Span span = {.kind = kind, .array = stream, .step = in_step ? core->index : NO_STEP};
+  for (int s = 0; s < launch->stage->stream_count; s++)
+    span.bytes += core->streams[s].grant.live * core->streams[s].grant.slot_bytes;
+  add(core, span, begin, begin, end);
 }
 
-void recorder_expect(const Core *core, Ticks begin) {
-  const Machine *machine = core->machine;
-  machine->recording->expected += machine->skipped + begin < machine->recording->to;
+static bool begins_in_time(const Command *command) {
+  const Launch *launch = command->port->core->launch;
+  return run_time(launch, command->moves - command->setup) < launch->recorded.to;
 }
 
-void recorder_stop_if_done(Machine *machine) {
-  Recording *recording = machine->recording;
-  if (machine_now(machine) <= recording->to || recording->expected > 0) return;
-  for (; recording->passed < machine->core_count; recording->passed++) {
-    const Core *core = &machine->cores[recording->passed];
-    if (core->place != PLACE_ENDED && machine->skipped + core->time < recording->to) return;
+void recorder_expect_command(const Command *command) {
+  command->port->core->launch->recorded.expected += begins_in_time(command);
+}
+
+void recorder_add_command(const Command *command, Ticks end) {
+  const Port *port = command->port;
+  Launch *launch = port->core->launch;
+  launch->recorded.expected -= begins_in_time(command);
+  const bool gets = port->path.direction == DIRECTION_GET;
+  const LongTicks begin = run_time(launch, command->moves - command->setup);
+  Span span = {.kind = gets ? SPAN_GET : SPAN_PUT,
+               .array = port->stream,
+               .step = command->step + port->core->skipped_steps,
+               .command = command->number,
+               .bytes = command->bytes};
+  if (port->hop > 0) span = (Span){.kind = SPAN_STAGING, .array = span.array, .step = gets ? span.step : NO_STEP};
+  add(port->core, span, begin, port->hop > 0 ? begin : run_time(launch, command->moves), run_time(launch, end));
+}
+
+bool recorder_is_done(Launch *launch) {
+  if (run_time(launch, bus_settled(&launch->bus)) <= launch->recorded.to || launch->recorded.expected > 0) return false;
+  for (; launch->recorded.passed < launch->core_count; launch->recorded.passed++) {
+    const Core *core = &launch->cores[launch->recorded.passed];
+    if (core->place == PLACE_UNSTARTED) return false;
+    if (core->place != PLACE_ENDED && run_time(launch, core->time) < launch->recorded.to) return false;
   }
-  machine->completed = true;
-  engine_stop();
+  return true;
 }
 
-// Actors add spans that lie ahead of the clock. A skip moves those on without adding them again.
-int64_t recorder_room(const Machine *machine, LongTicks period) {
-  const LongTicks room = machine->recording->from - 1 - MAX(machine->recording->horizon, machine_now(machine));
+bool recorder_misses(const Launch *launch, Ticks begin, LongTicks duration) {
+  return run_time(launch, begin) >= launch->recorded.to || run_time(launch, begin + duration) < launch->recorded.from;
+}
+
+// Actors add spans that lie ahead of the bus. A skip moves those on without adding them again.
+int64_t recorder_room(const Launch *launch, LongTicks period) {
+  const LongTicks reached = MAX(launch->recorded.horizon, run_time(launch, launch->bus.now));
+  const LongTicks room = launch->recorded.from - 1 - reached;
   return room < 0 ? 0 : (int64_t)MIN(room / MAX(period, 1), INT64_MAX);
 }

@@ -1,18 +1,25 @@
-// The actors' side of a recording. Call these only if the machine has one.
+// Adds spans to the run's recording. Call these only if it has one.
 #pragma once
 
 #include "machine/parts.h"
 
-void recorder_start(Machine *machine);
+static inline bool is_recorded(const Launch *launch) { return launch->machine->options->recording != NULL; }
 
-// Times are on the machine's clock. The span needs only its kind, array, step, command and bytes.
-void recorder_add(const Core *core, Span span, Ticks begin, Ticks moves, Ticks end);
+// `stand_ins` has for each worker the one that runs for it, or is NULL if each runs for itself.
+void recorder_start(Launch *launch, const int64_t *stand_ins);
 
-// A command is added when it ends. This announces it when it begins, so that the run lasts until then.
-void recorder_expect(const Core *core, Ticks begin);
+// What the core does from its own time on. `stream` may be NO_ARRAY.
+void recorder_add_activity(const Core *core, SpanKind kind, int stream, Ticks until);
 
-// Ends the run if nothing more can fall within the window.
-void recorder_stop_if_done(Machine *machine);
+// A command is added when it ends. It is announced when a channel takes it, so that the run lasts until then.
+void recorder_expect_command(const Command *command);
+void recorder_add_command(const Command *command, Ticks end);
+
+// Whether nothing more of the launch can fall within the window. Ask only while no actor has work that is due.
+bool recorder_is_done(Launch *launch);
+
+// Whether a stretch of the launch's time lies outside the window.
+bool recorder_misses(const Launch *launch, Ticks begin, LongTicks duration);
 
 // How many periods of that length can be skipped without losing anything of the window.
-int64_t recorder_room(const Machine *machine, LongTicks period);
+int64_t recorder_room(const Launch *launch, LongTicks period);

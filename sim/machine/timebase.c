@@ -1,63 +1,107 @@
 #include "machine/timebase.h"
 
-#include "schedule/cost.h"
+#include "topology/hop_cost.h"
 
 // Powers of two: the ticks in a mean step, at least and at most, and in a whole run where those limits allow.
 enum { COARSEST_STEP = 28, FINEST_STEP = 40, USUAL_RUN = 44, LONGEST_WAIT = 48 };
 
 typedef struct {
-  const Plan *plan;
-  double slowest_per_byte;
-  double total, longest; // cycles of the steps, with nothing overlapped and every transfer at its slowest
+  const Link *links;
+  double slowest_per_byte[MAX_LINKS]; // of the flows that start on each link
+  const Stage *stage;
+  double total, longest; // cycles of the stage's steps, with nothing overlapped and every transfer at its slowest
 } Lengths;
 
-static double slowest_per_byte(const Plan *plan) {
-  const Platform *platform = &plan->scenario->platform;
-  const int64_t channels = MAX(platform->dma.shared_channels, platform->bus.duplex == DUPLEX_HALF ? 2 : 1);
-  const double most = (double)(plan->workers * channels);
-  double slowest = platform->cluster.link_per_byte * (double)(MIN(plan->workers, plan->workers_per_cluster) * channels);
-  for (int a = 0; a < plan->scenario->kernel.array_count; a++) {
-    const Direction direction = plan->scenario->kernel.arrays[a].direction;
-    const Curve *alpha = &platform->bus.costs[direction].per_byte;
-    slowest = fmax(slowest, platform->dma.costs[direction].per_byte);
-    const double largest = (double)MAX(plan->arrays[a].buffer_bytes, 1);
-    slowest = fmax(slowest, platform->bus.costs[direction].per_command * most / largest);
-    for (int point = 0; point <= alpha->count; point++) {
-      const double transfers = point < alpha->count ? fmin(most, (double)alpha->points[point].at) : most;
-      slowest = fmax(slowest, fmax(cost_per_bus_byte(platform, direction, transfers, false),
-                                   cost_per_bus_byte(platform, direction, transfers, true)));
-    }
+static double slowest_on_link(const BusCosts *link, double most_flows, double largest_bytes) {
+  double slowest = link->per_command * most_flows / largest_bytes;
+  for (int point = 0; point <= link->per_byte.count; point++) {
+    const double flows =
+        point < link->per_byte.count ? fmin(most_flows, (double)link->per_byte.points[point].at) : most_flows;
+    slowest = fmax(slowest, fmax(link_per_byte(link, flows, false), link_per_byte(link, flows, true)));
   }
   return slowest;
 }
 
+static void find_slowest(Lengths *lengths, const Stage *stage) {
+  for (int s = 0; s < stage->stream_count; s++) {
+    const Stream *stream = &stage->streams[s];
+    const double largest = (double)MAX(stage->plan->arrays[s].buffer_bytes, 1) * stream->unit_bytes;
+    for (const Hop *hop = stream->hops; hop < stream->hops + stream->hop_count; hop++) {
+      if (hop->path_length == 0) continue;
+      const Dma *dma = &hop->engine->dma;
+      const int64_t channels = MAX(dma->shared_channels, hop->path[0]->rates.duplex == DUPLEX_HALF ? 2 : 1);
+      double *slowest = &lengths->slowest_per_byte[hop->path[0] - lengths->links];
+      *slowest = fmax(*slowest, dma->costs[stream->direction].per_byte);
+      for (int l = 0; l < hop->path_length; l++) {
+        const double most_flows = (double)(link_sharers(hop->path[l], stage->plan) * channels);
+        *slowest = fmax(*slowest, slowest_on_link(&hop->path[l]->rates.costs[stream->direction], most_flows, largest));
+      }
+    }
+  }
+}
+
+static double command_cycles(const Lengths *lengths, const Stream *stream, const Hop *hop, const Transfer *command) {
+  const HopCost cost = hop_cost(hop, stream->direction, command, stream->unit_bytes);
+  if (hop->path_length == 0) return hop_cost_alone(hop, &cost);
+  const LinkUse slowest = {cost.uses[0].bytes, lengths->slowest_per_byte[hop->path[0] - lengths->links],
+                           cost.uses[0].least, (double)lengths->stage->plan->workers};
+  return cost.issue + cost.setup + transfer_data_cycles(cost.channel, &slowest, 1);
+}
+
 static void measure_step(const Step *step, int64_t count, void *context) {
   Lengths *lengths = context;
-  const Scenario *scenario = lengths->plan->scenario;
-  double cycles = step->compute_cycles + step->sharing_cycles;
-  for (int a = 0; a < scenario->kernel.array_count; a++) {
-    const Cost cost = cost_of_transfer(&scenario->platform, scenario->kernel.arrays[a].direction, step->moved[a]);
-    const double on_bus =
-        fmax(cost.bus_bytes * lengths->slowest_per_byte, cost.bus_least * (double)lengths->plan->workers);
-    cycles += cost.issue + cost.setup + fmax(cost.channel, on_bus) +
-              cost_of_staging(&scenario->platform, step->moved[a]) +
-              cost.latency / (double)lengths->plan->arrays[a].depth;
-    lengths->longest = fmax(lengths->longest, cost.latency);
+  const Stage *stage = lengths->stage;
+  double cycles = (stage->inner_count > 0 ? 0 : step->compute_cycles) + step->sharing_cycles;
+  for (int s = 0; s < stage->stream_count; s++) {
+    const Stream *stream = &stage->streams[s];
+    for (const Hop *hop = stream->hops; hop < stream->hops + stream->hop_count && step->moved[s].bytes > 0; hop++) {
+      const Pieces pieces = hop_split(hop, step->moved[s]);
+      const double latency = hop->engine->dma.costs[stream->direction].latency;
+      cycles += (double)pieces.full_count * command_cycles(lengths, stream, hop, &pieces.full) +
+                latency / (double)stage->plan->arrays[s].depth;
+      if (pieces.rest_count > 0)
+        cycles += (double)pieces.rest_count * command_cycles(lengths, stream, hop, &pieces.rest);
+      lengths->longest = fmax(lengths->longest, latency);
+    }
   }
   lengths->total += cycles * (double)count;
   lengths->longest = fmax(lengths->longest, cycles);
 }
 
-Timebase timebase_choose(const Plan *plan) {
+static void measure_stage(Lengths *lengths, const Stage *stage) {
+  const Plan *plan = stage->plan;
   const Share first = plan_share(plan, 0), last = plan_share(plan, plan->workers - 1);
-  Lengths lengths = {plan, slowest_per_byte(plan), 0, fmax(first.start_cycles, last.start_cycles)};
-  plan_tally(plan, 0, plan->steps, first.team, measure_step, &lengths);
+  lengths->stage = stage;
+  lengths->total = 0;
+  lengths->longest = fmax(lengths->longest, fmax(first.start_cycles, last.start_cycles));
+  plan_tally(plan, 0, plan->steps, first.team, measure_step, lengths);
+}
+
+// Infinite if the stage's steps take no time.
+static double wanted_ticks_per_cycle(const Lengths *lengths, int64_t launches) {
+  const Plan *plan = lengths->stage->plan;
+  const double steps = (double)plan_share(plan, 0).steps * (double)launches;
+  return ldexp((double)plan->steps / lengths->total, CLAMP(USUAL_RUN - ilogb(steps), COARSEST_STEP, FINEST_STEP));
+}
+
+Timebase timebase_choose(const Topology *topology, const Stage *stage) {
+  Lengths lengths = {.links = topology->links};
+  find_slowest(&lengths, stage);
+  for (int n = 0; n < stage->inner_count; n++) find_slowest(&lengths, &stage->inner[n]);
+  measure_stage(&lengths, stage);
+  double wanted = wanted_ticks_per_cycle(&lengths, 1);
+  for (int n = 0; n < stage->inner_count; n++) {
+    // The inner steps are the short ones, and a whole launch of them is one wait of the controller.
+    measure_stage(&lengths, &stage->inner[n]);
+    lengths.longest = fmax(lengths.longest, lengths.total / (double)stage->inner[n].plan->workers);
+    if (n == 0 && lengths.total > 0) wanted = wanted_ticks_per_cycle(&lengths, stage->plan->steps);
+  }
   if (lengths.longest == 0) return (Timebase){.ticks_per_cycle = 1, .timeless = true};
-  const int step_bits = CLAMP(USUAL_RUN - ilogb((double)first.steps), COARSEST_STEP, FINEST_STEP);
-  const double wanted =
-      fmin(ldexp((double)plan->steps / lengths.total, step_bits), ldexp(1 / lengths.longest, LONGEST_WAIT));
+  wanted = fmin(wanted, ldexp(1 / lengths.longest, LONGEST_WAIT));
   // A multiple of a power of ten, so that costs written in decimal are whole numbers of ticks.
-  double ticks_per_cycle = pow(10, floor(log10(wanted)));
-  while (ticks_per_cycle < wanted) ticks_per_cycle *= 2;
-  return (Timebase){ticks_per_cycle, ticks_per_cycle * lengths.slowest_per_byte, false};
+  Timebase timebase = {.ticks_per_cycle = pow(10, floor(log10(wanted)))};
+  while (timebase.ticks_per_cycle < wanted) timebase.ticks_per_cycle *= 2;
+  for (int l = 0; l < topology->link_count; l++)
+    timebase.work_per_byte[l] = timebase.ticks_per_cycle * lengths.slowest_per_byte[l];
+  return timebase;
 }

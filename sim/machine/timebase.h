@@ -1,18 +1,20 @@
 // The length of a tick. It is chosen from the length of a step, not of the run, so a long run is as precise as a short.
 #pragma once
 
-#include "machine/engine.h"
-#include "schedule/plan.h"
+#include "machine/ticks.h"
+#include "topology/topology.h"
 
 #include <math.h>
 
 typedef struct {
   double ticks_per_cycle;
-  double work_per_byte; // the bus counts work in units that take at most a tick, even under full contention
-  bool timeless;        // every cost is zero
+  // The bus counts a flow in units that take at most a tick, even under full contention. They go by its first link.
+  double work_per_byte[MAX_LINKS];
+  bool timeless; // every cost is zero
 } Timebase;
 
-Timebase timebase_choose(const Plan *plan);
+// For a stage of the topology's sequence, and its inner stages.
+Timebase timebase_choose(const Topology *topology, const Stage *stage);
 
 static inline Ticks timebase_round(double ticks) { return llrint(ticks); }
 

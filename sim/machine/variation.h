@@ -3,7 +3,7 @@
 
 #include "machine/parts.h"
 
-// A team computes for as long as its slowest core.
-double variation_of_compute(const Core *core, int64_t step);
+// For the step in hand. A team computes for as long as its slowest core.
+double variation_of_compute(const Core *core, double fraction);
 
-double variation_of_transfer(const Core *core, int64_t step, int array);
+double variation_of_transfer(const Port *port, int64_t step);

@@ -48,6 +48,9 @@ static void print_schedule(FILE *stream, const Scenario *scenario, const Result 
   if (result->steps != result->tiles) fprintf(stream, ", in %s steps", count_text(result->steps).text);
   fputc('\n', stream);
   print_chosen_keys(stream, scenario);
+  if (!result->translated) return;
+  print_label(stream, "Modelled as");
+  fputs(TRANSLATION_NOTE "\n", stream);
 }
 
 // Leaves the line open.
@@ -78,7 +81,11 @@ static bool spread_is_notable(const Result *result) {
 static void print_simulated(FILE *stream, const Result *result) {
   const double makespan = result->simulation.makespan_cycles;
   print_cycles(stream, STYLE_BOLD, "Simulated", makespan, result);
-  fputs(result->simulation.extrapolated ? "  (extrapolated)\n" : "\n", stream);
+  const double margin = result->simulation.margin_cycles;
+  if (margin > 0)
+    fprintf(stream, "  (extrapolated, ±%s cycles at 95%% confidence)\n", number_brief(ceil(margin)).text);
+  else
+    fputs(result->simulation.extrapolated ? "  (extrapolated)\n" : "\n", stream);
   if (result->scatter.deviation > 0) {
     print_label(stream, "  scatter");
     fprintf(stream, "deviation %s; 5%% %s, median %s, 95%% %s\n", number_brief(result->scatter.deviation).text,

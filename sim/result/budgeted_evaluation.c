@@ -1,8 +1,8 @@
 #include "result/budgeted_evaluation.h"
 
-#include "machine/fold.h"
 #include "result/levels.h"
 #include "schedule/cost.h"
+#include "shortcuts/symmetry.h"
 
 #include <math.h>
 
@@ -24,8 +24,9 @@ typedef struct {
 
 static RunCost cost_of_run(const Levels *levels) {
   const Plan *plan = &levels->outer;
-  g_autoptr(GArray) folds = fold_workers(plan, false, NULL);
-  const double cores = folds->len;
+  g_autofree Topology *topology = levels_topology(levels);
+  g_autoptr(GArray) classes = symmetry_classes(topology->stages, NULL);
+  const double cores = classes->len;
   double commands = 0;
   for (int a = 0; a < plan->scenario->kernel.array_count; a++) commands += (double)plan->arrays[a].commands;
   const double most = levels->middle != NULL ? (double)MAX(levels->steps, plan->steps)

@@ -72,6 +72,8 @@ GETTER(spread, cell_number(result->spread_makespan_cycles))
 GETTER(spread_accuracy, cell_text(isnan(result->spread_makespan_cycles) ? NULL
                                   : result->spread_estimated            ? "estimated"
                                                                         : "exact"))
+GETTER(margin, cell_number(result->simulation.margin_cycles > 0 ? result->simulation.margin_cycles : NAN))
+GETTER(modelled_as, cell_text(result->translated ? "equivalent DMA" : "written"))
 
 static const Column COLUMNS[] = {
     {"status", "", "`ok`, `infeasible` or `error`", get_status, NEEDS_NOTHING},
@@ -126,6 +128,10 @@ static const Column COLUMNS[] = {
      get_spread, NEEDS_SIMULATION},
     {"spread_accuracy", "", "`exact`, or `estimated` if that makespan is extrapolated or predicted",
      get_spread_accuracy, NEEDS_SIMULATION},
+    {"makespan_margin_cycles", "cycles",
+     "under `--tolerance`: half the width of the makespan's 95% confidence interval", get_margin, NEEDS_SIMULATION},
+    {"modelled_as", "", "`written`, or `equivalent DMA` for direct and staged access, which are translated into that",
+     get_modelled_as, NEEDS_PREDICTION},
 };
 enum { COLUMN_COUNT = G_N_ELEMENTS(COLUMNS) };
 G_STATIC_ASSERT((int)COLUMN_COUNT <= (int)MAX_RESULT_COLUMNS);

@@ -1,50 +1,28 @@
 #include "result/estimate.h"
 
 #include "models/dataflow.h"
+#include "shortcuts/simulate.h"
+#include "topology/dataflow_board.h"
 
-// Enough that the kernel never waits for a buffer while its streams keep up.
-enum { CHUNK_BUFFERS = 4 };
-// The machine counts whole bytes, so its byte stands for this part of the longest time in a phase's chunk.
-static const double BYTES_IN_A_CHUNK = 1e9;
+#include <string.h>
 
-// A phase is one core with a loop over the chunks and an array for each path. A cycle stands for a second.
-static void lower_phase(const Design *design, const PhaseTimes *times, double longest, Scenario *scenario) {
-  const double chunks = (double)design->chunks, per_byte = longest / chunks / BYTES_IN_A_CHUNK;
-  Platform *platform = &scenario->platform;
-  platform->clusters = platform->cores = 1;
-  platform->scratchpad.size = INT64_MAX;
-  platform->dma.channels = 2;
-  platform->board_per_byte = per_byte;
-  for (int direction = 0; direction < DIRECTIONS; direction++)
-    platform->bus.costs[direction].per_byte = (Curve){1, {{1, per_byte}}};
-  Kernel *kernel = &scenario->kernel;
-  kernel->loops[kernel->loop_count++] = (Loop){.name = "chunk", .trips = design->chunks};
-  kernel->compute = times->compute_seconds / chunks;
-  for (int path = 0; path < STREAM_PATHS; path++) {
-    const int64_t bytes = llround(times->path_seconds[path] / longest * BYTES_IN_A_CHUNK);
-    if (bytes == 0) continue;
-    const Direction direction = path == PATH_PCIE_IN || path == PATH_LMEM_READ ? DIRECTION_GET : DIRECTION_PUT;
-    kernel->arrays[kernel->array_count] = array_over_loops("stream", direction, bytes, 1);
-    kernel->arrays[kernel->array_count++].on_board = path >= PATH_LMEM_READ;
-  }
-  scenario->schedule = (Schedule){.cores = 1, .tile = {1}, .buffers = CHUNK_BUFFERS};
-}
-
-static bool simulate_phase(const Design *design, const PhaseTimes *times, const MachineOptions *options,
-                           Estimate *estimate, GError **error) {
-  estimate->simulated_seconds = 0;
-  if (estimate->engine_seconds == 0) return true;
-  g_autofree Scenario *scenario = g_new0(Scenario, 1);
-  lower_phase(design, times, estimate->engine_seconds, scenario);
-  g_auto(Plan) plan;
-  Simulation simulation;
-  if (!plan_init(&plan, scenario, error) || !machine_run(&plan, options, &simulation, error)) return false;
-  estimate->simulated_seconds = simulation.makespan_cycles;
+// Fills in each phase's simulated time, and then their total.
+static bool simulate_design(const Design *design, const PhaseWork *work, const MachineOptions *options,
+                            Estimate *estimates, GError **error) {
+  g_auto(DataflowBoard) board;
+  g_autofree Simulation *phases = g_new(Simulation, design->phase_count);
+  if (!dataflow_board_init(&board, design, work, error) || !simulate_topology(board.topology, options, phases, error))
+    return false;
+  Estimate *total = &estimates[design->phase_count];
+  total->simulated_seconds = 0;
+  for (int p = 0; p < design->phase_count; p++)
+    total->simulated_seconds += estimates[p].simulated_seconds = phases[p].makespan_cycles;
   return true;
 }
 
 bool estimate_design(const Design *design, const ResultOptions *options, Estimate *estimates, GError **error) {
-  Estimate total = {.is_total = true};
+  Estimate total = {.simulated_seconds = NAN, .is_total = true};
+  g_autofree PhaseWork *work = g_new(PhaseWork, design->phase_count);
   for (int p = 0; p < design->phase_count; p++) {
     PhaseTimes times;
     if (!model_phase(design, &design->phases[p], &times, error)) return false;
@@ -57,17 +35,17 @@ bool estimate_design(const Design *design, const ResultOptions *options, Estimat
                         io_seconds,
                         .engine_seconds = fmax(times.compute_seconds, io_seconds),
                         .simulated_seconds = NAN};
-    if (!options->analytic && !simulate_phase(design, &times, &options->machine, phase, error)) return false;
+    work[p].compute_seconds = times.compute_seconds;
+    memcpy(work[p].bytes, times.bytes, sizeof times.bytes);
     total.pipes = design->phase_count == 1 ? phase->pipes : 0;
     total.compute_seconds += phase->compute_seconds;
     total.pcie_seconds += phase->pcie_seconds;
     total.lmem_seconds += phase->lmem_seconds;
     total.io_seconds += phase->io_seconds;
     total.engine_seconds += phase->engine_seconds;
-    total.simulated_seconds += phase->simulated_seconds;
   }
   estimates[design->phase_count] = total;
-  return true;
+  return options->analytic || simulate_design(design, work, &options->machine, estimates, error);
 }
 
 const char *const ESTIMATE_NAMES[] = {"status",

@@ -5,6 +5,8 @@
 #include "schedule/cost.h"
 #include "schedule/legality/legality.h"
 #include "schedule/middle.h"
+#include "shortcuts/simulate.h"
+#include "topology/chip.h"
 
 #include <math.h>
 
@@ -48,6 +50,7 @@ static bool plan_middle(Levels *levels, GError **error) {
     if (count == 0) continue;
     Inner *inner = g_new(Inner, 1);
     g_ptr_array_add(middle->inners, inner);
+    middle->cycles[shape] = 0;
     inner->shape = shape;
     inner->count = count;
     middle_inner(levels->scenario, &levels->outer, shape, &inner->scenario);
@@ -148,29 +151,25 @@ double levels_spread_launch(Levels *levels) {
   return levels_launch_to_spread(levels->scenario, levels->active_cores, levels_balance(levels));
 }
 
+Topology *levels_topology(const Levels *levels) {
+  g_autofree InnerPlan *inner = g_new(InnerPlan, inner_count(levels));
+  for (unsigned n = 0; n < inner_count(levels); n++)
+    inner[n] = (InnerPlan){&inner_at(levels, n)->plan, inner_at(levels, n)->shape};
+  return chip_topology(&levels->outer, inner, (int)inner_count(levels));
+}
+
 bool levels_simulate(Levels *levels, const MachineOptions *options, Simulation *simulation, GError **error) {
-  Simulation within = {0};
-  MachineOptions unrecorded = *options;
-  unrecorded.recording = NULL;
-  for (unsigned n = 0; n < inner_count(levels); n++) {
-    const Inner *inner = inner_at(levels, n);
-    Simulation one;
-    if (!machine_run(&inner->plan, &unrecorded, &one, error)) return false;
-    levels->middle->cycles[inner->shape] = one.makespan_cycles;
-    simulation_add(&within, &one, (double)inner->count);
-  }
-  if (!machine_run(&levels->outer, options, simulation, error)) return false;
+  // Extrapolation compares the controller's steps by their predicted times.
+  if (options->tolerance > 0) model_inners(levels, model_predict);
+  g_autofree Topology *topology = levels_topology(levels);
+  if (!simulate_topology(topology, options, simulation, error)) return false;
   if (levels->lowering != NULL && !levels->lowering->summary.exact) simulation->extrapolated = true;
-  if (levels->middle == NULL) return true;
-  // What the controller took for computing is the cores' whole time, which they spent in several ways.
-  simulation->activity_cycles[ACTIVITY_COMPUTE] = 0;
-  within.makespan_cycles = within.bus_busy_cycles[DIRECTION_GET] = within.bus_busy_cycles[DIRECTION_PUT] = 0;
-  simulation_add(simulation, &within, 1);
   return true;
 }
 
 void simulation_add(Simulation *sum, const Simulation *one, double times) {
   sum->makespan_cycles += one->makespan_cycles * times;
+  sum->margin_cycles += one->margin_cycles * times;
   for (int activity = 0; activity < ACTIVITIES; activity++)
     sum->activity_cycles[activity] += one->activity_cycles[activity] * times;
   for (int direction = 0; direction < DIRECTIONS; direction++)

@@ -1,9 +1,8 @@
 // A scenario as checked plans: one or, with a middle memory, an outer one and an inner one for each shape of middle
-// tile. The cores start each middle tile afresh on a link of their own, so an inner run depends on its shape alone,
-// and stands in the outer plan as the time for which a step computes.
+// tile. To the analytic models, an inner plan's time is that for which a step of the outer plan computes.
 #pragma once
 
-#include "machine/machine.h"
+#include "machine/simulation.h"
 #include "models/models.h"
 #include "schedule/access/access.h"
 
@@ -37,7 +36,9 @@ double levels_spread_launch(Levels *levels);
 // The same where the balance is known already.
 double levels_launch_to_spread(const Scenario *scenario, int64_t cores, Balance balance);
 
-// A recording is of the outer plan.
+// The caller frees it with g_free, before clearing the plans.
+Topology *levels_topology(const Levels *levels);
+
 bool levels_simulate(Levels *levels, const MachineOptions *options, Simulation *simulation, GError **error);
 
 // Adds one simulation's times, multiplied by `times`, to a sum.

@@ -30,6 +30,7 @@ static void count(const Levels *levels, Result *result) {
   const Plan *outer = &levels->outer;
   const Lowering *lowering = levels->lowering;
   result->iterations = lowering != NULL ? lowering->original.iterations : outer->iterations;
+  result->translated = lowering != NULL;
   result->lanes = lowering != NULL ? lowering->summary : (LanesSummary){0};
   result->refetched_bytes = 0;
   const Plan *boxes = lowering != NULL ? &lowering->original : outer;
@@ -90,7 +91,7 @@ static bool simulate(Levels *levels, const MachineOptions *options, Simulation *
 
 static void forget_times(Result *result) {
   result->simulated = result->spread_estimated = false;
-  result->simulation = (Simulation){.makespan_cycles = NAN, .bus_busy_cycles = {NAN, NAN}};
+  result->simulation = (Simulation){.makespan_cycles = NAN, .margin_cycles = NAN, .bus_busy_cycles = {NAN, NAN}};
   for (int activity = 0; activity < ACTIVITIES; activity++) result->simulation.activity_cycles[activity] = NAN;
   result->scatter = (Scatter){NAN, NAN, NAN, NAN};
   result->spread_makespan_cycles = result->predicted_cycles = result->paper_cycles = result->bound_cycles = NAN;

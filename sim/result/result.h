@@ -1,7 +1,7 @@
 // The one result record, and the one way to get it from a scenario.
 #pragma once
 
-#include "machine/machine.h"
+#include "machine/simulation.h"
 #include "models/models.h"
 #include "schedule/access/summary.h"
 
@@ -15,6 +15,9 @@ typedef struct {
 typedef struct {
   double deviation, p5, p50, p95;
 } Scatter;
+
+// What direct and staged access are translated into.
+#define TRANSLATION_NOTE "DMA transfers with the same traffic and waits as the accesses"
 
 // Plain data. A figure that was not computed is NaN.
 typedef struct {
@@ -33,6 +36,7 @@ typedef struct {
   double peak_iterations, peak_bytes; // in a cycle: the roofline, of the cores and of the bus
   int array_count;
   ArrayPlan arrays[MAX_ARRAYS]; // for each box, with its array's number in `source`
+  bool translated;              // as TRANSLATION_NOTE says
   LanesSummary lanes;           // without DMA
 } Result;
 

@@ -96,7 +96,7 @@ typedef struct {
   int64_t transaction, least_transaction;
   int64_t partitions, interleave;
   double latency;
-} Memory;
+} LaneMemory;
 
 typedef struct {
   double clock; // Hz
@@ -126,12 +126,11 @@ typedef struct {
   } network;
   Dma dma;
   Bus bus;
-  double board_per_byte; // of a dataflow engine's own DRAM, which has a channel to itself and no key
   Middle middle;
   Variation variation;
   Decoder decoder;
   Lanes lanes;
-  Memory memory;
+  LaneMemory memory;
   struct {
     int64_t size, shared_size; // of each core, and of all
   } cache;
@@ -150,7 +149,6 @@ typedef struct {
 typedef struct {
   char name[MAX_NAME];
   Direction direction;
-  bool on_board; // it lies in that DRAM
   int64_t element;
   const struct Route *route; // if set, the array is gathered or scattered (schedule/routed.h)
   bool is_relation;          // it stands for the route's own bytes

@@ -122,7 +122,7 @@ START_TEST(printed_arithmetic_is_true) {
         &(RandomOptions){.mixed = seed % 2 == 0, .most_cores = 6, .most_steps = 8, .most_trips = 60, .costs = seed % 3},
         &scenario);
     scenario.platform.lanes = (Lanes){.count = 1, .resident_tiles = 1};
-    scenario.platform.memory = (Memory){.partitions = 1, .interleave = 256};
+    scenario.platform.memory = (LaneMemory){.partitions = 1, .interleave = 256};
     g_autoptr(Explanation) explanation = explanation_new(&scenario, &(ResultOptions){0}, NULL);
     char *csv;
     size_t length;

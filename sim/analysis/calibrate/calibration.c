@@ -12,7 +12,7 @@
 #include <math.h>
 
 enum { FOLDS = 10, LEAST_ROWS = 2, SIGNIFICANT_DIGITS = 5 };
-typedef enum { STAGE_START, STAGE_ESCAPE, STAGE_REFINE, STAGE_FINISH, STAGE_HOLD, STAGE_ASSESS, ALL_STAGES } Stage;
+typedef enum { STAGE_START, STAGE_ESCAPE, STAGE_REFINE, STAGE_FINISH, STAGE_HOLD, STAGE_ASSESS, ALL_STAGES } FitStage;
 static const double FOLD_PRECISION = 0.02;
 static const double TWIN_SHARE = 0.005; // a unique share below this is only the error of taking slopes
 
@@ -130,7 +130,7 @@ static bool assess(Objective *objective, Calibration *calibration, GError **erro
          cross_validate(objective, calibration, error);
 }
 
-static bool run_stage(Objective *objective, Calibration *calibration, Stage stage, GError **error) {
+static bool run_stage(Objective *objective, Calibration *calibration, FitStage stage, GError **error) {
   switch (stage) {
   case STAGE_ESCAPE:
     return search_escape(objective, &calibration->fit, error);
@@ -146,7 +146,7 @@ static bool run_stage(Objective *objective, Calibration *calibration, Stage stag
 
 // These are many short jobs, none of which lasts long enough to draw a bar of its own.
 static bool polish(Objective *objective, Calibration *calibration, Progress *progress, GError **error) {
-  for (Stage stage = STAGE_ESCAPE; stage < STAGE_ASSESS; stage++) {
+  for (FitStage stage = STAGE_ESCAPE; stage < STAGE_ASSESS; stage++) {
     progress_update(progress, stage);
     const bool done = run_stage(objective, calibration, stage, error);
     progress_clear(progress);

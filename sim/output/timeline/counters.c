@@ -33,9 +33,9 @@ static GArray *list_changes(const Timeline *timeline) {
                                    .owner = timeline->cluster_scratchpads ? 0 : span->worker,
                                    .value = span->bytes};
     raise_during(changes, on_scratchpad, span);
+    const Counter gets = span->outer_step == NO_STEP ? COUNTER_GETS : COUNTER_MIDDLE_GETS;
     if (span_is_command(span))
-      raise_during(changes, (Reading){.counter = span->kind == SPAN_GET ? COUNTER_GETS : COUNTER_PUTS, .value = 1},
-                   span);
+      raise_during(changes, (Reading){.counter = gets + (span->kind == SPAN_PUT), .value = 1}, span);
   }
   g_array_sort(changes, compare_changes);
   return changes;

@@ -6,7 +6,9 @@
 typedef enum {
   COUNTER_GETS, // transfers that move data on the bus
   COUNTER_PUTS,
-  COUNTER_HELD,        // bytes of a scratchpad's live buffers
+  COUNTER_MIDDLE_GETS, // and on the middle memory's link
+  COUNTER_MIDDLE_PUTS,
+  COUNTER_HELD,        // bytes of the live buffers in a scratchpad, or in the middle memory
   COUNTER_IN_TRANSFER, // bytes of the commands that move data to it or from it
 } Counter;
 

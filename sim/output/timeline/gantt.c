@@ -54,6 +54,7 @@ void timeline_write_gantt(const Timeline *timeline, FILE *stream) {
   if (look_tracks(timeline) < timeline->tracks->len)
     fprintf(stream, "and %u more tracks\n", timeline->tracks->len - look_tracks(timeline));
   print_legend(timeline, stream);
+  if (timeline->note != NULL) fprintf(stream, "%s.\n", timeline->note);
   if (is_crowded(timeline))
     terminal_print(stream, STYLE_WARNING,
                    "A character is %s cycles, and hides shorter slices; --trace-window zooms in.\n",

@@ -129,7 +129,8 @@ bool timeline_write_svg(const Timeline *timeline, const char *title, FILE *strea
         number_brief(slices).text, number_brief(MOST_SLICES).text);
   const Chart chart = {timeline, stream, MARGIN + (look_label_length(timeline) + 1) * LETTER, WIDTH - 3 * MARGIN,
                        TOP + (int)tracks * ROW};
-  print_head(&chart, chart.bottom + 3 * ROW + MARGIN, title);
+  print_head(&chart, chart.bottom + (timeline->note != NULL ? 4 : 3) * ROW + MARGIN, title);
+  if (timeline->note != NULL) print_label(&chart, MARGIN, chart.bottom + 7 * ROW / 2, "", timeline->note);
   print_axis(&chart);
   for (guint t = 0; t < tracks; t++) print_label(&chart, MARGIN, middle_of(t), "", timeline_track(timeline, t)->name);
   for (guint s = 0; s < slices; s++) print_slice(&chart, timeline_slice(timeline, s));

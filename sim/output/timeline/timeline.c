@@ -2,13 +2,15 @@
 
 #include "base/number.h"
 #include "result/levels.h"
+#include "result/result.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
-// A worker's tracks, in order. A host thread's number is LANE_THREAD plus that of its array.
-enum { LANE_CORE, LANE_GETS, LANE_PUTS, LANE_THREAD, LANES = LANE_THREAD + MAX_ARRAYS };
+// A worker's tracks, in order. A host thread's number is ROW_THREAD plus that of its array.
+enum { ROW_CORE, ROW_GETS, ROW_PUTS, ROW_THREAD, ROWS = ROW_THREAD + MAX_ARRAYS };
+enum { FIRST_SHARED_ROW = MAX_CORES * ROWS };
 
 #define COMPARE_FIELD(a, b)                                                                                            \
   if ((a) != (b)) return (a) < (b) ? -1 : 1
@@ -16,16 +18,16 @@ enum { LANE_CORE, LANE_GETS, LANE_PUTS, LANE_THREAD, LANES = LANE_THREAD + MAX_A
 // A span, and a key by which tracks are sorted.
 typedef struct {
   Span span;
-  int64_t cluster;
-  int64_t lane; // the channels that a cluster shares come after all its workers' lanes
+  int64_t row; // the channels that a cluster shares come after all its workers' rows
 } Placed;
 
 static int compare_placed(const void *first, const void *second) {
   const Placed *a = first, *b = second;
-  COMPARE_FIELD(a->cluster, b->cluster);
-  COMPARE_FIELD(a->lane, b->lane);
+  COMPARE_FIELD(a->span.cluster, b->span.cluster);
+  COMPARE_FIELD(a->row, b->row);
   COMPARE_FIELD(a->span.begin, b->span.begin);
   COMPARE_FIELD(a->span.end, b->span.end);
+  COMPARE_FIELD(a->span.outer_step, b->span.outer_step);
   COMPARE_FIELD(a->span.worker, b->span.worker);
   COMPARE_FIELD(a->span.step, b->span.step);
   COMPARE_FIELD(a->span.array, b->span.array);
@@ -34,95 +36,109 @@ static int compare_placed(const void *first, const void *second) {
   return 0;
 }
 
-static int64_t first_shared_lane(const Plan *plan) { return plan->workers * LANES; }
+// The inner stages all have the same streams and hardware, so the first stands for them.
+static const Stage *stage_of(const Stage *outer, const Span *span) {
+  return span->outer_step == NO_STEP ? outer : outer->inner;
+}
 
-static int64_t lane_of(const Plan *plan, const Span *span) {
-  const Dma *dma = &plan->scenario->platform.dma;
-  if (span->kind == SPAN_STAGING) return span->worker * LANES + LANE_THREAD + span->array;
-  if (!span_is_command(span)) return span->worker * LANES + LANE_CORE;
-  if (dma->shared_channels > 0) return first_shared_lane(plan);
-  return span->worker * LANES + (span->kind == SPAN_PUT && dma->channels > 1 ? LANE_PUTS : LANE_GETS);
+static const Engine *engine_of(const Stage *outer, const Span *span) {
+  return stage_of(outer, span)->streams->hops->engine;
+}
+
+static int64_t row_of(const Stage *outer, const Span *span) {
+  if (span->kind == SPAN_STAGING) return span->worker * ROWS + ROW_THREAD + span->array;
+  if (!span_is_command(span)) return span->worker * ROWS + ROW_CORE;
+  const Engine *engine = engine_of(outer, span);
+  if (engine->multiplicity == PER_CLUSTER) return FIRST_SHARED_ROW;
+  return span->worker * ROWS + (span->kind == SPAN_PUT && engine->dma.channels > 1 ? ROW_PUTS : ROW_GETS);
 }
 
 // Shared channels are alike, and which of them takes a command is an accident. Here it is the first that is free.
-static void deal_shared_channels(const Plan *plan, Placed *placed, guint count) {
+static void deal_shared_channels(Placed *placed, guint count) {
   g_autoptr(GArray) free_from = g_array_new(FALSE, TRUE, sizeof(double));
   for (guint p = 0; p < count; p++) {
-    if (p > 0 && placed[p].cluster != placed[p - 1].cluster) g_array_set_size(free_from, 0);
-    if (placed[p].lane < first_shared_lane(plan)) continue;
+    if (p > 0 && placed[p].span.cluster != placed[p - 1].span.cluster) g_array_set_size(free_from, 0);
+    if (placed[p].row < FIRST_SHARED_ROW) continue;
     guint channel = 0;
     while (channel < free_from->len && g_array_index(free_from, double, channel) > placed[p].span.begin) channel++;
     if (channel == free_from->len) g_array_set_size(free_from, channel + 1);
     g_array_index(free_from, double, channel) = placed[p].span.end;
-    placed[p].lane += channel;
+    placed[p].row += channel;
   }
 }
 
-static Placed *place_spans(const Plan *plan, const GArray *spans) {
+static Placed *place_spans(const Stage *outer, const GArray *spans) {
   Placed *placed = g_new(Placed, spans->len + 1);
+  bool shares_channels = false;
   for (guint s = 0; s < spans->len; s++) {
     const Span *span = &g_array_index(spans, Span, s);
-    placed[s] = (Placed){*span, span->worker / plan->workers_per_cluster, lane_of(plan, span)};
+    placed[s] = (Placed){*span, row_of(outer, span)};
+    if (outer->inner_count > 0 && span->outer_step == NO_STEP) placed[s].span.cluster = CONTROLLER_CLUSTER;
+    shares_channels = shares_channels || placed[s].row == FIRST_SHARED_ROW;
   }
   qsort(placed, spans->len, sizeof *placed, compare_placed);
-  if (plan->scenario->platform.dma.shared_channels > 0) {
-    deal_shared_channels(plan, placed, spans->len);
+  if (shares_channels) {
+    deal_shared_channels(placed, spans->len);
     qsort(placed, spans->len, sizeof *placed, compare_placed);
   }
   return placed;
 }
 
-static char *name_track(const Timeline *timeline, const Plan *plan, const Placed *placed) {
-  const int64_t shared = placed->lane - first_shared_lane(plan), lane = placed->lane % LANES;
-  if (shared >= 0) return g_strdup_printf("cluster %" PRId64 " channel %" PRId64, placed->cluster, shared);
-  g_autofree char *worker = g_strdup_printf("%s %" PRId64, timeline->worker_word, placed->span.worker);
-  if (lane == LANE_CORE) return g_steal_pointer(&worker);
-  if (lane >= LANE_THREAD) {
-    const Array *array = &plan->scenario->kernel.arrays[placed->span.array];
+static char *name_track(const Timeline *timeline, const Stage *outer, const Placed *placed) {
+  const int64_t shared = placed->row - FIRST_SHARED_ROW, row = placed->row % ROWS;
+  if (shared >= 0) return g_strdup_printf("cluster %" PRId64 " channel %" PRId64, placed->span.cluster, shared);
+  g_autofree char *worker =
+      g_strdup_printf("%s %" PRId64, timeline_worker_word(timeline, &placed->span), placed->span.worker);
+  if (row == ROW_CORE) return g_steal_pointer(&worker);
+  if (row >= ROW_THREAD) {
+    const Array *array = &outer->plan->scenario->kernel.arrays[placed->span.array];
     return g_strconcat(worker, array->direction == DIRECTION_GET ? " producer " : " consumer ", array->name, NULL);
   }
-  if (plan->scenario->platform.dma.channels == 1) return g_strconcat(worker, " channel", NULL);
-  return g_strconcat(worker, lane == LANE_GETS ? " get channel" : " put channel", NULL);
+  if (engine_of(outer, &placed->span)->dma.channels == 1) return g_strconcat(worker, " channel", NULL);
+  return g_strconcat(worker, row == ROW_GETS ? " get channel" : " put channel", NULL);
 }
 
 static int compare_steps(const void *first, const void *second) {
   const Slice *a = *(const Slice *const *)first, *b = *(const Slice *const *)second;
+  COMPARE_FIELD(a->span.outer_step, b->span.outer_step);
   COMPARE_FIELD(a->span.worker, b->span.worker);
   COMPARE_FIELD(a->span.step, b->span.step);
   return 0;
 }
 
-static void lay_out(Timeline *timeline, const Plan *plan, const GArray *spans) {
-  g_autofree Placed *placed = place_spans(plan, spans);
+static void lay_out(Timeline *timeline, const Stage *outer, const GArray *spans) {
+  g_autofree Placed *placed = place_spans(outer, spans);
   g_array_set_size(timeline->slices, spans->len);
   timeline->window.to = timeline->window.from;
   for (guint p = 0; p < spans->len; p++) {
-    if (p == 0 || placed[p].lane != placed[p - 1].lane || placed[p].cluster != placed[p - 1].cluster) {
-      const Track track = {name_track(timeline, plan, &placed[p]), placed[p].cluster, p, p};
+    if (p == 0 || placed[p].row != placed[p - 1].row || placed[p].span.cluster != placed[p - 1].span.cluster) {
+      const Track track = {name_track(timeline, outer, &placed[p]), placed[p].span.cluster, p, p};
       g_array_append_val(timeline->tracks, track);
     }
     const guint track = timeline->tracks->len - 1;
     g_array_index(timeline->tracks, Track, track).end++;
     Slice *slice = &g_array_index(timeline->slices, Slice, p);
     *slice = (Slice){placed[p].span, track};
-    if (slice->span.kind == SPAN_COMPUTE) g_ptr_array_add(timeline->computations, slice);
+    if (slice->span.kind == SPAN_COMPUTE || slice->span.kind == SPAN_INNER_WAIT)
+      g_ptr_array_add(timeline->computations, slice);
     timeline->window.to = fmax(timeline->window.to, slice->span.end);
   }
+  g_ptr_array_sort(timeline->computations, compare_steps);
 }
 
 static void clear_track(void *track) { g_free(((Track *)track)->name); }
 
-static Timeline *timeline_new(const Levels *levels, Window window) {
-  const Scenario *scenario = levels->outer.scenario;
+static Timeline *timeline_new(const Stage *outer, Window window) {
+  const Scenario *scenario = outer->plan->scenario;
+  const Stage *computing = outer->inner_count > 0 ? outer->inner : outer;
   Timeline *timeline = g_new0(Timeline, 1);
   timeline->window = window;
   timeline->tracks = g_array_new(FALSE, FALSE, sizeof(Track));
   g_array_set_clear_func(timeline->tracks, clear_track);
   timeline->slices = g_array_new(FALSE, FALSE, sizeof(Slice));
   timeline->computations = g_ptr_array_new();
-  timeline->worker_word = scenario->schedule.fetch == FETCH_COLLABORATIVE ? "team" : "core";
-  if (levels->middle != NULL) timeline->worker_word = "controller";
-  timeline->cluster_scratchpads = scenario->platform.scratchpad.scope == SCOPE_CLUSTER;
+  timeline->worker_word = computing->worker_name;
+  timeline->cluster_scratchpads = computing->memory->multiplicity == PER_CLUSTER;
   for (int a = 0; a < scenario->kernel.array_count; a++)
     g_strlcpy(timeline->array_names[a], scenario->kernel.arrays[a].name, MAX_NAME);
   return timeline;
@@ -131,21 +147,21 @@ static Timeline *timeline_new(const Levels *levels, Window window) {
 Timeline *timeline_make(const Scenario *scenario, const MachineOptions *options, Window window, GError **error) {
   g_auto(Levels) levels;
   if (!levels_init(&levels, scenario, error)) return NULL;
-  g_autoptr(Recording) recording = recording_new(window, error);
-  if (recording == NULL) return NULL;
+  g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(Span));
   MachineOptions exact = *options;
   exact.tolerance = 0;
-  exact.recording = recording;
+  exact.recording = &(Recording){window, spans};
   Simulation simulation;
   if (!levels_simulate(&levels, &exact, &simulation, error)) return NULL;
-  g_autoptr(GArray) spans = recording_spans(recording, &levels.outer);
   if (spans->len == 0 && window.from > 0) {
     error_format(error, ERROR_INPUT, "the run ends at cycle %s, before the window begins",
                  number_brief(simulation.makespan_cycles).text);
     return NULL;
   }
-  Timeline *timeline = timeline_new(&levels, window);
-  lay_out(timeline, &levels.outer, spans);
+  g_autofree Topology *topology = levels_topology(&levels);
+  Timeline *timeline = timeline_new(topology->stages, window);
+  if (levels.lowering != NULL) timeline->note = "Modelled as " TRANSLATION_NOTE;
+  lay_out(timeline, topology->stages, spans);
   return timeline;
 }
 
@@ -165,6 +181,7 @@ const char *span_kind_name(SpanKind kind) {
                                                 [SPAN_PUT_WAIT] = "wait for put",
                                                 [SPAN_HALO] = "copy halo",
                                                 [SPAN_NEIGHBOUR_WAIT] = "wait for neighbour",
+                                                [SPAN_INNER_WAIT] = "wait for cores",
                                                 [SPAN_GET] = "get",
                                                 [SPAN_PUT] = "put",
                                                 [SPAN_STAGING] = "stage"};

@@ -1,7 +1,10 @@
 // A run as slices on tracks, in an order that does not depend on how it was simulated.
 #pragma once
 
-#include "machine/machine.h"
+#include "machine/simulation.h"
+
+// The cluster of the middle memory's controller, which is in none.
+enum { CONTROLLER_CLUSTER = -1 };
 
 typedef struct {
   char *name;
@@ -18,14 +21,14 @@ typedef struct {
   Window window;           // it ends no later than the run
   GArray *tracks;          // of Track; one that is idle throughout is left out
   GArray *slices;          // of Slice, by track and then by time
-  GPtrArray *computations; // the slices of that kind, by worker and then by step
-  const char *worker_word; // what runs the steps: "core", "team" or "controller"
+  GPtrArray *computations; // the slices in which a worker computes or launches, by worker and then by step
+  const char *worker_word; // what computes: "core" or "team"
   bool cluster_scratchpads;
+  const char *note; // on how the run was modelled, or NULL
   char array_names[MAX_ARRAYS][MAX_NAME];
 } Timeline;
 
-// Simulates the scenario as far as the window's end, exactly. With variation, that is the first repetition. With a
-// middle memory it is the outer level, in which a step's computation is all the cores' work on one middle tile.
+// Simulates the scenario as far as the window's end, exactly. With variation, that is the first repetition.
 Timeline *timeline_make(const Scenario *scenario, const MachineOptions *options, Window window, GError **error);
 void timeline_free(Timeline *timeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
@@ -39,6 +42,10 @@ static inline const Slice *timeline_slice(const Timeline *timeline, guint number
 }
 
 static inline bool span_is_command(const Span *span) { return span->kind == SPAN_GET || span->kind == SPAN_PUT; }
+
+static inline const char *timeline_worker_word(const Timeline *timeline, const Span *span) {
+  return span->cluster == CONTROLLER_CLUSTER ? "controller" : timeline->worker_word;
+}
 
 // Such as "compute", "get" or "wait for get".
 const char *span_kind_name(SpanKind kind);

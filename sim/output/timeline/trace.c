@@ -7,8 +7,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-// Perfetto draws a process as a group of tracks. The bus is one, and then each cluster.
+// Perfetto draws a process as a group of tracks. The bus is one, with any controller, and then each cluster.
 enum { BUS_PROCESS = 1, FIRST_CLUSTER_PROCESS };
+G_STATIC_ASSERT(FIRST_CLUSTER_PROCESS + CONTROLLER_CLUSTER == BUS_PROCESS);
 
 // Perfetto counts nanoseconds. Rounding here keeps slices that touch from overlapping there.
 static double rounded(double cycles) { return round(cycles * 1000) / 1000; }
@@ -53,7 +54,7 @@ static void end_with_name(FILE *stream, const char *name) {
 static void print_tracks(const Timeline *timeline, FILE *stream) {
   for (guint t = 0; t < timeline->tracks->len; t++) {
     const Track *track = timeline_track(timeline, t);
-    if (t == 0 || track->cluster != track[-1].cluster) {
+    if (track->cluster != CONTROLLER_CLUSTER && (t == 0 || track->cluster != track[-1].cluster)) {
       g_autofree char *name = g_strdup_printf("cluster %" PRId64, track->cluster);
       begin_event(stream, 'M', "process_name", FIRST_CLUSTER_PROCESS + track->cluster);
       end_with_name(stream, name);
@@ -79,7 +80,8 @@ static void print_slice(const Timeline *timeline, const Slice *slice, FILE *stre
   const Span *span = &slice->span;
   g_autofree char *name = timeline_span_name(timeline, span);
   begin_slice(stream, name, timeline, slice, span->begin);
-  fprintf(stream, ",\"args\":{\"%s\":%" PRId64, timeline->worker_word, span->worker);
+  fprintf(stream, ",\"args\":{\"%s\":%" PRId64, timeline_worker_word(timeline, span), span->worker);
+  if (span->outer_step != NO_STEP) fprintf(stream, ",\"middle_step\":%" PRId64, span->outer_step);
   if (span->step != NO_STEP) fprintf(stream, ",\"step\":%" PRId64, span->step);
   if (span_is_command(span)) fprintf(stream, ",\"command\":%" PRId64 ",\"bytes\":%" PRId64, span->command, span->bytes);
   fputs("}}", stream);
@@ -110,16 +112,20 @@ static void print_reading(const Reading *reading, void *context) {
   static const char *const SERIES[][2] = {
       [COUNTER_GETS] = {"bus gets", "transfers"},
       [COUNTER_PUTS] = {"bus puts", "transfers"},
-      [COUNTER_HELD] = {"scratchpad held", "bytes"},
-      [COUNTER_IN_TRANSFER] = {"scratchpad in transfer", "bytes"},
+      [COUNTER_MIDDLE_GETS] = {"middle link gets", "transfers"},
+      [COUNTER_MIDDLE_PUTS] = {"middle link puts", "transfers"},
+      [COUNTER_HELD] = {"held", "bytes"},
+      [COUNTER_IN_TRANSFER] = {"in transfer", "bytes"},
   };
   const Printer *printer = context;
   const char *name = SERIES[reading->counter][0];
-  const bool on_bus = reading->counter <= COUNTER_PUTS;
+  const bool on_bus = reading->counter < COUNTER_HELD;
   g_autofree char *own_name =
-      on_bus || printer->timeline->cluster_scratchpads
-          ? g_strdup(name)
-          : g_strdup_printf("%s %" PRId64 " %s", printer->timeline->worker_word, reading->owner, name);
+      on_bus                                   ? g_strdup(name)
+      : reading->cluster == CONTROLLER_CLUSTER ? g_strconcat("middle memory ", name, NULL)
+      : printer->timeline->cluster_scratchpads
+          ? g_strconcat("scratchpad ", name, NULL)
+          : g_strdup_printf("%s %" PRId64 " scratchpad %s", printer->timeline->worker_word, reading->owner, name);
   begin_event(printer->stream, 'C', own_name, on_bus ? BUS_PROCESS : FIRST_CLUSTER_PROCESS + reading->cluster);
   fprintf(printer->stream, ",\"ts\":%s,\"args\":{\"%s\":%" PRId64 "}}", time_text(rounded(reading->time)).text,
           SERIES[reading->counter][1], reading->value);
@@ -128,6 +134,10 @@ static void print_reading(const Reading *reading, void *context) {
 void timeline_write_trace(const Timeline *timeline, const char *title, FILE *stream) {
   fputs("{\"otherData\":{\"scenario\":", stream);
   print_text(stream, title);
+  if (timeline->note != NULL) {
+    fputs(",\"note\":", stream);
+    print_text(stream, timeline->note);
+  }
   fprintf(stream,
           ",\"time_unit\":\"1 us stands for 1 cycle\",\"from_cycles\":%s,\"to_cycles\":%s},\n\"traceEvents\":[\n"
           "{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":%d",

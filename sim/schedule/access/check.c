@@ -36,7 +36,7 @@ static bool check_cache(const char *key, int64_t bytes, int64_t line, GError **e
 }
 
 static bool check_memory(const Platform *platform, GError **error) {
-  const Memory *memory = &platform->memory;
+  const LaneMemory *memory = &platform->memory;
   if (memory->least_transaction > memory->transaction)
     return error_set(error, ERROR_INPUT,
                      "platform.memory.least_transaction: must not exceed platform.memory.transaction");

@@ -17,7 +17,7 @@ typedef struct {
 
 // The transactions of one access, in which each lane takes `element` bytes at `shift` past its address.
 typedef struct {
-  const Memory *memory;
+  const LaneMemory *memory;
   const Addresses *addresses;
   int64_t shift, element;
   int lane;       // the first that is not wholly served

@@ -134,7 +134,7 @@ static int64_t address_along(const Loops *loops, const Affine *address, const in
   return sum;
 }
 
-static int64_t partition_of(const Memory *memory, int64_t address) {
+static int64_t partition_of(const LaneMemory *memory, int64_t address) {
   return memory->partitions > 1 ? address / memory->interleave % memory->partitions : 0;
 }
 
@@ -164,7 +164,7 @@ static bool try_shared_cache(Replay *replay, int64_t line) {
 }
 
 static void access_memory(Replay *replay, Source *source, int64_t shift) {
-  const Memory *memory = &replay->platform->memory;
+  const LaneMemory *memory = &replay->platform->memory;
   const bool cached = replay->caches[replay->core] != NULL || replay->shared_cache != NULL;
   double *events = source->tally.events;
   Merger merger = {.memory = memory, .addresses = &source->lanes, .shift = shift, .element = source->element};

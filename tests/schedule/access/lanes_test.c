@@ -4,7 +4,7 @@
 #include <check.h>
 #include <glib.h>
 
-static const Memory HALVING = {.transaction = 128, .least_transaction = 32};
+static const LaneMemory HALVING = {.transaction = 128, .least_transaction = 32};
 
 static Addresses strided(int lanes, int64_t stride) {
   Addresses addresses = {0};
@@ -13,7 +13,7 @@ static Addresses strided(int lanes, int64_t stride) {
 }
 
 // As "address+bytes", with spaces between.
-static void assert_merges(const Memory *memory, Addresses addresses, int64_t shift, int64_t element,
+static void assert_merges(const LaneMemory *memory, Addresses addresses, int64_t shift, int64_t element,
                           const char *expected) {
   g_autoptr(GString) text = g_string_new(NULL);
   Merger merger = {.memory = memory, .addresses = &addresses, .shift = shift, .element = element};
@@ -28,8 +28,8 @@ START_TEST(neighbouring_lanes_share_a_transaction) {
   assert_merges(&HALVING, strided(16, 4), 68, 4, "64+64 128+32"); // 68..127, and 128..131
   assert_merges(&HALVING, strided(16, 0), 40, 4, "32+32");        // all read one word
   assert_merges(&HALVING, strided(3, 4096), 0, 4, "0+32 4096+32 8192+32");
-  assert_merges(&(Memory){.transaction = 128}, strided(16, 4), 68, 4, "0+128 128+128");
-  assert_merges(&(Memory){0}, strided(2, 12), 5, 12, "5+12 17+12");
+  assert_merges(&(LaneMemory){.transaction = 128}, strided(16, 4), 68, 4, "0+128 128+128");
+  assert_merges(&(LaneMemory){0}, strided(2, 12), 5, 12, "5+12 17+12");
 }
 END_TEST
 

@@ -1,0 +1,166 @@
+#include "machine/assemble.h"
+
+#include "machine/failure.h"
+
+#include <string.h>
+
+// The copies that have been made for the chip, and for the cluster, the worker and the stream in hand.
+typedef struct {
+  Launch *launch;
+  const Topology *topology;
+  struct Copies {
+    LinkState *links[MAX_LINKS];
+    EngineState *engines[MAX_ENGINES];
+  } of[PER_CHIP + 1];
+} Assembly;
+
+static LinkState *copy_of_link(Assembly *assembly, const Link *link) {
+  const ptrdiff_t number = link - assembly->topology->links;
+  LinkState **copy = &assembly->of[link->multiplicity].links[number];
+  if (*copy != NULL) return *copy;
+  *copy = arena_new(&assembly->launch->arena, LinkState, 1);
+  **copy = (LinkState){.link = link, .work_per_byte = assembly->launch->timebase.work_per_byte[number]};
+  return *copy;
+}
+
+static EngineState *copy_of_engine(Assembly *assembly, const Engine *engine, Cluster *cluster) {
+  EngineState **copy = &assembly->of[engine->multiplicity].engines[engine - assembly->topology->engines];
+  if (*copy != NULL) return *copy;
+  Launch *launch = assembly->launch;
+  const Dma *dma = &engine->dma;
+  EngineState *state = *copy = arena_new(&launch->arena, EngineState, 1);
+  const Queue queue = {.engine = state, .channels.ready = MAX(dma->shared_channels, 1)};
+  *state = (EngineState){.cluster = cluster,
+                         .queues = {queue, queue},
+                         .one_queue = dma->shared_channels > 0 || dma->channels == 1,
+                         .arbitrated = engine->multiplicity > PER_WORKER || dma->queue > 0,
+                         .limited = dma->queue > 0,
+                         .room.ready = dma->queue,
+                         .alarm = {{.kind = MESSAGE_ARBITRATE, .subject = state}, &cluster->dma_inbox, TICKS_NEVER},
+                         .next = launch->engines};
+  return launch->engines = state;
+}
+
+static bool couples_directions(const Bus *rates) {
+  return rates->duplex == DUPLEX_HALF || rates->costs[DIRECTION_GET].concurrent_per_byte > 0 ||
+         rates->costs[DIRECTION_PUT].concurrent_per_byte > 0;
+}
+
+static Path path_of(Assembly *assembly, const Core *core, const Hop *hop, Direction direction) {
+  Path path = {.direction = direction, .length = hop->path_length};
+  for (int l = 0; l < hop->path_length; l++) {
+    const Link *link = hop->path[l];
+    const int first_bit = DIRECTIONS * (int)(link - assembly->topology->links);
+    path.links[l] = copy_of_link(assembly, link);
+    path.weights[l] = link->multiplicity == PER_CHIP      ? core->workers.weight
+                      : link->multiplicity == PER_CLUSTER ? core->workers.cluster_weight
+                                                          : 1;
+    path.loads |= 1U << (first_bit + direction);
+    path.feels |= couples_directions(&link->rates) ? 3U << first_bit : 1U << (first_bit + direction);
+  }
+  return path;
+}
+
+static void join_by_ring(Launch *launch, Port *filler, Port *emptier, int64_t buffers) {
+  Ring *ring = filler->destination = emptier->source = arena_new(&launch->arena, Ring, 1);
+  *ring = (Ring){.empty.ready = buffers, .filler = filler->queue, .emptier = emptier->queue};
+}
+
+// Streams whose gets are equally far ahead look at the same step.
+static StepCursor *cursor_for(Core *core, int s) {
+  const Stage *stage = core->launch->stage;
+  if (stage->streams[s].direction == DIRECTION_PUT || core->streams[s].depth == 1) return core->cursor;
+  for (int other = 0; other < s; other++)
+    if (stage->streams[other].direction == DIRECTION_GET && core->streams[other].depth == core->streams[s].depth)
+      return core->streams[other].ports[0].cursor;
+  return arena_new(&core->launch->arena, StepCursor, 1);
+}
+
+static void connect_stream(Assembly *assembly, Core *core, int s) {
+  Launch *launch = assembly->launch;
+  const Stream *stream = &launch->stage->streams[s];
+  CoreStream *own = &core->streams[s];
+  assembly->of[PER_STREAM] = (struct Copies){0};
+  own->depth = launch->plan->arrays[s].depth;
+  own->hop_count = stream->hop_count;
+  for (int h = 0; h < stream->hop_count; h++) {
+    const Hop *hop = &stream->hops[h];
+    EngineState *engine = copy_of_engine(assembly, hop->engine, core->cluster);
+    Port *port = &own->ports[h];
+    *port = (Port){.core = core,
+                   .stream = s,
+                   .hop = h,
+                   .variation = hop->engine->variation,
+                   .queue = &engine->queues[engine->one_queue ? 0 : stream->direction],
+                   .path = path_of(assembly, core, hop, stream->direction),
+                   .cursor = h == 0 ? cursor_for(core, s) : arena_new(&launch->arena, StepCursor, 1)};
+    core->queue_is_limited = core->queue_is_limited || engine->limited;
+    if (h == 0) continue;
+    const bool inwards = stream->direction == DIRECTION_GET;
+    join_by_ring(launch, inwards ? port : port - 1, inwards ? port - 1 : port, hop->buffers);
+  }
+}
+
+static void add_core(Assembly *assembly, Core *core, WorkerClass workers) {
+  Launch *launch = assembly->launch;
+  launch_check_size(launch, 0);
+  const Share share = plan_share(launch->plan, workers.worker);
+  if (launch->cluster_count == 0 || launch->clusters[launch->cluster_count - 1].number != share.cluster) {
+    const Inbox inbox = {.group = &launch->group};
+    launch->clusters[launch->cluster_count++] = (Cluster){launch, share.cluster, core, 0, inbox, inbox};
+    assembly->of[PER_CLUSTER] = (struct Copies){0};
+  }
+  Cluster *cluster = &launch->clusters[launch->cluster_count - 1];
+  cluster->core_count++;
+  *core = (Core){.launch = launch,
+                 .cluster = cluster,
+                 .streams = arena_new(&launch->arena, CoreStream, launch->stage->stream_count),
+                 .share = share,
+                 .command = -1,
+                 .cursor = arena_new(&launch->arena, StepCursor, 1),
+                 .reminder = {.done = {.kind = MESSAGE_RESUME, .subject = core}, .inbox = &cluster->inbox},
+                 .workers = workers};
+  assembly->of[PER_WORKER] = (struct Copies){0};
+  for (int s = 0; s < launch->stage->stream_count; s++) connect_stream(assembly, core, s);
+  if (!launch->stage->halo_from_neighbour) return;
+  // Cores that exchange halos are never folded, so each is at its own number.
+  core->lender = &launch->cores[(workers.worker + launch->core_count - 1) % launch->core_count];
+  core->taker = &launch->cores[(workers.worker + 1) % launch->core_count];
+}
+
+// No command moves data sooner than its setup after a channel has taken it.
+static Ticks find_lookahead(const Launch *launch) {
+  double least = INFINITY;
+  for (const Stream *stream = launch->stage->streams; stream < launch->stage->streams + launch->stage->stream_count;
+       stream++)
+    for (const Hop *hop = stream->hops; hop < stream->hops + stream->hop_count; hop++) {
+      if (hop->path_length == 0) continue;
+      const double setup = cost_of_setup(&hop->engine->dma.costs[stream->direction], &(Transfer){.lines = 1});
+      least = fmin(least, setup * (1 - hop->engine->variation));
+    }
+  return isinf(least) ? 0 : timebase_ticks(&launch->timebase, least) - 1;
+}
+
+void assemble(Launch *launch) {
+  const Stage *stage = launch->stage;
+  const int64_t cores = launch->core_count = launch->classes->len;
+  const int64_t clusters = (launch->plan->workers - 1) / launch->plan->workers_per_cluster + 1;
+  Assembly assembly = {.launch = launch, .topology = launch->machine->topology};
+  for (int s = 0; s < stage->stream_count; s++) {
+    const Direction direction = stage->streams[s].direction;
+    launch->streams_of[direction][launch->stream_counts[direction]++] = s;
+  }
+  launch->cores = arena_new(&launch->arena, Core, cores);
+  launch->clusters = arena_new(&launch->arena, Cluster, MIN(cores, clusters));
+  for (int64_t c = 0; c < cores; c++)
+    add_core(&assembly, &launch->cores[c], g_array_index(launch->classes, WorkerClass, c));
+  launch->reported_link = copy_of_link(&assembly, stage->bus);
+  launch->bus = (BusActor){.group = &launch->group,
+                           .ticks_per_cycle = launch->timebase.ticks_per_cycle,
+                           .lookahead = find_lookahead(launch),
+                           // A core that one arbiter resumes may resume a neighbour that has another.
+                           .alarms_in_turn = launch->group.every_event ||
+                                             (stage->halo_from_neighbour && launch->cores->queue_is_limited),
+                           .due = TICKS_NEVER,
+                           .alarmed = -1};
+}

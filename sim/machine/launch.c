@@ -1,0 +1,154 @@
+#include "machine/launch.h"
+
+#include "machine/assemble.h"
+#include "machine/core.h"
+#include "machine/dma.h"
+#include "machine/recorder.h"
+#include "machine/scratchpad.h"
+
+#include <string.h>
+
+// When actors run ahead, SimGrid's clock sets no limit. This leaves room for any single step.
+#define LAST_TICK (INT64_C(1) << 61)
+
+static void close_actors(Launch *launch) {
+  bus_close(&launch->bus);
+  for (Cluster *cluster = launch->clusters; cluster < launch->clusters + launch->cluster_count; cluster++) {
+    inbox_close(&cluster->inbox);
+    inbox_close(&cluster->dma_inbox);
+  }
+}
+
+// The host may free the launch as soon as it is woken, so this is an actor's last use of it.
+static void end_actor(Launch *launch) {
+  Machine *machine = launch->machine;
+  if (--launch->living_actors == 0) inbox_post(&machine->inbox, &launch->ended, 0);
+  group_flush(&machine->to_wake);
+}
+
+static void run_bus(void *data) {
+  Launch *launch = data;
+  bus_run(&launch->bus);
+  end_actor(launch);
+}
+
+static void run_scratchpad(void *data) {
+  Cluster *cluster = data;
+  scratchpad_run(cluster);
+  end_actor(cluster->launch);
+}
+
+static void run_dma(void *data) {
+  Cluster *cluster = data;
+  dma_run(cluster);
+  end_actor(cluster->launch);
+}
+
+// A cluster's actor runs the programs of its cores, each as far as it can go.
+static void run_cluster(void *data) {
+  Cluster *cluster = data;
+  Launch *launch = cluster->launch;
+  for (Message *message; (message = inbox_take(&cluster->inbox)) != NULL;) {
+    core_resume(message->subject, message->time);
+    if (launch->ended_cores == launch->core_count) close_actors(launch);
+  }
+  end_actor(launch);
+}
+
+static void on_pause(void *data) {
+  Launch *launch = data;
+  if (launch->observer_waits) launch->machine->observer->paused(launch->observed);
+  launch->observer_waits = false;
+  launch->bus.pause_wanted = is_recorded(launch);
+  if (!is_recorded(launch) || !recorder_is_done(launch)) return;
+  launch->cut_short = true;
+  if (launch->controller != NULL) {
+    close_actors(launch);
+    return;
+  }
+  launch->machine->completed = true;
+  runtime_stop();
+}
+
+static void set_clock(Launch *launch) {
+  Machine *machine = launch->machine;
+  const Core *controller = launch->controller;
+  const bool every_event = machine->options->every_event;
+  if (controller != NULL) launch->epoch = controller->launch->epoch + controller->launch->skipped + controller->time;
+  if (every_event && controller == NULL) runtime_start_clock();
+  launch->group = (Group){.every_event = every_event,
+                          .origin = every_event ? runtime_now() : 0,
+                          .late = controller != NULL ? INSTANT_INNER_LATE : INSTANT_LATE,
+                          .bus = &launch->bus.waiter,
+                          .to_wake = &machine->to_wake,
+                          .arena = &launch->arena};
+  launch->last_tick = every_event ? machine->last_tick - launch->group.origin : LAST_TICK;
+}
+
+static void choose_workers(Launch *launch) {
+  const Observer *observer = launch->machine->observer;
+  const int64_t workers = launch->plan->workers;
+  int64_t *stand_ins = observer != NULL && is_recorded(launch) ? arena_new(&launch->arena, int64_t, workers) : NULL;
+  if (observer != NULL) {
+    launch->classes = observer->classify(launch->stage, stand_ins);
+  } else {
+    launch->classes = g_array_new(FALSE, FALSE, sizeof(WorkerClass));
+    for (int64_t worker = 0; worker < workers; worker++)
+      g_array_append_vals(launch->classes, &(WorkerClass){worker, 1, 1}, 1);
+  }
+  if (is_recorded(launch)) recorder_start(launch, stand_ins);
+}
+
+static void spawn_actors(Launch *launch) {
+  // Each scratchpad has work from the start, so the bus waits until all have let their cores start.
+  launch->group.busy = launch->cluster_count;
+  launch->living_actors = 1 + 3 * launch->cluster_count;
+  runtime_spawn("bus", run_bus, launch);
+  for (int64_t c = 0; c < launch->cluster_count; c++) runtime_spawn("dma", run_dma, &launch->clusters[c]);
+  for (int64_t c = 0; c < launch->cluster_count; c++) runtime_spawn("cluster", run_cluster, &launch->clusters[c]);
+  for (int64_t c = 0; c < launch->cluster_count; c++) runtime_spawn("scratchpad", run_scratchpad, &launch->clusters[c]);
+}
+
+Launch *launch_start(Machine *machine, const Stage *stage, const Timebase *timebase, Core *controller) {
+  Launch *launch = g_new(Launch, 1);
+  *launch = (Launch){.machine = machine,
+                     .stage = stage,
+                     .plan = stage->plan,
+                     .controller = controller,
+                     .timebase = *timebase,
+                     .costed_steps = g_hash_table_new(NULL, NULL),
+                     .ended = {.kind = MESSAGE_ENDED, .subject = launch}};
+  g_ptr_array_add(machine->launches, launch);
+  set_clock(launch);
+  choose_workers(launch);
+  assemble(launch);
+  launch->bus.on_pause = on_pause;
+  launch->bus.context = launch;
+  launch->bus.pause_wanted = is_recorded(launch);
+  launch->leader = launch->cores;
+  if (machine->observer != NULL) launch->observed = machine->observer->launched(launch);
+  spawn_actors(launch);
+  return launch;
+}
+
+LaunchResult launch_result(const Launch *launch) {
+  const Core *last = launch->cores;
+  for (const Core *core = last; core < launch->cores + launch->core_count; core++)
+    if (core->ended > last->ended) last = core;
+  LaunchResult result = {.duration = launch->cut_short ? launch->skipped + launch->bus.now : last->ended,
+                         .extrapolated = launch->extrapolated};
+  if (launch->extrapolated)
+    result.margin = launch->inner_margin + launch->margin_ticks / (double)MAX(result.duration, 1);
+  memcpy(result.spent, last->spent, sizeof result.spent);
+  for (int direction = 0; direction < DIRECTIONS; direction++)
+    result.bus_busy[direction] = launch->reported_link->busy[direction];
+  return result;
+}
+
+void launch_free(void *data) {
+  Launch *launch = data;
+  if (launch->classes != NULL) g_array_unref(launch->classes);
+  g_hash_table_unref(launch->costed_steps);
+  arena_clear(&launch->arena);
+  g_free(launch);
+}

@@ -1,0 +1,10 @@
+// One run of a stage: its parts are built from the topology, and its actors are started.
+#pragma once
+
+#include "machine/parts.h"
+
+// `controller` is the core that calls for the stage, or NULL. The launch tells the host when its actors have ended.
+Launch *launch_start(Machine *machine, const Stage *stage, const Timebase *timebase, Core *controller);
+
+LaunchResult launch_result(const Launch *launch);
+void launch_free(void *launch);

@@ -1,0 +1,14 @@
+// Works out what a step costs, once for each kind of step.
+#pragma once
+
+#include "machine/parts.h"
+
+void step_cache_seek(Launch *launch, const Share *share, StepCursor *cursor, int64_t index);
+
+// The share's step number `index`. It is valid until the cursor is next used.
+static inline const CostedStep *step_at(Launch *launch, const Share *share, StepCursor *cursor, int64_t index) {
+  if (index < cursor->first || index >= cursor->end) step_cache_seek(launch, share, cursor, index);
+  return cursor->step;
+}
+
+static inline bool step_renews(const CostedStep *step, int stream) { return (step->renewed >> stream & 1U) != 0; }

@@ -1,0 +1,152 @@
+#include "machine/transfers.h"
+
+#include "machine/activity.h"
+#include "machine/dma.h"
+#include "machine/scratchpad.h"
+#include "machine/step_cache.h"
+
+// Whether the core has another stream of that direction to deal with at its place.
+static bool has_turn(Core *core, Direction direction) {
+  if (core->turn < core->launch->stream_counts[direction]) return true;
+  core->turn = 0;
+  return false;
+}
+
+// A core stands still while a limited queue has no room for what it has issued.
+static bool await_admission(Core *core) {
+  if (!core->queue_is_limited) return true;
+  if (core->request != NULL) return core_block(core, &core->request);
+  core_spend_until(core, SPAN_ISSUE, NO_ARRAY, core->admitted);
+  return true;
+}
+
+static bool await_buffer(Core *core, const Buffer *buffer, SpanKind kind, int stream) {
+  if (!await_admission(core)) return false;
+  if (buffer->pending > 0) return core_block(core, buffer);
+  core_spend_until(core, kind, stream, buffer->ready);
+  return true;
+}
+
+static const CommandCost *command_cost(const TransferCost *transfer, int64_t number) {
+  const Pieces *pieces = &transfer->pieces;
+  const bool is_full = pieces->rest_count == 0 || cost_command(pieces, number).bytes == pieces->full.bytes;
+  return is_full ? &transfer->full : &transfer->rest;
+}
+
+// On an outer hop, which costs the core nothing.
+static void issue_outer(Port *port, const TransferCost *transfer, int64_t step, Buffer *buffer) {
+  for (int64_t number = 0; number < transfer->commands; number++)
+    dma_issue(port, transfer, command_cost(transfer, number), step, number, buffer);
+}
+
+// Issues the next get on an outer hop. Returns false if there is none.
+static bool issue_outer_get(Port *port) {
+  Core *core = port->core;
+  const int64_t end = core->launch->plan->arrays[port->stream].constant ? 1 : core->share.steps;
+  for (; port->next_step < end; port->next_step = port->cursor->end) {
+    const CostedStep *step = step_at(core->launch, &core->share, port->cursor, port->next_step);
+    const TransferCost *transfer = &step->streams[port->stream].hops[port->hop];
+    if (transfer->commands == 0) continue;
+    issue_outer(port, transfer, port->next_step++, NULL);
+    return true;
+  }
+  return false;
+}
+
+void transfers_fill_rings(Core *core) {
+  for (; has_turn(core, DIRECTION_GET); core->turn++) {
+    const int s = core_stream(core, DIRECTION_GET);
+    int64_t lead = 0;
+    for (int h = 1; h < core->streams[s].hop_count; h++) {
+      lead += core->launch->stage->streams[s].hops[h].buffers;
+      for (int64_t issued = 0; issued < lead && issue_outer_get(&core->streams[s].ports[h]);) issued++;
+    }
+  }
+}
+
+// The commands of the first hop, for the stream's newest buffer.
+static bool issue_commands(Core *core, CoreStream *stream, const TransferCost *transfer, int64_t step) {
+  Buffer *buffer = scratchpad_buffer(&stream->grant, stream->grant.live - 1);
+  for (; core->command < transfer->commands; core->command++) {
+    const CommandCost *cost = command_cost(transfer, core->command);
+    if (cost->issue > 0) {
+      if (!await_admission(core)) return false;
+      core_spend_until(core, SPAN_ISSUE, NO_ARRAY, core->time + cost->issue);
+    }
+    dma_issue(stream->ports, transfer, cost, step, core->command, buffer);
+  }
+  core->command = -1;
+  return true;
+}
+
+bool transfers_issue_gets(Core *core) {
+  const bool in_prologue = core->place == PLACE_PROLOGUE;
+  for (; has_turn(core, DIRECTION_GET); core->turn++) {
+    const int s = core_stream(core, DIRECTION_GET);
+    CoreStream *stream = &core->streams[s];
+    const int64_t index = in_prologue ? core->opening : core->index + stream->depth - 1;
+    if (index >= core->share.steps || (in_prologue && index >= stream->depth - 1)) continue;
+    const CostedStep *step = step_at(core->launch, &core->share, stream->ports[0].cursor, index);
+    if (!step_renews(step, s)) continue;
+    const TransferCost *transfer = step->streams[s].hops;
+    if (core->command < 0) {
+      scratchpad_claim(core, s, step->streams[s].box_bytes);
+      for (int h = 1; h < stream->hop_count && transfer->commands > 0; h++) issue_outer_get(&stream->ports[h]);
+      core->command = 0;
+    }
+    if (!issue_commands(core, stream, transfer, index)) return false;
+  }
+  return true;
+}
+
+void transfers_release_inputs(Core *core, const CostedStep *step) {
+  for (; has_turn(core, DIRECTION_GET); core->turn++)
+    if (step_renews(step, core_stream(core, DIRECTION_GET))) scratchpad_release(core, core_stream(core, DIRECTION_GET));
+}
+
+bool transfers_await_gets(Core *core, const CostedStep *step) {
+  if (!await_admission(core)) return false;
+  for (; has_turn(core, DIRECTION_GET); core->turn++) {
+    const int s = core_stream(core, DIRECTION_GET);
+    if (step_renews(step, s) && !await_buffer(core, scratchpad_buffer(&core->streams[s].grant, 0), SPAN_GET_WAIT, s))
+      return false;
+  }
+  return true;
+}
+
+static bool retire_oldest_put(Core *core, int stream) {
+  if (!await_buffer(core, scratchpad_buffer(&core->streams[stream].grant, 0), SPAN_PUT_WAIT, stream)) return false;
+  scratchpad_release(core, stream);
+  return true;
+}
+
+bool transfers_claim_outputs(Core *core, const CostedStep *step) {
+  for (; has_turn(core, DIRECTION_PUT); core->turn++) {
+    const int s = core_stream(core, DIRECTION_PUT);
+    if (!step_renews(step, s)) continue;
+    if (core->streams[s].grant.live == core->streams[s].depth && !retire_oldest_put(core, s)) return false;
+    scratchpad_claim(core, s, step->streams[s].box_bytes);
+  }
+  return true;
+}
+
+bool transfers_issue_puts(Core *core, const CostedStep *step) {
+  for (; has_turn(core, DIRECTION_PUT); core->turn++) {
+    const int s = core_stream(core, DIRECTION_PUT);
+    CoreStream *stream = &core->streams[s];
+    core->command = MAX(core->command, 0);
+    if (!issue_commands(core, stream, step->streams[s].hops, core->index)) return false;
+    for (int h = 1; h < stream->hop_count; h++)
+      issue_outer(&stream->ports[h], &step->streams[s].hops[h], core->index, &core->outer_puts);
+  }
+  return true;
+}
+
+bool transfers_await_puts(Core *core, bool all) {
+  for (; has_turn(core, DIRECTION_PUT); core->turn++) {
+    const int s = core_stream(core, DIRECTION_PUT);
+    while ((all || core->streams[s].depth == 1) && core->streams[s].grant.live > 0)
+      if (!retire_oldest_put(core, s)) return false;
+  }
+  return !all || await_buffer(core, &core->outer_puts, SPAN_PUT_WAIT, NO_ARRAY);
+}

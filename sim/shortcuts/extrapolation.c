@@ -1,0 +1,165 @@
+#include "shortcuts/extrapolation.h"
+
+#include "base/statistics.h"
+#include "machine/step_cache.h"
+#include "shortcuts/step_cost.h"
+
+// A sample is as long as all that went before it, which is left out as warm-up.
+enum { BATCHES = 20, LEAST_SAMPLE_STEPS = 8000 };
+
+// Student's t for 95% confidence, with BATCHES - 1 degrees of freedom.
+static const double T_QUANTILE = 2.093;
+
+// A core is timed from one start of a step to another, which keeps the rounding to whole steps out of its pace.
+struct CoreSample {
+  int64_t index;
+  LongTicks began;
+  double costs[BATCHES], ticks[BATCHES];
+  double pace;
+  int64_t room; // the most steps that it can skip
+};
+
+int64_t extrapolation_sample_steps(const Extrapolation *extrapolation) { return BATCHES * extrapolation->batch_steps; }
+
+// Sets the core's pace, and returns half the width of its confidence interval as a fraction of it. Batches that follow
+// one another closely, as when the pace drifts, widen that by the usual factor for their correlation.
+static double estimate_pace(CoreSample *core) {
+  const double cost = statistics_mean(core->costs, BATCHES);
+  core->pace = cost / statistics_mean(core->ticks, BATCHES);
+  double squares = 0, successive = 0, previous = 0;
+  for (int b = 0; b < BATCHES; b++) {
+    const double residual = (core->costs[b] - core->pace * core->ticks[b]) / cost;
+    squares += residual * residual;
+    successive += b > 0 ? (residual - previous) * (residual - previous) : 0;
+    previous = residual;
+  }
+  if (squares == 0) return 0;
+  const double correlation = fmax(0, 1 - successive / (2 * squares)); // von Neumann's estimate
+  return T_QUANTILE * sqrt(squares / (BATCHES * (BATCHES - 1)) * (1 + correlation) / (1 - correlation));
+}
+
+// Whether the buffers and commands that the core has in flight would suit the steps so much further on.
+static bool can_land(Core *core, int64_t skip, StepCursor cursors[2]) {
+  Launch *launch = core->launch;
+  for (int64_t index = core->index; index < core->index + skip_lead(core); index++) {
+    const CostedStep *here = step_at(launch, &core->share, &cursors[0], index);
+    const CostedStep *there = step_at(launch, &core->share, &cursors[1], index + skip);
+    if (here->renewed != there->renewed || here->begins_tile != there->begins_tile ||
+        here->ends_tile != there->ends_tile || here->has_halo != there->has_halo)
+      return false;
+    for (int s = 0; s < launch->stage->stream_count; s++)
+      if (core->streams[s].hop_count > 1 && here->streams[s].hops[0].commands != there->streams[s].hops[0].commands)
+        return false;
+  }
+  return true;
+}
+
+// Moves a skip to the nearest that can land. Returns by what fraction, or infinity if that is more than `allowed`.
+static double find_landing(Core *core, int64_t room, double allowed, int64_t *skip) {
+  StepCursor cursors[2] = {{0}};
+  const int64_t wanted = *skip;
+  for (int64_t miss = 0; (double)miss + 0.5 <= allowed * (double)wanted; miss++)
+    for (int side = -1; side <= (miss > 0); side += 2) {
+      *skip = wanted + side * miss;
+      if (*skip <= room && can_land(core, *skip, cursors)) return ((double)miss + 0.5) / (double)wanted;
+    }
+  return INFINITY;
+}
+
+// The end of a row can change the whole pattern, as when it breaks up cores in lockstep. So a skip stops short of any
+// change in a core's steps, unless that recurs with the cycle, which the sample has covered.
+static double ticks_to_first_change(const Extrapolation *extrapolation, const Launch *launch, int64_t cycle) {
+  double ticks = INFINITY;
+  for (int64_t c = 0; c < launch->core_count; c++) {
+    const Core *core = &launch->cores[c];
+    CoreSample *sample = &extrapolation->cores[c];
+    if (!core_is_running(core)) continue;
+    sample->room = skip_room(&extrapolation->start, core, cycle);
+    ticks = fmin(ticks, step_cost_of(core, core->index, core->index + sample->room) / sample->pace);
+  }
+  return ticks;
+}
+
+// Finds the steps that each core takes in so many ticks. Returns the largest fraction by which a core must miss those.
+static double plan_skip(const Extrapolation *extrapolation, Launch *launch, double ticks, double allowed,
+                        int64_t *steps) {
+  int64_t fewest = INT64_MAX;
+  for (int64_t c = 0; c < launch->core_count; c++) {
+    const CoreSample *sample = &extrapolation->cores[c];
+    if (!core_is_running(&launch->cores[c])) continue;
+    steps[c] = step_cost_steps_for(&launch->cores[c], sample->room, ticks * sample->pace);
+    fewest = MIN(fewest, steps[c]);
+  }
+  // Cores that exchange halos wait for each other step by step, so all must skip as many as the first.
+  const bool together = launch->stage->halo_from_neighbour;
+  double miss = 0;
+  for (int64_t c = 0; c < launch->core_count && isfinite(miss); c++) {
+    if (!core_is_running(&launch->cores[c])) continue;
+    if (together) steps[c] = fewest;
+    miss = fmax(miss, find_landing(&launch->cores[c], extrapolation->cores[c].room, allowed, &steps[c]));
+    if (together && c > 0 && steps[c] != fewest) return INFINITY;
+    if (together) fewest = steps[c];
+  }
+  return miss;
+}
+
+static bool extrapolate(Extrapolation *extrapolation, Launch *launch, int64_t cycle, int64_t *steps) {
+  const double tolerance = launch->machine->options->tolerance;
+  double half_width = 0;
+  for (int64_t c = 0; c < launch->core_count; c++) {
+    if (!core_is_running(&launch->cores[c])) continue;
+    const double own = estimate_pace(&extrapolation->cores[c]);
+    if (!(own < tolerance)) return false;
+    half_width = fmax(half_width, own);
+  }
+  const double ticks = ticks_to_first_change(extrapolation, launch, cycle);
+  const double times = ticks / (double)(launch_now(launch) - extrapolation->start.time);
+  if (!(times > 0 && isfinite(times))) return false;
+  const double miss = plan_skip(extrapolation, launch, ticks, tolerance - half_width, steps);
+  if (!isfinite(miss)) return false;
+  launch->extrapolated = true;
+  launch->margin_ticks += (half_width + miss) * ticks;
+  const int64_t parts = INT64_C(1) << CLAMP(52 - ilogb(times), 0, 52);
+  skip_ahead(&extrapolation->start, launch, llrint(times * (double)parts), parts, steps);
+  return true;
+}
+
+static void end_batch(Extrapolation *extrapolation, const Launch *launch) {
+  for (int64_t c = 0; c < launch->core_count; c++) {
+    const Core *core = &launch->cores[c];
+    CoreSample *sample = &extrapolation->cores[c];
+    if (!core_is_running(core)) continue;
+    sample->costs[extrapolation->batches] = step_cost_of(core, sample->index, core->index);
+    sample->ticks[extrapolation->batches] = (double)(core->step_began - sample->began);
+  }
+  extrapolation->batches++;
+}
+
+bool extrapolation_look(Extrapolation *extrapolation, Launch *launch, int64_t cycle, int64_t *steps) {
+  bool skipped = false;
+  if (extrapolation->cores == NULL) {
+    extrapolation->cores = arena_new(&launch->arena, CoreSample, launch->core_count);
+    extrapolation->batch_steps = MAX(1, LEAST_SAMPLE_STEPS / BATCHES / launch->core_count);
+    extrapolation->batches = -BATCHES;
+  } else if (extrapolation->ended_cores != launch->ended_cores) {
+    extrapolation->batches = 0;
+  } else if (extrapolation->batches < 0) {
+    extrapolation->batches++;
+  } else {
+    end_batch(extrapolation, launch);
+  }
+  if (extrapolation->batches == BATCHES) {
+    skipped = extrapolate(extrapolation, launch, cycle, steps);
+    if (!skipped) extrapolation->batch_steps *= 2;
+    extrapolation->batches = 0;
+  }
+  if (extrapolation->batches == 0) checkpoint_set(&extrapolation->start, launch);
+  for (int64_t c = 0; c < launch->core_count; c++) {
+    extrapolation->cores[c].index = launch->cores[c].index;
+    extrapolation->cores[c].began = launch->cores[c].step_began;
+  }
+  extrapolation->ended_cores = launch->ended_cores;
+  extrapolation->leader = launch->leader;
+  extrapolation->batch_end = launch->leader->index + extrapolation->batch_steps;
+  return skipped;
+}

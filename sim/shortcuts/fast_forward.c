@@ -1,0 +1,57 @@
+#include "shortcuts/fast_forward.h"
+
+#include "machine/recorder.h"
+
+// Taking so many words of a snapshot costs about a tenth of simulating a step or a command.
+enum { LOOKS_IN_A_SPAN = 1024, WORDS_FOR_AN_EVENT = 8 };
+
+bool fast_forward_wants_look(FastForward *search, double events) {
+  // Early looks are not thinned, since most runs that recur do so at once.
+  const int64_t for_size =
+      MIN((int64_t)((double)search->saved.length / (WORDS_FOR_AN_EVENT * events)), search->span / 16);
+  return ++search->age % MAX(MAX(search->span / LOOKS_IN_A_SPAN, for_size), 1) == 0;
+}
+
+static void save(FastForward *search, Launch *launch, const Snapshot *present, int64_t span) {
+  snapshot_copy(&search->saved, present, &launch->arena);
+  checkpoint_set(&search->checkpoint, launch);
+  search->age = 0;
+  search->span = span;
+}
+
+// Sets `steps` to each core's steps in a period.
+static int64_t count_periods(const Checkpoint *since, const Launch *launch, int64_t *steps) {
+  const LongTicks period = launch_now(launch) - since->time;
+  int64_t periods = INT64_MAX;
+  bool any_runs = false;
+  for (int64_t c = 0; c < launch->core_count; c++) {
+    const Core *core = &launch->cores[c];
+    steps[c] = core->index - since->cores[c].index;
+    if (core->place == PLACE_UNSTARTED && period > 0) {
+      // The bus may already have set off alarms as far as its lookahead.
+      const Ticks before_start = core->reminder.done.time - 1 - MAX(launch->bus.now, launch->bus.alarmed);
+      periods = (int64_t)MIN(periods, MAX(before_start, 0) / period);
+    }
+    if (!core_is_running(core)) continue;
+    if (steps[c] == 0) return 0;
+    const int64_t room = skip_room(since, core, steps[c]) / steps[c];
+    periods = MIN(periods, room);
+    any_runs = true;
+  }
+  if (!any_runs) return 0;
+  const int64_t before_window = is_recorded(launch) ? recorder_room(launch, period) : INT64_MAX;
+  return MIN(periods, before_window);
+}
+
+void fast_forward_look(FastForward *search, Launch *launch, const Snapshot *present, int64_t *steps) {
+  if (search->span == 0 || !snapshot_equal(&search->saved, present)) {
+    if (search->age >= search->span) save(search, launch, present, MAX(1, 2 * search->span));
+    return;
+  }
+  const int64_t periods = count_periods(&search->checkpoint, launch, steps);
+  if (periods > 0) {
+    for (int64_t c = 0; c < launch->core_count; c++) steps[c] *= periods;
+    skip_ahead(&search->checkpoint, launch, periods, 1, steps);
+  }
+  save(search, launch, present, search->age);
+}

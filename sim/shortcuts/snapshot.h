@@ -1,0 +1,17 @@
+// A record of all that decides a launch's future. Its times are relative, and it says nothing of where the cores stand
+// in their shares, so two snapshots are equal if the launch has come round to the same state.
+#pragma once
+
+#include "machine/parts.h"
+
+// Zeroed, it is empty. Its memory is the launch's.
+typedef struct {
+  int64_t *words;
+  size_t length, capacity;
+} Snapshot;
+
+// Call it only while no actor has work.
+void snapshot_take(Snapshot *snapshot, Launch *launch);
+
+bool snapshot_equal(const Snapshot *a, const Snapshot *b);
+void snapshot_copy(Snapshot *to, const Snapshot *from, Arena *arena);

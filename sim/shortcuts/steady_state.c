@@ -1,0 +1,99 @@
+#include "shortcuts/steady_state.h"
+
+#include "base/count.h"
+#include "schedule/repetition.h"
+#include "shortcuts/extrapolation.h"
+#include "shortcuts/fast_forward.h"
+
+// A stretch of the grid after which the steps repeat.
+typedef struct {
+  int64_t steps; // of a core
+  int64_t positions;
+  FastForward search;
+  bool wants_look;
+} Cycle;
+
+typedef struct {
+  Launch *launch;
+  bool can_recur, ends_batch;
+  int64_t started_cores;   // when the leader last began a step
+  double events_in_a_step; // of all cores
+  int cycle_count;
+  Cycle cycles[MAX_LOOPS + 1]; // longest first
+  Extrapolation extrapolation;
+  Snapshot present;
+  int64_t *steps;
+} Detector;
+
+static void add_cycle(Detector *detector, int64_t positions) {
+  const Share *share = &detector->launch->cores->share;
+  const int64_t steps = positions / count_common_divisor(positions, share->stride);
+  if (steps > share->steps / 3 ||
+      (detector->cycle_count > 0 && detector->cycles[detector->cycle_count - 1].steps == steps))
+    return;
+  detector->cycles[detector->cycle_count++] = (Cycle){.steps = steps, .positions = positions};
+}
+
+void *steady_state_start(Launch *launch) {
+  const Plan *plan = launch->plan;
+  const bool can_recur = !cost_varies(&plan->scenario->platform);
+  if (!plan->uniform || !(can_recur || launch->machine->options->tolerance > 0)) return NULL;
+  Detector *detector = arena_new(&launch->arena, Detector, 1);
+  detector->launch = launch;
+  detector->can_recur = can_recur;
+  double events = (double)plan->steps;
+  for (int s = 0; s < launch->stage->stream_count; s++) events += (double)plan->arrays[s].commands;
+  detector->events_in_a_step = events / (double)plan->steps * (double)launch->core_count;
+  detector->steps = arena_new(&launch->arena, int64_t, launch->core_count);
+  for (int level = 0; level < plan->level_count; level++)
+    if (repetition_notices(plan, level)) add_cycle(detector, plan->levels[level].span * plan->levels[level].count);
+  add_cycle(detector, 1);
+  return detector;
+}
+
+bool steady_state_wants_look(void *data, const Core *leader) {
+  Detector *detector = data;
+  const Launch *launch = detector->launch;
+  if (leader->index == 0 || leader->share.steps - leader->index <= launch->plan->depth) return false;
+  const int64_t position = leader->share.first + leader->index * leader->share.stride;
+  // Each core that starts changes the pattern, and so does each longer cycle. The search then begins afresh.
+  bool restart = detector->started_cores != launch->started_cores, wanted = false;
+  detector->started_cores = launch->started_cores;
+  for (Cycle *cycle = detector->cycles; cycle < detector->cycles + detector->cycle_count; cycle++) {
+    if (restart) fast_forward_restart(&cycle->search);
+    if (position % cycle->positions >= cycle->positions / cycle->steps) continue;
+    restart = restart || cycle->steps > 8 * launch->plan->depth;
+    if (detector->can_recur &&
+        fast_forward_wants_look(&cycle->search, detector->events_in_a_step * (double)cycle->steps))
+      wanted = cycle->wants_look = true;
+  }
+  if (launch->machine->options->tolerance > 0 && launch->started_cores == launch->core_count &&
+      extrapolation_ends_batch(&detector->extrapolation, leader))
+    wanted = detector->ends_batch = true;
+  return wanted;
+}
+
+static int64_t longest_cycle_within(const Detector *detector, int64_t steps) {
+  for (const Cycle *cycle = detector->cycles; cycle < detector->cycles + detector->cycle_count; cycle++)
+    if (cycle->steps <= steps) return cycle->steps;
+  return 1;
+}
+
+void steady_state_look(void *data) {
+  Detector *detector = data;
+  Launch *launch = detector->launch;
+  Cycle *const end = detector->cycles + detector->cycle_count;
+  bool taken = false;
+  for (Cycle *cycle = detector->cycles; cycle < end; cycle++) {
+    if (!cycle->wants_look) continue;
+    if (!taken) snapshot_take(&detector->present, launch);
+    taken = true;
+    fast_forward_look(&cycle->search, launch, &detector->present, detector->steps);
+    cycle->wants_look = false;
+  }
+  if (!detector->ends_batch || launch->leader == NULL) return;
+  detector->ends_batch = false;
+  const int64_t cycle = longest_cycle_within(detector, extrapolation_sample_steps(&detector->extrapolation));
+  if (!extrapolation_look(&detector->extrapolation, launch, cycle, detector->steps)) return;
+  for (Cycle *each = detector->cycles; each < end; each++) fast_forward_restart(&each->search);
+}
