@@ -14,36 +14,38 @@ typedef struct {
   } of[PER_CHIP + 1];
 } Assembly;
 
+static bool couples_directions(const Bus *rates) {
+  return rates->duplex == DUPLEX_HALF || rates->costs[DIRECTION_GET].concurrent_per_byte > 0 ||
+         rates->costs[DIRECTION_PUT].concurrent_per_byte > 0;
+}
+
 static LinkState *copy_of_link(Assembly *assembly, const Link *link) {
   const ptrdiff_t number = link - assembly->topology->links;
   LinkState **copy = &assembly->of[link->multiplicity].links[number];
   if (*copy != NULL) return *copy;
   *copy = arena_new(&assembly->launch->arena, LinkState, 1);
-  **copy = (LinkState){.link = link, .work_per_byte = assembly->launch->timebase.work_per_byte[number]};
+  **copy = (LinkState){.link = link,
+                       .work_per_byte = assembly->launch->timebase.work_per_byte[number],
+                       .coupled = couples_directions(&link->rates)};
   return *copy;
 }
 
-static EngineState *copy_of_engine(Assembly *assembly, const Engine *engine, Cluster *cluster) {
+static EngineState *copy_of_engine(Assembly *assembly, const Engine *engine) {
   EngineState **copy = &assembly->of[engine->multiplicity].engines[engine - assembly->topology->engines];
   if (*copy != NULL) return *copy;
   Launch *launch = assembly->launch;
   const Dma *dma = &engine->dma;
   EngineState *state = *copy = arena_new(&launch->arena, EngineState, 1);
   const Queue queue = {.engine = state, .channels.ready = MAX(dma->shared_channels, 1)};
-  *state = (EngineState){.cluster = cluster,
+  *state = (EngineState){.launch = launch,
                          .queues = {queue, queue},
                          .one_queue = dma->shared_channels > 0 || dma->channels == 1,
                          .arbitrated = engine->multiplicity > PER_WORKER || dma->queue > 0,
                          .limited = dma->queue > 0,
                          .room.ready = dma->queue,
-                         .alarm = {{.kind = MESSAGE_ARBITRATE, .subject = state}, &cluster->dma_inbox, TICKS_NEVER},
+                         .alarm = {{.kind = MESSAGE_ARBITRATE, .subject = state}, &launch->dma_inbox, TICKS_NEVER},
                          .next = launch->engines};
   return launch->engines = state;
-}
-
-static bool couples_directions(const Bus *rates) {
-  return rates->duplex == DUPLEX_HALF || rates->costs[DIRECTION_GET].concurrent_per_byte > 0 ||
-         rates->costs[DIRECTION_PUT].concurrent_per_byte > 0;
 }
 
 static Path path_of(Assembly *assembly, const Core *core, const Hop *hop, Direction direction) {
@@ -56,7 +58,7 @@ static Path path_of(Assembly *assembly, const Core *core, const Hop *hop, Direct
                       : link->multiplicity == PER_CLUSTER ? core->workers.cluster_weight
                                                           : 1;
     path.loads |= 1U << (first_bit + direction);
-    path.feels |= couples_directions(&link->rates) ? 3U << first_bit : 1U << (first_bit + direction);
+    path.feels |= path.links[l]->coupled ? 3U << first_bit : 1U << (first_bit + direction);
   }
   return path;
 }
@@ -85,7 +87,7 @@ static void connect_stream(Assembly *assembly, Core *core, int s) {
   own->hop_count = stream->hop_count;
   for (int h = 0; h < stream->hop_count; h++) {
     const Hop *hop = &stream->hops[h];
-    EngineState *engine = copy_of_engine(assembly, hop->engine, core->cluster);
+    EngineState *engine = copy_of_engine(assembly, hop->engine);
     Port *port = &own->ports[h];
     *port = (Port){.core = core,
                    .stream = s,
@@ -106,19 +108,17 @@ static void add_core(Assembly *assembly, Core *core, WorkerClass workers) {
   launch_check_size(launch, 0);
   const Share share = plan_share(launch->plan, workers.worker);
   if (launch->cluster_count == 0 || launch->clusters[launch->cluster_count - 1].number != share.cluster) {
-    const Inbox inbox = {.group = &launch->group};
-    launch->clusters[launch->cluster_count++] = (Cluster){launch, share.cluster, core, 0, inbox, inbox};
+    launch->clusters[launch->cluster_count++] = (Cluster){launch, share.cluster, core, 0};
     assembly->of[PER_CLUSTER] = (struct Copies){0};
   }
-  Cluster *cluster = &launch->clusters[launch->cluster_count - 1];
-  cluster->core_count++;
+  launch->clusters[launch->cluster_count - 1].core_count++;
+  Inbox *inbox = &launch->cluster_actors[(launch->cluster_count - 1) % MAX_CLUSTER_ACTORS].inbox;
   *core = (Core){.launch = launch,
-                 .cluster = cluster,
                  .streams = arena_new(&launch->arena, CoreStream, launch->stage->stream_count),
                  .share = share,
                  .command = -1,
                  .cursor = arena_new(&launch->arena, StepCursor, 1),
-                 .reminder = {.done = {.kind = MESSAGE_RESUME, .subject = core}, .inbox = &cluster->inbox},
+                 .reminder = {.done = {.kind = MESSAGE_RESUME, .subject = core}, .inbox = inbox},
                  .workers = workers};
   assembly->of[PER_WORKER] = (struct Copies){0};
   for (int s = 0; s < launch->stage->stream_count; s++) connect_stream(assembly, core, s);

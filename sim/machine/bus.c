@@ -20,12 +20,9 @@ static double cycles_per_byte(const FlowClass *flow_class) {
   const Path *path = flow_class->path;
   LinkUse uses[MAX_PATH];
   for (int l = 0; l < path->length; l++) {
-    const LinkState *state = path->links[l];
-    const Bus *rates = &state->link->rates;
-    const int64_t same = state->flows[path->direction], other = state->flows[!path->direction];
-    const double sharing = (double)(rates->duplex == DUPLEX_HALF ? same + other : same);
-    uses[l] = (LinkUse){flow_class->demand.bytes[l], link_per_byte(&rates->costs[path->direction], sharing, other > 0),
-                        flow_class->demand.least[l], sharing};
+    const LinkState *link = path->links[l];
+    uses[l] = (LinkUse){flow_class->demand.bytes[l], link->per_byte[path->direction], flow_class->demand.least[l],
+                        link->sharing[path->direction]};
   }
   return transfer_data_cycles(flow_class->demand.channel, uses, path->length);
 }
@@ -47,6 +44,13 @@ static void update_rates(BusActor *bus, unsigned changed) {
   bus->due = due;
 }
 
+static void share_link(LinkState *link, Direction direction) {
+  const Bus *rates = &link->link->rates;
+  const int64_t same = link->flows[direction], other = link->flows[!direction];
+  link->sharing[direction] = (double)(rates->duplex == DUPLEX_HALF ? same + other : same);
+  link->per_byte[direction] = link_per_byte(&rates->costs[direction], link->sharing[direction], other > 0);
+}
+
 static void count_flow(const Path *path, int sign, Ticks now) {
   const Direction direction = path->direction;
   for (int l = 0; l < path->length; l++) {
@@ -54,7 +58,20 @@ static void count_flow(const Path *path, int sign, Ticks now) {
     if (link->flows[direction] == 0) link->busy_since[direction] = now;
     link->flows[direction] += sign * path->weights[l];
     if (link->flows[direction] == 0) link->busy[direction] += now - link->busy_since[direction];
+    share_link(link, direction);
+    if (link->coupled) share_link(link, !direction);
   }
+}
+
+// The first time at which a flow can start whose command is issued or admitted at `time`.
+static Ticks horizon_after(const BusActor *bus, Ticks time) {
+  return time == TICKS_NEVER ? time : time + MAX(bus->lookahead, 1);
+}
+
+static void deliver(BusActor *bus, Flow *flow) {
+  const Ticks effect = flow->path != NULL ? bus->on_end(flow, bus->now) : bus->now;
+  bus->horizon = MIN(bus->horizon, horizon_after(bus, effect));
+  inbox_post(flow->inbox, &flow->done, bus->now);
 }
 
 static void end_due_flows(BusActor *bus) {
@@ -69,7 +86,7 @@ static void end_due_flows(BusActor *bus) {
       Flow *flow = heap_pop(&flow_class->flows);
       flow->flow_class = NULL;
       count_flow(flow->path, -1, bus->now);
-      inbox_post(flow->inbox, &flow->done, bus->now);
+      deliver(bus, flow);
     } while (flow_class->flows.length > 0 && least_work_left(flow_class) == 0);
     if (flow_class->flows.length > 0) continue;
     bus->classes[c] = bus->classes[--bus->class_count];
@@ -117,27 +134,19 @@ static void start_flow(BusActor *bus, Flow *flow) {
 
 static Ticks next_event(const BusActor *bus) { return MIN(bus->due, heap_least(&bus->arrivals)); }
 
-// The first time at which a message of that time could make a flow start that the bus does not know of yet.
-static Ticks horizon_after(const BusActor *bus, Ticks time) {
-  return time == TICKS_NEVER ? time : time + MAX(bus->lookahead, 1);
-}
-
 // Takes the events before the horizon, which each message brings nearer.
 static void advance(BusActor *bus, Ticks horizon) {
-  for (Ticks time = next_event(bus); time < horizon; time = next_event(bus)) {
+  bus->horizon = horizon;
+  for (Ticks time = next_event(bus); time < bus->horizon; time = next_event(bus)) {
     g_assert(time >= bus->now);
     bus->now = time;
-    if (time == bus->due) {
+    Flow *flow = time == bus->due ? NULL : heap_pop(&bus->arrivals);
+    if (flow == NULL)
       end_due_flows(bus);
-    } else {
-      Flow *flow = heap_pop(&bus->arrivals);
-      if (flow->work > 0) {
-        start_flow(bus, flow);
-        continue;
-      }
-      inbox_post(flow->inbox, &flow->done, time);
-    }
-    horizon = MIN(horizon, horizon_after(bus, time));
+    else if (flow->work > 0)
+      start_flow(bus, flow);
+    else
+      deliver(bus, flow);
   }
 }
 

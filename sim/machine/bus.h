@@ -12,7 +12,9 @@
 typedef struct {
   const Link *link;
   double work_per_byte; // the unit in which flows that start on this link are counted
+  bool coupled;         // flows in one direction change the rates in the other
   int64_t flows[DIRECTIONS];
+  double sharing[DIRECTIONS], per_byte[DIRECTIONS]; // q and α(q), as they are now
   LongTicks busy[DIRECTIONS];
   Ticks busy_since[DIRECTIONS];
 } LinkState;
@@ -36,8 +38,8 @@ typedef struct FlowClass FlowClass;
 typedef struct {
   Message done; // posted to `inbox` with the time of the last byte
   Inbox *inbox;
-  int64_t work; // 0 for a mere reminder
-  const Path *path;
+  int64_t work;
+  const Path *path; // NULL for a mere reminder
   FlowDemand demand;
   FlowClass *flow_class; // while it moves data
   uint64_t finish;       // the class's `served` at which it is done
@@ -65,7 +67,10 @@ typedef struct {
   Group *group;
   Waiter waiter;
   double ticks_per_cycle;
-  Ticks lookahead;     // no message from the bus can cause a flow to start sooner than this after it
+  Ticks lookahead; // no flow starts sooner than this after its command was issued or admitted
+  // Called as a flow ends, so that the next on its channel is known in time. Returns the first time at which the
+  // flow's message can cause a command to be issued or admitted, or TICKS_NEVER.
+  Ticks (*on_end)(Flow *flow, Ticks now);
   bool alarms_in_turn; // one alarm can cause another, so they must go off one tick at a time
   // Called before each round of events, when no other actor has work unless all are on SimGrid's clock.
   void (*on_pause)(void *context);
@@ -73,10 +78,11 @@ typedef struct {
   bool pause_wanted;
 
   Ticks now;       // of the last event
+  Ticks horizon;   // of the present round: the first time at which a flow may start that it does not know of
   Ticks due;       // when the next flow ends
   Ticks alarmed;   // when alarms last went off
   Ticks wakes;     // with `every_event`, when it will look again
-  uint64_t rounds; // in which it has posted messages
+  uint64_t rounds; // in which it has taken events
   Heap arrivals, alarms;
   FlowClass **classes; // those with flows, and then spare ones
   int class_count, class_capacity;
@@ -98,7 +104,7 @@ static inline void bus_carry(BusActor *bus, Flow *flow, Ticks time) {
   bus_notice(bus, time);
 }
 
-// The flow, which has no work, is posted when the bus reaches that time.
+// The flow, which has no path, is posted when the bus reaches that time.
 static inline void bus_remind(BusActor *bus, Flow *reminder, Ticks time) { bus_carry(bus, reminder, time); }
 
 // Sets the alarm, unless it is set for an earlier time.

@@ -12,7 +12,7 @@ enum { STEPS_BETWEEN_REPORTS = 16384 };
 // With `every_event`, a core goes on only when SimGrid's clock has reached its time.
 static bool await_clock(Core *core) {
   if (core->time <= group_clock(&core->launch->group)) return true;
-  inbox_post(&core->cluster->inbox, &core->reminder.done, core->time);
+  inbox_post(core->reminder.inbox, &core->reminder.done, core->time);
   return false;
 }
 
@@ -116,6 +116,7 @@ static bool run_step(Core *core) {
   case PLACE_GETS:
     if (!await_clock(core) || !transfers_issue_gets(core)) return false;
     core->place = PLACE_AWAIT_GETS;
+    core->quiet = core->lender == NULL ? step->least_compute : 0;
     // fall through
   case PLACE_AWAIT_GETS:
     if (!transfers_await_gets(core, step)) return false;
@@ -132,6 +133,7 @@ static bool run_step(Core *core) {
   case PLACE_COMPUTE:
     if (!await_clock(core)) return false;
     core->place = PLACE_PUTS;
+    core->quiet = 0;
     if (!compute(core, step)) return false;
     // fall through
   case PLACE_PUTS:

@@ -55,10 +55,15 @@ static Ticks next_admission(const EngineState *engine) {
   return tokens_any(&engine->room) ? tokens_free_at(&engine->room, time) : TICKS_NEVER;
 }
 
-static void set_alarm(EngineState *engine) {
-  BusActor *bus = &engine->cluster->launch->bus;
+// Returns the time of the alarm. A shared queue without a limit needs none while admitted commands wait in it, since
+// further ones could not start anyway.
+static Ticks set_alarm(EngineState *engine, Ticks not_before) {
+  if (!engine->limited && engine->queues->waiting != NULL) return TICKS_NEVER;
+  BusActor *bus = &engine->launch->bus;
   if (bus->alarms_in_turn) engine->earliest = MAX(engine->earliest, bus->alarmed + 1);
-  bus_set_alarm(bus, &engine->alarm, next_admission(engine));
+  const Ticks time = next_admission(engine);
+  bus_set_alarm(bus, &engine->alarm, MAX(time, not_before));
+  return engine->alarm.time;
 }
 
 // Returns whether that resumes the core.
@@ -89,7 +94,7 @@ static void arbitrate(EngineState *engine) {
     decided = time;
   }
   engine->earliest = MAX(engine->earliest, decided + 1);
-  set_alarm(engine);
+  set_alarm(engine, 0);
 }
 
 static void request(EngineState *engine, Command *command) {
@@ -103,7 +108,7 @@ static void request(EngineState *engine, Command *command) {
   }
   core->request = core->requests = command;
   heap_push(&engine->requesters, &core->launch->arena, command->issued, core);
-  set_alarm(engine);
+  set_alarm(engine, 0);
 }
 
 static void pass_buffers_on(const Port *port, Ticks moved, Ticks completed) {
@@ -118,6 +123,22 @@ static void pass_buffers_on(const Port *port, Ticks moved, Ticks completed) {
   }
 }
 
+Ticks dma_free_channel(Flow *flow, Ticks now) {
+  const Command *command = flow->done.subject;
+  const Port *port = command->port;
+  const Core *core = port->core;
+  Queue *queue = port->queue;
+  EngineState *engine = queue->engine;
+  const bool had_waiting = queue->waiting != NULL;
+  tokens_give(&queue->channels, &core->launch->arena, now);
+  serve(queue);
+  if (command->closes || engine->limited) return now;
+  const Ticks admission = engine->arbitrated && had_waiting ? set_alarm(engine, now) : TICKS_NEVER;
+  // A core that waits for something else will be resumed by that, and not by this command.
+  if (core->awaited != command->buffer) return admission;
+  return MIN(admission, MAX(core->time, now + command->latency) + core->quiet);
+}
+
 static void complete(Command *command, Ticks moved) {
   const Port *port = command->port;
   Launch *launch = port->core->launch;
@@ -125,14 +146,13 @@ static void complete(Command *command, Ticks moved) {
   if (is_recorded(launch)) recorder_add_command(command, moved);
   *(command->previous != NULL ? &command->previous->next : &queue->first) = command->next;
   *(command->next != NULL ? &command->next->previous : &queue->last) = command->previous;
-  tokens_give(&queue->channels, &launch->arena, moved);
+  if (port->path.length == 0) dma_free_channel(&command->flow, moved);
   if (queue->engine->limited) {
     tokens_give(&queue->engine->room, &launch->arena, moved);
-    if (!queue->engine->alarm.went_off) set_alarm(queue->engine);
+    if (!queue->engine->alarm.went_off) set_alarm(queue->engine, 0);
   }
   const Ticks completed = moved + command->latency;
   if (command->closes) pass_buffers_on(port, moved, completed);
-  serve(queue);
   Buffer *buffer = command->buffer;
   if (buffer != NULL) {
     buffer->ready = MAX(buffer->ready, completed);
@@ -142,8 +162,8 @@ static void complete(Command *command, Ticks moved) {
   launch->spare_commands = command;
 }
 
-void dma_run(Cluster *cluster) {
-  for (Message *message; (message = inbox_take(&cluster->dma_inbox)) != NULL;) {
+void dma_run(Launch *launch) {
+  for (Message *message; (message = inbox_take(&launch->dma_inbox)) != NULL;) {
     if (message->kind == MESSAGE_MOVED)
       complete(message->subject, message->time);
     else
@@ -160,6 +180,7 @@ static Command *new_command(Launch *launch) {
   launch_check_size(launch, sizeof *command);
   command = arena_new(&launch->arena, Command, 1);
   command->flow.done = (Message){.kind = MESSAGE_MOVED, .subject = command};
+  command->flow.inbox = &launch->dma_inbox;
   return command;
 }
 
@@ -176,7 +197,6 @@ void dma_issue(Port *port, const TransferCost *transfer, const CommandCost *cost
   Core *core = port->core;
   const bool has_ring = port->source != NULL || port->destination != NULL;
   Command *command = new_command(core->launch);
-  command->flow.inbox = &core->cluster->dma_inbox;
   command->flow.work = cost->work;
   command->flow.path = &port->path;
   command->flow.demand = cost->demand;

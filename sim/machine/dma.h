@@ -1,10 +1,13 @@
-// The DMA actor of a cluster runs the engines that serve the cluster's cores. It admits commands to a queue that is
-// shared or limited, gives each a channel, and completes it when the bus has moved its data.
+// The DMA actor runs the engines. It admits commands to a queue that is shared or limited, and completes each command
+// when the bus has moved its data: it fills or frees the buffer, and resumes the core that waits for it.
 #pragma once
 
 #include "machine/parts.h"
 
-void dma_run(Cluster *cluster);
+void dma_run(Launch *launch);
+
+// The bus's `on_end`.
+Ticks dma_free_channel(Flow *flow, Ticks now);
 
 // The core issues command `number` of the step's transfer, at its own time. An idle channel takes it at once, unless
 // the engine is arbitrated. `buffer` may be NULL.

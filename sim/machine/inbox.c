@@ -1,7 +1,8 @@
 #include "machine/inbox.h"
 
-// To sleep and be woken costs SimGrid about as much as this many yields. So an actor yields so often before it sleeps.
-enum { YIELDS_BEFORE_SLEEP = 6 };
+// To sleep and be woken costs SimGrid as much as several yields, and changes the order in which actors run. So an actor
+// yields for a while first.
+enum { YIELDS_BEFORE_SLEEP = 32 };
 
 void group_flush(Waiter **to_wake) {
   while (*to_wake != NULL) {

@@ -10,8 +10,8 @@
 
 typedef enum {
   MESSAGE_RESUME,    // to a cluster: one of its cores can go on
-  MESSAGE_MOVED,     // to a DMA actor: a command has moved its last byte
-  MESSAGE_ARBITRATE, // to a DMA actor: every request up to this time is in
+  MESSAGE_MOVED,     // to the DMA actor: a command has moved its last byte
+  MESSAGE_ARBITRATE, // to the DMA actor: every request up to this time is in
   MESSAGE_LAUNCH,    // to the host: a controller calls for an inner stage
   MESSAGE_ENDED,     // to the host: every actor of a launch has ended
 } MessageKind;

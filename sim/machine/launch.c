@@ -13,10 +13,8 @@
 
 static void close_actors(Launch *launch) {
   bus_close(&launch->bus);
-  for (Cluster *cluster = launch->clusters; cluster < launch->clusters + launch->cluster_count; cluster++) {
-    inbox_close(&cluster->inbox);
-    inbox_close(&cluster->dma_inbox);
-  }
+  inbox_close(&launch->dma_inbox);
+  for (int actor = 0; actor < MAX_CLUSTER_ACTORS; actor++) inbox_close(&launch->cluster_actors[actor].inbox);
 }
 
 // The host may free the launch as soon as it is woken, so this is an actor's last use of it.
@@ -38,17 +36,16 @@ static void run_scratchpad(void *data) {
   end_actor(cluster->launch);
 }
 
-static void run_dma(void *data) {
-  Cluster *cluster = data;
-  dma_run(cluster);
-  end_actor(cluster->launch);
+static void run_dma(void *launch) {
+  dma_run(launch);
+  end_actor(launch);
 }
 
 // A cluster's actor runs the programs of its cores, each as far as it can go.
 static void run_cluster(void *data) {
-  Cluster *cluster = data;
-  Launch *launch = cluster->launch;
-  for (Message *message; (message = inbox_take(&cluster->inbox)) != NULL;) {
+  ClusterActor *actor = data;
+  Launch *launch = actor->launch;
+  for (Message *message; (message = inbox_take(&actor->inbox)) != NULL;) {
     core_resume(message->subject, message->time);
     if (launch->ended_cores == launch->core_count) close_actors(launch);
   }
@@ -100,13 +97,19 @@ static void choose_workers(Launch *launch) {
 }
 
 static void spawn_actors(Launch *launch) {
+  const int64_t cluster_actors = MIN(launch->cluster_count, MAX_CLUSTER_ACTORS);
+  launch->dma_inbox.group = &launch->group;
+  for (int actor = 0; actor < MAX_CLUSTER_ACTORS; actor++)
+    launch->cluster_actors[actor] = (ClusterActor){launch, {.group = &launch->group}};
   // Each scratchpad has work from the start, so the bus waits until all have let their cores start.
   launch->group.busy = launch->cluster_count;
-  launch->living_actors = 1 + 3 * launch->cluster_count;
-  runtime_spawn("bus", run_bus, launch);
-  for (int64_t c = 0; c < launch->cluster_count; c++) runtime_spawn("dma", run_dma, &launch->clusters[c]);
-  for (int64_t c = 0; c < launch->cluster_count; c++) runtime_spawn("cluster", run_cluster, &launch->clusters[c]);
+  launch->living_actors = launch->cluster_count + cluster_actors + 2;
   for (int64_t c = 0; c < launch->cluster_count; c++) runtime_spawn("scratchpad", run_scratchpad, &launch->clusters[c]);
+  // SimGrid runs actors in this order. Messages go round in it too, and so each is taken in the pass that posts it.
+  runtime_spawn("dma", run_dma, launch);
+  for (int actor = 0; actor < cluster_actors; actor++)
+    runtime_spawn("cluster", run_cluster, &launch->cluster_actors[actor]);
+  runtime_spawn("bus", run_bus, launch);
 }
 
 Launch *launch_start(Machine *machine, const Stage *stage, const Timebase *timebase, Core *controller) {
@@ -122,6 +125,7 @@ Launch *launch_start(Machine *machine, const Stage *stage, const Timebase *timeb
   set_clock(launch);
   choose_workers(launch);
   assemble(launch);
+  launch->bus.on_end = dma_free_channel;
   launch->bus.on_pause = on_pause;
   launch->bus.context = launch;
   launch->bus.pause_wanted = is_recorded(launch);

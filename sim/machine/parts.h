@@ -9,7 +9,6 @@
 
 typedef struct Machine Machine;
 typedef struct Launch Launch;
-typedef struct Cluster Cluster;
 typedef struct Core Core;
 typedef struct Command Command;
 typedef struct EngineState EngineState;
@@ -32,6 +31,7 @@ typedef struct {
 // A step, with all that it costs worked out.
 typedef struct {
   Ticks compute, halo;
+  Ticks least_compute; // under variation
   double compute_cycles;
   bool begins_tile, ends_tile, has_halo;
   uint32_t renewed; // bit s: stream s takes a fresh buffer
@@ -71,7 +71,7 @@ typedef struct {
 
 // One copy of an engine.
 struct EngineState {
-  Cluster *cluster;
+  Launch *launch;
   Queue queues[DIRECTIONS];
   bool one_queue;  // serves both directions
   bool arbitrated; // several cores share it, or its queue is limited
@@ -148,7 +148,6 @@ typedef struct {
 // A worker: a core, a team of cores, or a controller.
 struct Core {
   Launch *launch;
-  Cluster *cluster;
   CoreStream *streams;
   Share share;
 
@@ -158,6 +157,7 @@ struct Core {
   int64_t command; // the next of that stream's transfer, or -1 if the transfer has not begun
   Ticks time;
   const void *awaited; // the buffer, ring or engine that it is blocked on
+  Ticks quiet;         // once resumed, it affects no other part for at least this long
   uint64_t round;      // of the bus, when it began its last step
   StepCursor *cursor;
   Flow reminder; // whose message is the one that resumes the core
@@ -178,13 +178,20 @@ struct Core {
   LongTicks spent[ACTIVITIES], step_began, ended;
 };
 
-struct Cluster {
+typedef struct {
   Launch *launch;
   int64_t number;
   Core *cores;
   int64_t core_count;
-  Inbox inbox, dma_inbox;
-};
+} Cluster;
+
+// Each actor costs SimGrid time in every round, so more clusters than this take turns on one.
+enum { MAX_CLUSTER_ACTORS = 4 };
+
+typedef struct {
+  Launch *launch;
+  Inbox inbox;
+} ClusterActor;
 
 // What a launch came to.
 typedef struct {
@@ -202,6 +209,8 @@ struct Launch {
   Timebase timebase;
   Group group;
   BusActor bus;
+  Inbox dma_inbox;
+  ClusterActor cluster_actors[MAX_CLUSTER_ACTORS];
   Arena arena;
 
   Core *cores;
@@ -277,7 +286,7 @@ static inline int core_stream(const Core *core, Direction direction) {
 static inline void core_notify(Core *core, const void *awaited, Ticks time) {
   if (core->awaited != awaited) return;
   core->awaited = NULL;
-  inbox_post(&core->cluster->inbox, &core->reminder.done, time);
+  inbox_post(core->reminder.inbox, &core->reminder.done, time);
 }
 
 // Blocks the core, and returns false for the caller to pass on.

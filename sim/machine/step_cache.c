@@ -38,6 +38,8 @@ static void cost_step(const Launch *launch, const Share *share, int64_t index, u
   plan_step(stage->plan, share, index, &step);
   costed->compute_cycles = stage->inner_count > 0 ? 0 : step.compute_cycles;
   costed->compute = timebase_ticks(&launch->timebase, costed->compute_cycles);
+  const double least = costed->compute_cycles * (1 - stage->plan->scenario->platform.variation.compute);
+  costed->least_compute = MAX(timebase_ticks(&launch->timebase, least) - 1, 0);
   costed->halo = timebase_ticks(&launch->timebase, stage_halo_cycles(stage, step.shared_bytes));
   costed->has_halo = step.shared_bytes > 0;
   costed->begins_tile = step.begins_tile;

@@ -2,18 +2,14 @@
 
 #include "machine/recorder.h"
 
-// Taking so many words of a snapshot costs about a tenth of simulating a step or a command.
-enum { LOOKS_IN_A_SPAN = 1024, WORDS_FOR_AN_EVENT = 8 };
+enum { LOOKS_IN_A_SPAN = 1024 };
 
-bool fast_forward_wants_look(FastForward *search, double events) {
-  // Early looks are not thinned, since most runs that recur do so at once.
-  const int64_t for_size =
-      MIN((int64_t)((double)search->saved.length / (WORDS_FOR_AN_EVENT * events)), search->span / 16);
-  return ++search->age % MAX(MAX(search->span / LOOKS_IN_A_SPAN, for_size), 1) == 0;
+bool fast_forward_wants_look(FastForward *search) {
+  return ++search->age % MAX(search->span / LOOKS_IN_A_SPAN, 1) == 0;
 }
 
-static void save(FastForward *search, Launch *launch, const Snapshot *present, int64_t span) {
-  snapshot_copy(&search->saved, present, &launch->arena);
+static void save(FastForward *search, Launch *launch, int64_t span) {
+  snapshot_take(&search->saved, launch);
   checkpoint_set(&search->checkpoint, launch);
   search->age = 0;
   search->span = span;
@@ -43,9 +39,9 @@ static int64_t count_periods(const Checkpoint *since, const Launch *launch, int6
   return MIN(periods, before_window);
 }
 
-void fast_forward_look(FastForward *search, Launch *launch, const Snapshot *present, int64_t *steps) {
-  if (search->span == 0 || !snapshot_equal(&search->saved, present)) {
-    if (search->age >= search->span) save(search, launch, present, MAX(1, 2 * search->span));
+void fast_forward_look(FastForward *search, Launch *launch, int64_t *steps) {
+  if (search->span == 0 || !snapshot_matches(&search->saved, launch)) {
+    if (search->age >= search->span) save(search, launch, MAX(1, 2 * search->span));
     return;
   }
   const int64_t periods = count_periods(&search->checkpoint, launch, steps);
@@ -53,5 +49,5 @@ void fast_forward_look(FastForward *search, Launch *launch, const Snapshot *pres
     for (int64_t c = 0; c < launch->core_count; c++) steps[c] *= periods;
     skip_ahead(&search->checkpoint, launch, periods, 1, steps);
   }
-  save(search, launch, present, search->age);
+  save(search, launch, search->age);
 }

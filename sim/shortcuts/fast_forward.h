@@ -14,9 +14,8 @@ typedef struct {
 static inline void fast_forward_restart(FastForward *search) { search->span = search->age = 0; }
 
 // Counts a call, and says whether it is worth a look. Looks grow rare in a run that does not recur.
-// `events` is about the number of steps and commands between two calls.
-bool fast_forward_wants_look(FastForward *search, double events);
+bool fast_forward_wants_look(FastForward *search);
 
-// Compares the present snapshot with the saved one, and skips what it can.
-// `steps` is scratch space, with an entry for each core.
-void fast_forward_look(FastForward *search, Launch *launch, const Snapshot *present, int64_t *steps);
+// Compares the launch with the saved snapshot, and skips what it can. `steps` is scratch space, with an entry for each
+// core.
+void fast_forward_look(FastForward *search, Launch *launch, int64_t *steps);

@@ -51,6 +51,7 @@ static void book_again(const CoreCheckpoint *since, Core *core, int64_t times, i
 
 static void move_on(Core *core, int64_t steps) {
   core->index += steps;
+  core->quiet = 0; // the step that it lands on may be shorter
   core->skipped_steps += steps;
   for (CoreStream *stream = core->streams; stream < core->streams + core->launch->stage->stream_count; stream++)
     for (Port *port = stream->ports; port < stream->ports + stream->hop_count; port++)

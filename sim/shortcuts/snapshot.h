@@ -10,8 +10,8 @@ typedef struct {
   size_t length, capacity;
 } Snapshot;
 
-// Call it only while no actor has work.
+// Call these only while no actor has work.
 void snapshot_take(Snapshot *snapshot, Launch *launch);
 
-bool snapshot_equal(const Snapshot *a, const Snapshot *b);
-void snapshot_copy(Snapshot *to, const Snapshot *from, Arena *arena);
+// Stops at the first difference, so it costs little in a run that does not recur.
+bool snapshot_matches(const Snapshot *snapshot, Launch *launch);

@@ -16,12 +16,10 @@ typedef struct {
 typedef struct {
   Launch *launch;
   bool can_recur, ends_batch;
-  int64_t started_cores;   // when the leader last began a step
-  double events_in_a_step; // of all cores
+  int64_t started_cores; // when the leader last began a step
   int cycle_count;
   Cycle cycles[MAX_LOOPS + 1]; // longest first
   Extrapolation extrapolation;
-  Snapshot present;
   int64_t *steps;
 } Detector;
 
@@ -41,9 +39,6 @@ void *steady_state_start(Launch *launch) {
   Detector *detector = arena_new(&launch->arena, Detector, 1);
   detector->launch = launch;
   detector->can_recur = can_recur;
-  double events = (double)plan->steps;
-  for (int s = 0; s < launch->stage->stream_count; s++) events += (double)plan->arrays[s].commands;
-  detector->events_in_a_step = events / (double)plan->steps * (double)launch->core_count;
   detector->steps = arena_new(&launch->arena, int64_t, launch->core_count);
   for (int level = 0; level < plan->level_count; level++)
     if (repetition_notices(plan, level)) add_cycle(detector, plan->levels[level].span * plan->levels[level].count);
@@ -63,9 +58,7 @@ bool steady_state_wants_look(void *data, const Core *leader) {
     if (restart) fast_forward_restart(&cycle->search);
     if (position % cycle->positions >= cycle->positions / cycle->steps) continue;
     restart = restart || cycle->steps > 8 * launch->plan->depth;
-    if (detector->can_recur &&
-        fast_forward_wants_look(&cycle->search, detector->events_in_a_step * (double)cycle->steps))
-      wanted = cycle->wants_look = true;
+    if (detector->can_recur && fast_forward_wants_look(&cycle->search)) wanted = cycle->wants_look = true;
   }
   if (launch->machine->options->tolerance > 0 && launch->started_cores == launch->core_count &&
       extrapolation_ends_batch(&detector->extrapolation, leader))
@@ -83,12 +76,8 @@ void steady_state_look(void *data) {
   Detector *detector = data;
   Launch *launch = detector->launch;
   Cycle *const end = detector->cycles + detector->cycle_count;
-  bool taken = false;
   for (Cycle *cycle = detector->cycles; cycle < end; cycle++) {
-    if (!cycle->wants_look) continue;
-    if (!taken) snapshot_take(&detector->present, launch);
-    taken = true;
-    fast_forward_look(&cycle->search, launch, &detector->present, detector->steps);
+    if (cycle->wants_look) fast_forward_look(&cycle->search, launch, detector->steps);
     cycle->wants_look = false;
   }
   if (!detector->ends_batch || launch->leader == NULL) return;

@@ -1,7 +1,11 @@
 // The machine catches a plan that is wrong, and is fit for the next run afterwards.
 #include "machine/small_machine.h"
+#include "shortcuts/simulate.h"
 #include "support/program.h"
 #include "support/scratch.h"
+#include "topology/chip.h"
+
+#include <sys/resource.h>
 
 static Scenario scenario;
 static Plan plan;
@@ -12,13 +16,18 @@ static void make_plan(void) {
   ck_assert(plan_init(&plan, &scenario, NULL));
 }
 
+static bool simulate_plan(const MachineOptions *options, Simulation *simulation, GError **error) {
+  g_autofree Topology *topology = chip_topology(&plan, NULL, 0);
+  return simulate_topology(topology, options, simulation, error);
+}
+
 static ErrorKind assert_fails_with(const MachineOptions *options, const char *message) {
   Simulation simulation;
   g_autoptr(GError) error = NULL;
-  ck_assert(!machine_run(&plan, options, &simulation, &error));
+  ck_assert(!simulate_plan(options, &simulation, &error));
   assert_contains(error->message, message);
   make_plan();
-  ck_assert(machine_run(&plan, &(MachineOptions){0}, &simulation, NULL));
+  ck_assert(simulate_plan(&(MachineOptions){0}, &simulation, NULL));
   assert_close(simulation.makespan_cycles, 1600);
   return (ErrorKind)error->code;
 }
@@ -42,8 +51,8 @@ START_TEST(the_reuse_of_a_live_buffer_is_caught) {
 END_TEST
 
 START_TEST(a_deadlock_is_an_error) {
-  plan.moved_bytes[DIRECTION_PUT] = 0; // so no channel serves the puts
-  ck_assert_int_eq(assert_fails_with(&(MachineOptions){.step_limit = 100}, "deadlocked"), ERROR_FAILURE);
+  scenario.platform.host.staging = (Staging){.setup = 1, .slots = 0}; // so no transfer ever gets a slot
+  ck_assert_int_eq(assert_fails_with(&(MachineOptions){.every_event = _i == 1}, "deadlocked"), ERROR_FAILURE);
 }
 END_TEST
 
@@ -54,7 +63,7 @@ static bool stop_past_half(double fraction, void *context) {
 
 START_TEST(a_run_can_be_abandoned) {
   ck_assert_int_eq(assert_fails_with(&(MachineOptions){.step_limit = 3}, "limit of steps"), ERROR_STEP_LIMIT);
-  scenario.kernel.loops[0].trips = 2000000;
+  scenario.kernel.loops[0].trips = 8000000;
   ck_assert(plan_init(&plan, &scenario, NULL));
   double reached = 0;
   assert_fails_with(&(MachineOptions){.every_event = true, .progress = stop_past_half, .context = &reached}, "stopped");
@@ -69,19 +78,40 @@ END_TEST
 #define LIMIT_MEMORY "ulimit -v 300000; "
 #endif
 
-// Each staggered core has two stacks of 32 KiB, so 8,192 of them need over 500 MB.
+// Each staggered core has 1,024 commands in flight, so 8,192 of them need over a gigabyte.
 START_TEST(a_lack_of_memory_is_an_error_and_the_next_point_runs) {
   g_autoptr(Scratch) folder = scratch_new();
   scratch_write(
       folder, "s.yaml",
-      "platform: {cores: 8192, scratchpad: {size: 64}, dma: {setup: 100}, bus: {per_byte: 1}, host: {launch: 1}}\n"
-      "kernel: {preset: fetch, loops: {i: 8192}}\nschedule: {tile: {i: 1}, buffers: 1}");
+      "platform: {cores: 8192, scratchpad: {size: 1MiB}, dma: {setup: 100}, bus: {per_byte: 1}, host: {launch: 1}}\n"
+      "kernel: {preset: fetch, loops: {i: 8388608}}\nschedule: {tile: {i: 1}, buffers: 1024}");
   g_auto(Ran) run = program_run(folder, LIMIT_MEMORY "dmatile run s.yaml");
   assert_fails(run, 1, "out of memory to simulate 8192 separate cores");
-  g_auto(Ran) sweep = program_run(folder, LIMIT_MEMORY "dmatile sweep s.yaml -j 1 --vary kernel.loops.i=8192,1");
+  g_auto(Ran) sweep = program_run(folder, LIMIT_MEMORY "dmatile sweep s.yaml -j 1 --vary kernel.loops.i=8388608,1");
   assert_fails(sweep, 1, "out of memory");
   assert_csv_cell(sweep.out, 0, "status", "error");
   assert_close(csv_text_number(sweep.out, 1, "makespan_cycles"), 1 + 100 + 4);
+}
+END_TEST
+
+static double peak_kib(const char *elements) {
+  g_autoptr(Scratch) folder = scratch_new();
+  scratch_write(
+      folder, "s.yaml",
+      "platform: {preset: cell, host: {launch: 137}, dma: {queue: 3}, variation: {transfer: 0.1, repetitions: 1}}\n"
+      "kernel: {preset: vop, loops: {i: 1}, compute: 1}\nschedule: {tile: {i: 256}}");
+  g_autofree char *command = g_strconcat("dmatile run s.yaml --set kernel.loops.i=", elements, NULL);
+  g_auto(Ran) ran = program_run(folder, command);
+  ck_assert_int_eq(ran.status, 0);
+  struct rusage children;
+  getrusage(RUSAGE_CHILDREN, &children);
+  return (double)children.ru_maxrss;
+}
+
+// Variation rules out every shortcut but running ahead. Even 8 bytes for each of 500,000 tiles would be 4 MB.
+START_TEST(memory_does_not_grow_with_the_tiles) {
+  const double few = peak_kib("256e4");
+  ck_assert_double_lt(peak_kib("128e6"), few + 2000);
 }
 END_TEST
 
@@ -100,10 +130,11 @@ Suite *faults_suite(void) {
   tcase_add_test(tests, the_scratchpad_refuses_more_than_it_has);
   tcase_add_test(tests, an_overrun_is_caught);
   tcase_add_test(tests, the_reuse_of_a_live_buffer_is_caught);
-  tcase_add_test(tests, a_deadlock_is_an_error);
+  tcase_add_loop_test(tests, a_deadlock_is_an_error, 0, 2);
   tcase_add_test(tests, a_run_can_be_abandoned);
   tcase_set_timeout(tests, 60);
   tcase_add_test(tests, a_lack_of_memory_is_an_error_and_the_next_point_runs);
+  tcase_add_test(tests, memory_does_not_grow_with_the_tiles);
   tcase_add_test(tests, a_lack_of_memory_for_an_input_ends_with_a_message);
   suite_add_tcase(suite, tests);
   return suite;

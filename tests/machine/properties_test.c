@@ -1,6 +1,7 @@
 // What must hold of every scenario, tried on seeded random ones.
 #include "support/brute_force.h"
 #include "support/evaluate.h"
+#include "support/frozen.h"
 #include "support/random_scenario.h"
 
 static const unsigned EVERY_FEATURE_ALONE_THEN_MIXED = 4 * FEATURES;
@@ -116,6 +117,39 @@ START_TEST(shortcuts_change_no_column) {
 }
 END_TEST
 
+// Presets, many cores, and several features at once.
+START_TEST(running_ahead_changes_no_frozen_run) {
+  for (uint32_t number = 1024; number < 1024 + 320; number++) {
+    const FrozenFigures ahead = frozen_run(number, 0, false), on_clock = frozen_run(number, 0, true);
+    ck_assert_msg(frozen_difference(&ahead, &on_clock) == 0, "run %u", number);
+  }
+}
+END_TEST
+
+// With no setup, a command can start in the tick in which another ends, and round costs make many events coincide.
+START_TEST(running_ahead_is_exact_without_lookahead) {
+  for (uint32_t seed = 0; seed < 400; seed++) {
+    Scenario scenario;
+    const RandomOptions options = {.features =
+                                       (seed % 2 == 0 ? FEATURE_QUEUE : 0) | (seed % 3 == 0 ? FEATURE_EXCHANGE : 0),
+                                   .mixed = true,
+                                   .most_cores = 10,
+                                   .most_steps = 20,
+                                   .starts = STARTS_TOGETHER};
+    random_scenario(seed, &options, &scenario);
+    Platform *platform = &scenario.platform;
+    for (int d = 0; d < DIRECTIONS; d++) {
+      platform->dma.costs[d] = (DmaCosts){.setup = seed % 5 == 0 ? 64 : 0, .issue = seed % 7 == 0 ? 16 : 0};
+      platform->bus.costs[d] = (BusCosts){.per_byte = {1, {{1, seed % 11 == 0 ? 0 : 0.25}}}};
+    }
+    platform->core.overhead = platform->middle.setup = platform->network.synchronisation = platform->network.per_byte =
+        0;
+    scenario.kernel.compute = seed % 4;
+    evaluate_both_ways(&scenario);
+  }
+}
+END_TEST
+
 // A skip that landed on steps of another kind would trip the scratchpad's checks, or deadlock.
 START_TEST(every_feature_can_be_extrapolated) {
   const ResultOptions hasty = {.machine = {.tolerance = 0.03, .step_limit = 6000}};
@@ -210,6 +244,8 @@ Suite *properties_suite(void) {
   tcase_add_test(tests, odd_indices_equal_brute_force);
   tcase_add_test(tests, affine_domains_equal_brute_force);
   tcase_add_test(tests, shortcuts_change_no_column);
+  tcase_add_test(tests, running_ahead_changes_no_frozen_run);
+  tcase_add_test(tests, running_ahead_is_exact_without_lookahead);
   tcase_add_test(tests, every_feature_can_be_extrapolated);
   tcase_add_test(tests, the_breakdown_sums_and_the_bound_holds);
   tcase_add_test(tests, scaling_every_cost_scales_the_makespan);

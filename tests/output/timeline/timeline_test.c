@@ -1,4 +1,5 @@
 #include "output/timeline/formats.h"
+#include "result/columns.h"
 #include "support/evaluate.h"
 #include "support/random_scenario.h"
 
@@ -70,14 +71,17 @@ START_TEST(a_timeline_accounts_for_the_result) {
     g_autoptr(Timeline) timeline = make(&scenario, WHOLE_RUN, false);
     assert_close(timeline->window.to, result.simulation.makespan_cycles);
     assert_ordered(timeline);
-    int64_t bytes[SPAN_KINDS] = {0};
-    for (guint s = 0; s < timeline->slices->len; s++)
-      bytes[timeline_slice(timeline, s)->span.kind] += timeline_slice(timeline, s)->span.bytes;
+    int64_t bytes[SPAN_KINDS] = {0}, steps = 0;
+    for (guint s = 0; s < timeline->slices->len; s++) {
+      const Span *span = &timeline_slice(timeline, s)->span;
+      if (span->outer_step == NO_STEP) bytes[span->kind] += span->bytes;
+      steps += span->kind == SPAN_COMPUTE;
+    }
     if (scenario.platform.dma.alignment <= 1) {
       ck_assert_int_eq(bytes[SPAN_GET], result.moved_bytes[DIRECTION_GET]);
       ck_assert_int_eq(bytes[SPAN_PUT], result.moved_bytes[DIRECTION_PUT]);
     }
-    if (!scenario.schedule.uses_middle) ck_assert_int_eq(timeline->computations->len, result.steps);
+    ck_assert_int_eq(steps, result.steps);
     const Window part = {timeline->window.to * 0.3, timeline->window.to * 0.4};
     g_autoptr(Timeline) windowed = make(&scenario, part, false);
     assert_close(busy_cycles(windowed, WHOLE_RUN), busy_cycles(timeline, part));
@@ -98,6 +102,44 @@ START_TEST(a_window_deep_in_a_long_run_is_reached_by_skipping) {
 }
 END_TEST
 
+static const Span *span_on(const Timeline *timeline, const char *track, guint number) {
+  for (guint t = 0; t < timeline->tracks->len; t++)
+    if (strcmp(timeline_track(timeline, t)->name, track) == 0)
+      return &timeline_slice(timeline, timeline_track(timeline, t)->first + number)->span;
+  ck_abort_msg("no track is called %s", track);
+  return NULL;
+}
+
+// A middle tile's get takes 100 + 200. Both cores then get a tile in 10 + 2 × 40 and compute for 300, so a launch takes
+// 390. The controller's second get runs from 300 to 600, while they work on the first middle tile.
+START_TEST(a_middle_memory_shows_the_controller_and_the_cores) {
+  const Scenario scenario = scenario_from_yaml(
+      "platform: {cores: 2, scratchpad: {size: 1KiB}, dma: {setup: 100}, bus: {per_byte: 0.25},"
+      " middle: {size: 1MiB, per_byte: 0.1, setup: 10}}\n"
+      "kernel: {preset: fetch, loops: {i: 400}, compute: 3}\nschedule: {tile: {i: 100}, middle: {tile: {i: 200}}}");
+  g_autoptr(Timeline) timeline = make(&scenario, WHOLE_RUN, _i == 1);
+  assert_close(span_on(timeline, "controller 0 get channel", 1)->end, 600);
+  const Span *launch = span_on(timeline, "controller 0", 2), *compute = span_on(timeline, "core 1", 3);
+  ck_assert_int_eq(launch->kind, SPAN_INNER_WAIT);
+  assert_close(launch->begin, 690);
+  ck_assert_int_eq(compute->kind, SPAN_COMPUTE);
+  ck_assert_int_eq(compute->outer_step, 1);
+  assert_close(compute->begin, 780);
+  assert_close(compute->end, 1080);
+}
+END_TEST
+
+START_TEST(direct_access_says_that_it_is_translated) {
+  const Scenario scenario =
+      scenario_from_yaml("platform: {preset: tesla-c2050}\nkernel: {preset: vop, loops: {i: 4096}, "
+                         "compute: 1}\nschedule: {access: direct, tile: {i: 256}}");
+  g_autofree char *trace = trace_of(&scenario, WHOLE_RUN, false);
+  assert_contains(trace, "\"note\":\"Modelled as DMA transfers");
+  const Result result = evaluate_once(&scenario);
+  ck_assert_str_eq(columns_cell(columns_find("modelled_as"), &(Outcome){.result = &result}).text, "equivalent DMA");
+}
+END_TEST
+
 Suite *timeline_suite(void) {
   Suite *suite = suite_create("timeline");
   TCase *cases = tcase_create("timeline");
@@ -105,6 +147,8 @@ Suite *timeline_suite(void) {
   tcase_add_loop_test(cases, shortcuts_do_not_change_a_trace, 0, FEATURES + 1);
   tcase_add_loop_test(cases, a_timeline_accounts_for_the_result, 0, FEATURES + 1);
   tcase_add_test(cases, a_window_deep_in_a_long_run_is_reached_by_skipping);
+  tcase_add_loop_test(cases, a_middle_memory_shows_the_controller_and_the_cores, 0, 2);
+  tcase_add_test(cases, direct_access_says_that_it_is_translated);
   suite_add_tcase(suite, cases);
   return suite;
 }

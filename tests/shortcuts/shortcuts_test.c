@@ -1,4 +1,5 @@
 // Long runs: that the shortcuts apply, and that time keeps its precision.
+#include "machine/runtime.h"
 #include "machine/small_machine.h"
 
 #define CELL "platform: {preset: cell, cores: 16, dma: {per_line: 50}}\n"
@@ -115,6 +116,18 @@ START_TEST(spread_starts_are_exact_however_long_the_run) {
 }
 END_TEST
 
+// The inner stage recurs while the controller's next get is on the bus, and its later launches are recalled.
+START_TEST(both_sides_of_a_middle_memory_are_skipped) {
+  const Result result = evaluate_within(
+      300,
+      "platform: {preset: cell, cores: 16, dma: {per_line: 50}, middle: {size: 16MiB, per_byte: 0.01, setup: 10}}\n"
+      "kernel: {preset: vop, loops: {i: 1024e9}, compute: 100}\n"
+      "schedule: {tile: {i: 100}, middle: {tile: {i: 1024000}}}");
+  // A launch is 640 steps of 10^4 cycles between a get and a put of 10 + 50 + 16 × 4. The bus is quicker.
+  assert_makespan(result, 1e6 * (640e4 + 2 * (10 + 50 + 64)) + 2 * (450 + 0.22 * 4096000));
+}
+END_TEST
+
 START_TEST(a_worn_clock_changes_no_result) {
   const Scenario chaotic = scenario_from_yaml(CELL "kernel: {preset: vop, loops: {i: 64000}, compute: 1.5}\n"
                                                    "schedule: {cores: 8, tile: {i: 64}}",
@@ -123,12 +136,16 @@ START_TEST(a_worn_clock_changes_no_result) {
   const Scenario late =
       scenario_from_yaml(SMALL_MACHINE "kernel: {preset: fetch, loops: {i: 100}}", "platform.host.launch=1e9");
   const double first = evaluate_with(&(MachineOptions){0}, &chaotic).simulation.makespan_cycles;
-  for (int run = 0; !machine_is_worn(); run++) {
-    ck_assert_double_eq(evaluate_with(&(MachineOptions){0}, &late).simulation.makespan_cycles, 1e9 + 200);
-    if (run % 40 == 0)
-      ck_assert_double_eq(evaluate_with(&(MachineOptions){0}, &chaotic).simulation.makespan_cycles, first);
+  ck_assert_int_eq(runtime_now(), 0);
+  const MachineOptions on_clock = {.every_event = true};
+  // Once a process has taken its share of the clock, its runs are forked and take no more.
+  Ticks before = -1;
+  for (int run = 0; runtime_now() > before; run++) {
+    before = runtime_now();
+    ck_assert_double_eq(evaluate_with(&on_clock, &late).simulation.makespan_cycles, 1e9 + 200);
+    if (run % 40 == 0) ck_assert_double_eq(evaluate_with(&on_clock, &chaotic).simulation.makespan_cycles, first);
   }
-  ck_assert_double_eq(evaluate_with(&(MachineOptions){0}, &chaotic).simulation.makespan_cycles, first);
+  ck_assert_double_eq(evaluate_with(&on_clock, &chaotic).simulation.makespan_cycles, first);
 }
 END_TEST
 
@@ -144,6 +161,7 @@ Suite *shortcuts_suite(void) {
   tcase_add_test(tests, only_a_tolerance_extrapolates_and_stays_within_it);
   tcase_add_loop_test(tests, a_tolerance_skips_across_the_rows_of_a_grid, 0, G_N_ELEMENTS(IRREGULAR_GRIDS));
   tcase_add_test(tests, spread_starts_are_exact_however_long_the_run);
+  tcase_add_test(tests, both_sides_of_a_middle_memory_are_skipped);
   tcase_add_test(tests, a_worn_clock_changes_no_result);
   suite_add_tcase(suite, tests);
   return suite;
