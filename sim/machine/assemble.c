@@ -161,6 +161,7 @@ void assemble(Launch *launch) {
                            // A core that one arbiter resumes may resume a neighbour that has another.
                            .alarms_in_turn = launch->group.every_event ||
                                              (stage->halo_from_neighbour && launch->cores->queue_is_limited),
+                           .pause = TICKS_NEVER,
                            .due = TICKS_NEVER,
                            .alarmed = -1};
 }

@@ -157,10 +157,8 @@ static Ticks next_alarm(BusActor *bus) {
   return heap_least(&bus->alarms);
 }
 
-// Sets off the alarms up to the last tick whose events are all known.
-static void set_off_alarms(BusActor *bus, Ticks first) {
-  const Ticks unknown = MIN(next_event(bus), horizon_after(bus, first));
-  const Ticks known = bus->alarms_in_turn ? first : unknown - 1;
+// `known` is the last tick whose events are all known.
+static void set_off_alarms(BusActor *bus, Ticks known) {
   while (next_alarm(bus) <= known) {
     Alarm *alarm = heap_pop(&bus->alarms);
     alarm->time = TICKS_NEVER;
@@ -188,13 +186,17 @@ void bus_run(BusActor *bus) {
       continue;
     }
     bus->waiter.yields = 0;
-    if (bus->pause_wanted) {
+    if (time >= bus->pause) {
+      bus->now = bus->pause;
+      bus->pause = TICKS_NEVER;
       bus->on_pause(bus->context);
-      if (bus->closed || next_event(bus) != event) continue;
+      continue;
     }
-    bus->rounds++;
-    if (alarm < event) set_off_alarms(bus, alarm);
-    advance(bus, MIN(horizon_after(bus, alarm), group_clock(group) + 1));
+    if (bus->on_round != NULL) bus->on_round(bus->context);
+    if (bus->closed) return;
+    const Ticks limit = MIN(bus->pause, group_clock(group) + 1), horizon = MIN(horizon_after(bus, alarm), limit);
+    if (alarm < event) set_off_alarms(bus, bus->alarms_in_turn ? alarm : MIN(event, horizon) - 1);
+    advance(bus, horizon);
   }
 }
 
@@ -208,6 +210,10 @@ void bus_set_alarm(BusActor *bus, Alarm *alarm, Ticks time) {
   alarm->time = time;
   heap_push(&bus->alarms, bus->group->arena, time, alarm);
   bus_notice(bus, time);
+}
+
+void bus_pause_after(BusActor *bus, Ticks time) {
+  if (bus->pause == TICKS_NEVER) bus->pause = MAX(horizon_after(bus, time), bus->now);
 }
 
 Ticks bus_settled(BusActor *bus) {

@@ -71,18 +71,17 @@ typedef struct {
   // Called as a flow ends, so that the next on its channel is known in time. Returns the first time at which the
   // flow's message can cause a command to be issued or admitted, or TICKS_NEVER.
   Ticks (*on_end)(Flow *flow, Ticks now);
-  bool alarms_in_turn; // one alarm can cause another, so they must go off one tick at a time
-  // Called before each round of events, when no other actor has work unless all are on SimGrid's clock.
-  void (*on_pause)(void *context);
+  bool alarms_in_turn;             // one alarm can cause another, so they must go off one tick at a time
+  void (*on_round)(void *context); // if set, called before each round of events, when no other actor has work due
+  void (*on_pause)(void *context); // see bus_pause_after
   void *context;
-  bool pause_wanted;
 
-  Ticks now;       // of the last event
-  Ticks horizon;   // of the present round: the first time at which a flow may start that it does not know of
-  Ticks due;       // when the next flow ends
-  Ticks alarmed;   // when alarms last went off
-  Ticks wakes;     // with `every_event`, when it will look again
-  uint64_t rounds; // in which it has taken events
+  Ticks now;     // of the last event
+  Ticks horizon; // of the present round: the first time at which a flow may start that it does not know of
+  Ticks pause;   // or TICKS_NEVER
+  Ticks due;     // when the next flow ends
+  Ticks alarmed; // when alarms last went off
+  Ticks wakes;   // with `every_event`, when it will look again
   Heap arrivals, alarms;
   FlowClass **classes; // those with flows, and then spare ones
   int class_count, class_capacity;
@@ -109,6 +108,10 @@ static inline void bus_remind(BusActor *bus, Flow *reminder, Ticks time) { bus_c
 
 // Sets the alarm, unless it is set for an earlier time.
 void bus_set_alarm(BusActor *bus, Alarm *alarm, Ticks time);
+
+// For an actor that runs ahead and has reached `time`. The bus stops at the first time that it cannot have passed yet,
+// and calls `on_pause` once all before it has happened. So the state at a pause does not depend on the bus's rounds.
+void bus_pause_after(BusActor *bus, Ticks time);
 
 // No event is still to come before this time.
 Ticks bus_settled(BusActor *bus);

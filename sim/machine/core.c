@@ -16,12 +16,13 @@ static bool await_clock(Core *core) {
   return false;
 }
 
-// A core that nothing makes wait would run to its end, and no observer would ever see it in step with the others. So
-// it waits for the bus to reach its time, unless the bus has moved since its last step.
+// Waits for the bus to reach the core's time. After a step with no command nothing else would, and the core would run
+// to its end unobserved. The leader also waits for a pause that it has asked for, so that each step can have one.
 static bool await_bus(Core *core) {
   BusActor *bus = &core->launch->bus;
-  const bool waits = core->round == bus->rounds && core->time >= bus->now;
-  core->round = bus->rounds;
+  const bool awaits_pause = core->time >= bus->pause && core == core->launch->leader;
+  const bool waits = awaits_pause || (!core->has_issued && core->time >= bus->now);
+  core->has_issued = waits;
   if (waits) bus_remind(bus, &core->reminder, core->time);
   return !waits;
 }
@@ -48,10 +49,9 @@ static void begin_step(Core *core) {
     machine_fail(machine, ERROR_STEP_LIMIT, "the simulation reached its limit of steps");
   if (++machine->simulated_steps % STEPS_BETWEEN_REPORTS == 0 && machine->options->progress != NULL)
     report_progress(launch);
-  core->step_began = launch->skipped + core->time;
   if (launch->leader == NULL) launch->leader = core;
   if (launch->leader == core && launch->observed != NULL && machine->observer->step_begun(launch->observed, core))
-    launch->observer_waits = launch->bus.pause_wanted = true;
+    bus_pause_after(&launch->bus, core->time);
 }
 
 void core_collect(Core *controller, const LaunchResult *inner) {
@@ -100,9 +100,9 @@ static bool run_step(Core *core) {
   const CostedStep *step = step_at(core->launch, &core->share, core->cursor, core->index);
   switch (core->place) {
   case PLACE_BEGIN:
+    if (!await_bus(core)) return false;
     begin_step(core);
     core->place = PLACE_TAKE_EARLY;
-    if (!await_bus(core)) return false;
     // fall through
   case PLACE_TAKE_EARLY:
     if (has_halo && !halo_take_early(core, step)) return false;
@@ -143,6 +143,7 @@ static bool run_step(Core *core) {
   default:
     if (step->ends_tile && !transfers_await_puts(core, false)) return false;
   }
+  core->step_began = core->launch->skipped + core->time;
   core->place = ++core->index < core->share.steps ? PLACE_BEGIN : PLACE_DRAIN;
   return true;
 }
@@ -151,6 +152,8 @@ static void start(Core *core, Ticks time) {
   core->spent[ACTIVITY_STARTUP] = core->launch->skipped;
   core_spend_until(core, SPAN_STARTUP, NO_ARRAY, time);
   core->launch->started_cores++;
+  core->step_began = core->launch->skipped + core->time;
+  core->has_issued = true;
   transfers_fill_rings(core);
   core->place = PLACE_PROLOGUE;
 }

@@ -52,12 +52,14 @@ static void run_cluster(void *data) {
   end_actor(launch);
 }
 
-static void on_pause(void *data) {
+static void tell_observer(void *data) {
+  const Launch *launch = data;
+  launch->machine->observer->paused(launch->observed);
+}
+
+static void stop_after_window(void *data) {
   Launch *launch = data;
-  if (launch->observer_waits) launch->machine->observer->paused(launch->observed);
-  launch->observer_waits = false;
-  launch->bus.pause_wanted = is_recorded(launch);
-  if (!is_recorded(launch) || !recorder_is_done(launch)) return;
+  if (!recorder_is_done(launch)) return;
   launch->cut_short = true;
   if (launch->controller != NULL) {
     close_actors(launch);
@@ -126,9 +128,9 @@ Launch *launch_start(Machine *machine, const Stage *stage, const Timebase *timeb
   choose_workers(launch);
   assemble(launch);
   launch->bus.on_end = dma_free_channel;
-  launch->bus.on_pause = on_pause;
+  launch->bus.on_pause = tell_observer;
   launch->bus.context = launch;
-  launch->bus.pause_wanted = is_recorded(launch);
+  launch->bus.on_round = is_recorded(launch) ? stop_after_window : NULL;
   launch->leader = launch->cores;
   if (machine->observer != NULL) launch->observed = machine->observer->launched(launch);
   spawn_actors(launch);

@@ -158,7 +158,7 @@ struct Core {
   Ticks time;
   const void *awaited; // the buffer, ring or engine that it is blocked on
   Ticks quiet;         // once resumed, it affects no other part for at least this long
-  uint64_t round;      // of the bus, when it began its last step
+  bool has_issued;     // a command since its last step began
   StepCursor *cursor;
   Flow reminder; // whose message is the one that resumes the core
 
@@ -233,7 +233,6 @@ struct Launch {
 
   const Core *leader; // the core whose steps the observer is told of
   void *observed;     // the observer's own state, or NULL if it does not follow the launch
-  bool observer_waits;
   struct {
     LongTicks from, to;  // the window
     LongTicks horizon;   // the latest end of any span so far
@@ -252,7 +251,7 @@ typedef struct {
   const LaunchResult *(*recall)(void *context, const Core *controller, const Stage *inner);
   // Returns the launch's `observed`, which lives in the launch's arena.
   void *(*launched)(Launch *launch);
-  // The leader begins a step. Returns whether to call `paused` when next no actor has work.
+  // The leader begins a step. Returns whether to pause the launch, and call `paused` then.
   bool (*step_begun)(void *observed, const Core *leader);
   void (*paused)(void *observed);
   void (*ended)(void *context, const Launch *launch, const LaunchResult *result);

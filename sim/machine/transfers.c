@@ -74,6 +74,7 @@ static bool issue_commands(Core *core, CoreStream *stream, const TransferCost *t
       core_spend_until(core, SPAN_ISSUE, NO_ARRAY, core->time + cost->issue);
     }
     dma_issue(stream->ports, transfer, cost, step, core->command, buffer);
+    core->has_issued = true;
   }
   core->command = -1;
   return true;

@@ -24,8 +24,7 @@ static int64_t count_periods(const Checkpoint *since, const Launch *launch, int6
     const Core *core = &launch->cores[c];
     steps[c] = core->index - since->cores[c].index;
     if (core->place == PLACE_UNSTARTED && period > 0) {
-      // The bus may already have set off alarms as far as its lookahead.
-      const Ticks before_start = core->reminder.done.time - 1 - MAX(launch->bus.now, launch->bus.alarmed);
+      const Ticks before_start = core->reminder.done.time - 1 - launch->bus.now;
       periods = (int64_t)MIN(periods, MAX(before_start, 0) / period);
     }
     if (!core_is_running(core)) continue;

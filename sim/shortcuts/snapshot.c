@@ -115,9 +115,7 @@ static void add_core(Walk *walk, const Core *core) {
 
 static void add_launch(Walk *walk, Launch *launch) {
   walk->arena = &launch->arena;
-  walk->now = bus_settled(&launch->bus);
-  add_from(walk, launch->bus.now);
-  if (launch->bus.alarms_in_turn) add_from(walk, launch->bus.alarmed + 1);
+  walk->now = launch->bus.now;
   for (int64_t c = 0; c < launch->core_count && !walk->differs; c++) add_core(walk, &launch->cores[c]);
   for (const EngineState *engine = launch->engines; engine != NULL && !walk->differs; engine = engine->next)
     add_engine(walk, engine);

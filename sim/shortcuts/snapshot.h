@@ -10,7 +10,7 @@ typedef struct {
   size_t length, capacity;
 } Snapshot;
 
-// Call these only while no actor has work.
+// Call these only while the launch is paused.
 void snapshot_take(Snapshot *snapshot, Launch *launch);
 
 // Stops at the first difference, so it costs little in a run that does not recur.

@@ -106,7 +106,11 @@ static void run_on_our_bus(void *data) {
   }
   if (experiment->every_event) runtime_start_clock();
   group = (Group){experiment->every_event, runtime_now(), .bus = &bus.waiter, .to_wake = &to_wake, .arena = &arena};
-  bus = (BusActor){.group = &group, .ticks_per_cycle = TICKS_PER_CYCLE, .on_end = causes_nothing, .due = TICKS_NEVER};
+  bus = (BusActor){.group = &group,
+                   .ticks_per_cycle = TICKS_PER_CYCLE,
+                   .on_end = causes_nothing,
+                   .pause = TICKS_NEVER,
+                   .due = TICKS_NEVER};
   inbox.group = &group;
   for (int f = 0; f < FLOWS; f++) {
     RandomFlow *flow = &experiment->flows[f];
