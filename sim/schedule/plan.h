@@ -3,6 +3,9 @@
 // All steps of the nest stand in one sequence, and a step's *position* in it is a mixed-radix number with one digit
 // for each *level*: the loops that are cut into several tiles, output loops first. A *worker* runs a share of the
 // sequence. It is a core, or a whole cluster when fetching is collaborative.
+//
+// planner.c builds a plan. share.c, step.c and step_counts.c answer the questions about it, and do not call the
+// planner.
 #pragma once
 
 #include "base/error.h"

@@ -1,5 +1,6 @@
 // Whether an unknown cost hides a better schedule than the winner.
 #include "search/tune_search.h"
+#include "search/tune_unknown.h"
 
 #include "base/number.h"
 #include "schedule/cost.h"

@@ -8,6 +8,8 @@
 #include "schedule/first_nest.h"
 #include "schedule/routed.h"
 
+#include <math.h>
+
 #include <string.h>
 
 // Where planning visits every step, a search tries tiles down to this fraction of the largest, or to this many visits.
@@ -32,6 +34,19 @@ void point_apply(const Point *point, Schedule *schedule) {
   schedule->fetch = (Fetch)point->fetch;
   memcpy(schedule->tile, point->tile, sizeof point->tile);
   for (int place = 0; place < MAX_LOOPS; place++) schedule->order[place] = point->order[place];
+}
+
+const char *sharing_unknown_cost(const Platform *platform, Sharing sharing) {
+  if (sharing == SHARING_BUFFER && isnan(platform->core.copy_per_byte)) return "platform.core.copy_per_byte";
+  if (sharing != SHARING_EXCHANGE) return NULL;
+  if (isnan(platform->network.per_byte)) return "platform.network.per_byte";
+  return isnan(platform->network.synchronisation) ? "platform.network.synchronisation" : NULL;
+}
+
+const char *fetch_unknown_cost(const Platform *platform, Fetch fetch) {
+  const Curve *barrier = &platform->cluster.barrier;
+  const bool unknown = barrier->count > 0 && isnan(barrier->points[0].value);
+  return fetch == FETCH_COLLABORATIVE && unknown ? "platform.cluster.barrier" : NULL;
 }
 
 static void list_strategies(Space *space) {

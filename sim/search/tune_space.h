@@ -36,13 +36,6 @@ void space_init(Space *space, const Scenario *scenario, const Choices *free);
 const char *sharing_unknown_cost(const Platform *platform, Sharing sharing);
 const char *fetch_unknown_cost(const Platform *platform, Fetch fetch);
 
-// Whether an unknown cost rules out commands of several lines, or some way of sharing or fetching.
-bool space_skips_lines(const Space *space);
-bool space_skips_strategies(const Space *space);
-
-// Each option that is left out for an unknown cost, as text that names the cost. The caller frees the array.
-GPtrArray *space_list_skipped(const Space *space);
-
 Point point_of(const Schedule *schedule);
 void point_apply(const Point *point, Schedule *schedule);
 

@@ -3,6 +3,7 @@
 #include "result/budgeted_evaluation.h"
 #include "search/tune_rivals.h"
 #include "search/tune_search.h"
+#include "search/tune_unknown.h"
 
 #include <math.h>
 

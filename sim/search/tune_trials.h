@@ -2,7 +2,7 @@
 #pragma once
 
 #include "result/result.h"
-#include "search/tune.h"
+#include "search/tune_options.h"
 #include "search/tune_space.h"
 
 // Where a trial's measured makespan comes from.

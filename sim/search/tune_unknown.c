@@ -1,20 +1,6 @@
-// The options that a search leaves out because a cost that they need is unknown.
-#include "search/tune_space.h"
+#include "search/tune_unknown.h"
 
 #include <math.h>
-
-const char *sharing_unknown_cost(const Platform *platform, Sharing sharing) {
-  if (sharing == SHARING_BUFFER && isnan(platform->core.copy_per_byte)) return "platform.core.copy_per_byte";
-  if (sharing != SHARING_EXCHANGE) return NULL;
-  if (isnan(platform->network.per_byte)) return "platform.network.per_byte";
-  return isnan(platform->network.synchronisation) ? "platform.network.synchronisation" : NULL;
-}
-
-const char *fetch_unknown_cost(const Platform *platform, Fetch fetch) {
-  const Curve *barrier = &platform->cluster.barrier;
-  const bool unknown = barrier->count > 0 && isnan(barrier->points[0].value);
-  return fetch == FETCH_COLLABORATIVE && unknown ? "platform.cluster.barrier" : NULL;
-}
 
 static void skip(GPtrArray *skipped, const char *option, const char *cost) {
   if (cost != NULL) g_ptr_array_add(skipped, g_strdup_printf("%s, since %s is unknown", option, cost));

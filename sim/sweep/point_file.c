@@ -1,7 +1,6 @@
 #include "sweep/point_file.h"
 
 #include "base/csv_reader.h"
-#include "base/file_use.h"
 #include "sweep/total_row.h"
 
 #include <inttypes.h>
@@ -79,15 +78,14 @@ static bool read_rows(PointFile *file, CsvReader *reader, const int *kept, GErro
          error_set(error, ERROR_INPUT, "%s: there is no point: the header has no row below it", file->path);
 }
 
-bool point_file_read(PointFile *file, Draft *draft, const PointsRequest *request, GError **error) {
-  *file = (PointFile){.path = g_strdup(request->path),
+bool point_file_read(PointFile *file, Draft *draft, const char *path, const char *const *result_names, GError **error) {
+  *file = (PointFile){.path = g_strdup(path),
                       .names = g_ptr_array_new_with_free_func(g_free),
                       .slots = g_array_new(FALSE, FALSE, sizeof(int))};
-  if (!file_use_input(request->path, request->rows_only ? "the measurements" : "the points", error)) return false;
-  g_autoptr(CsvReader) reader = csv_reader_open(request->path, 0, error);
+  g_autoptr(CsvReader) reader = csv_reader_open(path, 0, error);
   if (!reader) return false;
   g_autofree int *kept = g_new0(int, csv_reader_header(reader)->count);
-  return read_header(file, reader, draft, request->result_names, kept, error) && read_rows(file, reader, kept, error);
+  return read_header(file, reader, draft, result_names, kept, error) && read_rows(file, reader, kept, error);
 }
 
 void point_file_clear(PointFile *file) {

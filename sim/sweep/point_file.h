@@ -1,7 +1,7 @@
 // A points file, read to its end: what its columns mean, and its rows.
 #pragma once
 
-#include "sweep/points.h"
+#include "settings/draft.h"
 #include "sweep/spool.h"
 
 // Zeroed, it is no file.
@@ -13,6 +13,7 @@ typedef struct {
   char *digest; // of all cells
 } PointFile;
 
-// Fails if there is no row, or on a spreadsheet's row of totals. Clear the file either way.
-bool point_file_read(PointFile *file, Draft *draft, const PointsRequest *request, GError **error);
+// `result_names` is as in PointsRequest. Fails if there is no row, or on a spreadsheet's row of totals. Clear the file
+// either way.
+bool point_file_read(PointFile *file, Draft *draft, const char *path, const char *const *result_names, GError **error);
 void point_file_clear(PointFile *file);

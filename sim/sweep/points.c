@@ -1,6 +1,7 @@
 #include "sweep/points.h"
 
 #include "base/count.h"
+#include "base/file_use.h"
 #include "base/number.h"
 #include "sweep/canonical_cell.h"
 #include "sweep/point_file.h"
@@ -147,7 +148,9 @@ Points *points_open(Draft *draft, const PointsRequest *request, GError **error) 
   g_autoptr(Points) points = g_new(Points, 1);
   *points = (Points){.draft = draft, .axes = g_array_new(FALSE, FALSE, sizeof(GridAxis)), .row = -1};
   g_array_set_clear_func(points->axes, grid_axis_clear);
-  if (request->path && !point_file_read(&points->file, draft, request, error)) return NULL;
+  if (request->path && (!file_use_input(request->path, request->rows_only ? "the measurements" : "the points", error) ||
+                        !point_file_read(&points->file, draft, request->path, request->result_names, error)))
+    return NULL;
   if (!request->rows_only) add_file_axes(points);
   if (!read_axes(points, request->varies, error)) return NULL;
   name_columns(points);

@@ -1,8 +1,11 @@
 // Puts into words what the rows do and do not determine.
 #pragma once
 
-#include "analysis/calibrate/calibration.h"
+#include "analysis/calibrate/calibration_result.h"
 #include "analysis/calibrate/prior.h"
+
+// The text of the `verdict` column.
+const char *verdict_name(Verdict verdict);
 
 // Gives each finding, which has its interval, a verdict and a note.
 void verdicts_assign(Objective *objective, Calibration *calibration);

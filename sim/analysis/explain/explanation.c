@@ -25,31 +25,6 @@ static const Section SECTIONS[] = {
     {"remedy", "What would help most", explain_remedies, false},
 };
 
-typedef struct {
-  const Section *section;
-  char *name, *text;
-  double value;
-} Statement;
-
-struct Explanation {
-  GArray *statements;
-  const Section *section; // the one being written
-};
-
-void explanation_say(Explanation *explanation, const char *name, double value, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  const Statement statement = {explanation->section, g_strdup(name), g_strdup_vprintf(format, arguments), value};
-  va_end(arguments);
-  g_array_append_val(explanation->statements, statement);
-}
-
-static void clear_statement(void *element) {
-  Statement *statement = element;
-  g_free(statement->name);
-  g_free(statement->text);
-}
-
 Explanation *explanation_new(const Scenario *scenario, const ResultOptions *options, GError **error) {
   Result result;
   g_auto(Plan) plan = {0};
@@ -58,10 +33,9 @@ Explanation *explanation_new(const Scenario *scenario, const ResultOptions *opti
   if (!result_evaluate(scenario, options, &result, error) || !plan_init(&plan, nest, error)) return NULL;
   const Subject subject = {.scenario = scenario, .result = &result, .plan = &plan};
   Explanation *explanation = g_new(Explanation, 1);
-  explanation->statements = g_array_new(FALSE, FALSE, sizeof(Statement));
-  g_array_set_clear_func(explanation->statements, clear_statement);
+  explanation->statements = statements_new();
   for (size_t section = 0; section < G_N_ELEMENTS(SECTIONS); section++) {
-    explanation->section = &SECTIONS[section];
+    explanation->section = (int)section;
     if (!SECTIONS[section].needs_dma || scenario->schedule.access == ACCESS_DMA)
       SECTIONS[section].write(explanation, &subject);
   }
@@ -87,11 +61,11 @@ static void print_wrapped(FILE *stream, const char *text) {
 }
 
 static void print_text(const Explanation *explanation, FILE *stream) {
-  const Section *section = NULL;
+  int section = -1;
   for (guint number = 0; number < explanation->statements->len; number++) {
     const Statement *statement = &g_array_index(explanation->statements, Statement, number);
     if (statement->section != section)
-      terminal_print(stream, STYLE_BOLD, "%s%s\n", number > 0 ? "\n" : "", statement->section->title);
+      terminal_print(stream, STYLE_BOLD, "%s%s\n", number > 0 ? "\n" : "", SECTIONS[statement->section].title);
     section = statement->section;
     print_wrapped(stream, statement->text);
   }
@@ -106,7 +80,7 @@ void explanation_print(const Explanation *explanation, FILE *stream, Format form
   g_autoptr(Table) table = table_new(stream, format, NAMES, G_N_ELEMENTS(NAMES));
   for (guint number = 0; number < explanation->statements->len; number++) {
     const Statement *statement = &g_array_index(explanation->statements, Statement, number);
-    const Cell cells[] = {cell_text(statement->section->name), cell_text(statement->name),
+    const Cell cells[] = {cell_text(SECTIONS[statement->section].name), cell_text(statement->name),
                           cell_number(statement->value), cell_text(statement->text + strspn(statement->text, " "))};
     table_add(table, cells, NULL);
   }

@@ -2,7 +2,15 @@
 // left out.
 #pragma once
 
-#include "analysis/explain/explanation.h"
+#include "analysis/explain/statements.h"
+#include "result/result.h"
+
+// What the sections explain.
+typedef struct {
+  const Scenario *scenario;
+  const Result *result;
+  const Plan *plan; // of what the cores run: the whole nest, or the first middle tile
+} Subject;
 
 void explain_makespan(Explanation *explanation, const Subject *subject);
 void explain_step(Explanation *explanation, const Subject *subject);

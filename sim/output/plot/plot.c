@@ -1,4 +1,6 @@
 // Chooses the figure.
+#include "output/plot/plot.h"
+
 #include "output/plot/figure.h"
 
 #include <string.h>

@@ -1,7 +1,8 @@
 // Writes a gnuplot script: settings, then layers, each with its own data.
 #pragma once
 
-#include "output/plot/plot.h"
+#include "base/error.h"
+#include "output/plot/plot_request.h"
 
 #include <math.h>
 
