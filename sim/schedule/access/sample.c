@@ -3,6 +3,7 @@
 #include "schedule/access/sample.h"
 
 #include "base/count.h"
+#include "schedule/access/sample_cache.h"
 
 #include <string.h>
 
@@ -13,7 +14,6 @@ enum {
   CACHED_WORK = 1 << 18,  // and with one, so that its cold start weighs little
   WORK_PER_LINE = 64,     // or this much for each line of the cache, so that it fills
   MOST_WORK = 1 << 21,
-  REMEMBERED = 256,
 };
 
 typedef struct {
@@ -73,11 +73,6 @@ static void run_stretches(Sampler *sampler) {
   }
 }
 
-typedef struct {
-  EventCounts counts;
-  bool exact;
-} Sample;
-
 static Sample *take_sample(const Plan *plan, int64_t resident) {
   g_autoptr(Replay) replay = replay_new(plan);
   Sampler sampler = {.plan = plan,
@@ -127,17 +122,13 @@ static GBytes *structure_of(const Plan *plan, int64_t resident) {
   return g_byte_array_free_to_bytes(bytes);
 }
 
-// A replay takes milliseconds, and a fit or a sweep over costs asks for the same one thousands of times.
 bool sample_count(const Plan *plan, int64_t resident, EventCounts *counts) {
-  static GHashTable *samples;
-  if (samples == NULL)
-    samples = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
   g_autoptr(GBytes) structure = structure_of(plan, resident);
-  Sample *sample = g_hash_table_lookup(samples, structure);
+  const Sample *sample = sample_cache_find(structure);
+  g_autofree Sample *taken = NULL;
   if (sample == NULL) {
-    if (g_hash_table_size(samples) == REMEMBERED) g_hash_table_remove_all(samples);
-    sample = take_sample(plan, resident);
-    g_hash_table_insert(samples, g_bytes_ref(structure), sample);
+    sample = taken = take_sample(plan, resident);
+    sample_cache_add(structure, sample);
   }
   *counts = sample->counts;
   return sample->exact;
