@@ -3,8 +3,8 @@
 #include "output/terminal.h"
 #include "result/budgeted_evaluation.h"
 #include "schedule/access/sample_cache.h"
-#include "search/tune_search.h"
-#include "search/tune_unknown.h"
+#include "search/skipped_options.h"
+#include "search/stages.h"
 
 bool choices_any(const Choices *choices) {
   bool any = choices->cores || choices->buffers || choices->order || choices->sharing || choices->fetch;

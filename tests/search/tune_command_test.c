@@ -84,7 +84,7 @@ START_TEST(a_tile_that_is_better_with_spread_starts_is_shown) {
 END_TEST
 
 // The thesis's tile has millions of steps, on 1,024 cores that are out of step.
-START_TEST(a_rival_that_is_too_long_to_simulate_is_marked) {
+START_TEST(a_baseline_that_is_too_long_to_simulate_is_marked) {
   g_autoptr(Scratch) folder =
       folder_with("platform: {preset: p2012, clusters: 64, dma: {per_line: 20}}\n"
                   "kernel: {preset: stencil, params: {k: 8}, loops: {i: 65536, j: 65536}, compute: 2000}\n");
@@ -114,7 +114,7 @@ Suite *tune_command_suite(void) {
   tcase_add_test(cases, the_scenario_is_not_overwritten);
   tcase_add_test(cases, auto_tunes_a_run_and_each_point_of_a_sweep);
   tcase_add_test(cases, a_tile_that_is_better_with_spread_starts_is_shown);
-  tcase_add_test(cases, a_rival_that_is_too_long_to_simulate_is_marked);
+  tcase_add_test(cases, a_baseline_that_is_too_long_to_simulate_is_marked);
   tcase_add_test(cases, ctrl_c_prints_the_best_so_far);
   suite_add_tcase(suite, cases);
   return suite;

@@ -1,5 +1,5 @@
 #include "scenario/write.h"
-#include "search/tune_survey.h"
+#include "search/tune_summary.h"
 #include "support/evaluate.h"
 #include "support/tuning_problem.h"
 
@@ -18,40 +18,40 @@ static Scenario tuned(Scenario scenario) {
   return scenario;
 }
 
-static Survey *surveyed(Scenario scenario, bool pareto) {
+static TuneSummary *summarised(Scenario scenario, bool pareto) {
   g_autoptr(GError) error = NULL;
-  Survey *survey =
-      survey_new(&scenario, &(SurveyOptions){.tune.free = choices_open(&scenario.schedule), .pareto = pareto}, &error);
-  ck_assert_msg(survey != NULL, "%s", error->message);
-  return survey;
+  TuneSummary *summary = tune_summary_new(
+      &scenario, &(TuneSummaryOptions){.tune.free = choices_open(&scenario.schedule), .pareto = pareto}, &error);
+  ck_assert_msg(summary != NULL, "%s", error->message);
+  return summary;
 }
 
-static const Candidate *named(const Survey *survey, const char *name) {
-  for (guint c = 0; c < survey->candidates->len; c++)
-    if (strcmp(survey_candidate(survey, c)->name, name) == 0) return survey_candidate(survey, c);
+static const Candidate *named(const TuneSummary *summary, const char *name) {
+  for (guint c = 0; c < summary->candidates->len; c++)
+    if (strcmp(tune_summary_candidate(summary, c)->name, name) == 0) return tune_summary_candidate(summary, c);
   ck_abort_msg("there is no candidate %s", name);
   return NULL;
 }
 
 START_TEST(the_winner_stands_beside_the_rules_of_thumb) {
-  g_autoptr(Survey) survey = surveyed(scenario_from_yaml(STREAM), false);
-  ck_assert_int_eq(survey_candidate(survey, 0)->schedule.tile[0], 100);
-  assert_close(survey_candidate(survey, 0)->result.simulation.makespan_cycles, 2400);
-  ck_assert_int_eq(named(survey, "thesis")->schedule.tile[0], 100);
+  g_autoptr(TuneSummary) summary = summarised(scenario_from_yaml(STREAM), false);
+  ck_assert_int_eq(tune_summary_candidate(summary, 0)->schedule.tile[0], 100);
+  assert_close(tune_summary_candidate(summary, 0)->result.simulation.makespan_cycles, 2400);
+  ck_assert_int_eq(named(summary, "thesis")->schedule.tile[0], 100);
   // 2 arrays × 2 buffers × 4 bytes × 250 = 4000, and 4 tiles take 2 × 350 + 4 × 500.
-  ck_assert_int_eq(named(survey, "largest_fit")->schedule.tile[0], 250);
-  assert_close(named(survey, "largest_fit")->result.simulation.makespan_cycles, 2700);
+  ck_assert_int_eq(named(summary, "largest_fit")->schedule.tile[0], 250);
+  assert_close(named(summary, "largest_fit")->result.simulation.makespan_cycles, 2700);
 }
 END_TEST
 
 // With 2 × 2 buffers of 4 bytes, 250 elements fit. Rows of 100 halve 30, 15, 8, 4, 2; a row of 600 halves twice.
 START_TEST(io_tiling_halves_from_the_outermost_loop) {
   const char *const square = "kernel={preset: stencil, loops: {i: 30, j: 100}}";
-  g_autoptr(Survey) rows = surveyed(scenario_from_yaml(STREAM, square), false);
+  g_autoptr(TuneSummary) rows = summarised(scenario_from_yaml(STREAM, square), false);
   ck_assert_int_eq(named(rows, "io_tiling")->schedule.tile[0], 2);
   ck_assert_int_eq(named(rows, "io_tiling")->schedule.tile[1], 100);
   const char *const wide = "kernel={preset: stencil, loops: {i: 3, j: 600}}";
-  g_autoptr(Survey) parts = surveyed(scenario_from_yaml(STREAM, wide), false);
+  g_autoptr(TuneSummary) parts = summarised(scenario_from_yaml(STREAM, wide), false);
   ck_assert_int_eq(named(parts, "io_tiling")->schedule.tile[0], 1);
   ck_assert_int_eq(named(parts, "io_tiling")->schedule.tile[1], 150);
 }
@@ -70,8 +70,8 @@ END_TEST
 
 START_TEST(the_close_range_ends_where_a_sweep_says) {
   Scenario scenario = scenario_from_yaml(STREAM, "platform.cores=3", "kernel.loops.i=19997", "kernel.compute=4");
-  g_autoptr(Survey) survey = surveyed(scenario, false);
-  const Candidate *best = survey_candidate(survey, 0);
+  g_autoptr(TuneSummary) summary = summarised(scenario, false);
+  const Candidate *best = tune_summary_candidate(summary, 0);
   TileRange swept = {0};
   scenario.schedule = best->schedule;
   for (int64_t *tile = scenario.schedule.tile, size = 1; size <= 250; size++) {
@@ -80,8 +80,8 @@ START_TEST(the_close_range_ends_where_a_sweep_says) {
     swept = (TileRange){swept.least > 0 ? swept.least : size, size};
   }
   ck_assert_int_lt(swept.least, swept.most);
-  ck_assert_int_eq(survey->close[0].least, swept.least);
-  ck_assert_int_eq(survey->close[0].most, swept.most);
+  ck_assert_int_eq(summary->close[0].least, swept.least);
+  ck_assert_int_eq(summary->close[0].most, swept.most);
 }
 END_TEST
 
@@ -120,12 +120,12 @@ static const char HALO[] = "platform: {cores: 4, scratchpad: {size: 4KiB, scope:
                            "kernel: {preset: fir, params: {k: 100}, loops: {i: 5000}, compute: 1}\n";
 
 START_TEST(a_strategy_with_an_unknown_cost_is_skipped) {
-  g_autoptr(Survey) survey = surveyed(scenario_from_yaml(HALO), false);
-  ck_assert_int_eq(survey_candidate(survey, 0)->schedule.sharing, SHARING_REPLICATE);
-  ck_assert_int_eq(survey_candidate(survey, 0)->schedule.fetch, FETCH_LIBERAL);
-  ck_assert_uint_eq(survey->skipped->len, 4);
-  assert_contains((char *)survey->skipped->pdata[3], "times as fast if platform.");
-  assert_contains((char *)survey->skipped->pdata[1], "sharing: buffer, since platform.core.copy_per_byte");
+  g_autoptr(TuneSummary) summary = summarised(scenario_from_yaml(HALO), false);
+  ck_assert_int_eq(tune_summary_candidate(summary, 0)->schedule.sharing, SHARING_REPLICATE);
+  ck_assert_int_eq(tune_summary_candidate(summary, 0)->schedule.fetch, FETCH_LIBERAL);
+  ck_assert_uint_eq(summary->skipped->len, 4);
+  assert_contains((char *)summary->skipped->pdata[3], "times as fast if platform.");
+  assert_contains((char *)summary->skipped->pdata[1], "sharing: buffer, since platform.core.copy_per_byte");
 }
 END_TEST
 
@@ -140,12 +140,12 @@ END_TEST
 
 // Each core has 40 whole rows to compute, beside which its first get and last put are under 1%.
 START_TEST(an_unknown_line_cost_leaves_tiles_of_one_line) {
-  g_autoptr(Survey) survey =
-      surveyed(scenario_from_yaml("platform: {preset: cell}\n"
-                                  "kernel: {preset: stencil, params: {k: 2}, loops: {i: 320, j: 200}, compute: 900}"),
-               false);
-  ck_assert_int_eq(survey_candidate(survey, 0)->schedule.tile[1], 200);
-  assert_contains((char *)survey->skipped->pdata[0], "platform.dma.per_line");
+  g_autoptr(TuneSummary) summary =
+      summarised(scenario_from_yaml("platform: {preset: cell}\n"
+                                    "kernel: {preset: stencil, params: {k: 2}, loops: {i: 320, j: 200}, compute: 900}"),
+                 false);
+  ck_assert_int_eq(tune_summary_candidate(summary, 0)->schedule.tile[1], 200);
+  assert_contains((char *)summary->skipped->pdata[0], "platform.dma.per_line");
 }
 END_TEST
 
@@ -175,8 +175,9 @@ START_TEST(auto_frees_only_its_own_keys) {
 END_TEST
 
 START_TEST(the_pareto_front_trades_scratchpad_for_time) {
-  g_autoptr(Survey) survey = surveyed(scenario_from_yaml(STREAM), true);
-  const Candidate *first = named(survey, "pareto"), *last = survey_candidate(survey, survey->candidates->len - 1);
+  g_autoptr(TuneSummary) summary = summarised(scenario_from_yaml(STREAM), true);
+  const Candidate *first = named(summary, "pareto"),
+                  *last = tune_summary_candidate(summary, summary->candidates->len - 1);
   ck_assert_int_eq(first->result.scratchpad_bytes, 16);
   ck_assert_int_eq(last->result.scratchpad_bytes, 1600);
   ck_assert_int_gt(last - first, 10);
@@ -191,9 +192,10 @@ START_TEST(an_interrupted_search_has_a_simulated_best) {
   const Scenario scenario = scenario_from_yaml(STREAM);
   static const volatile sig_atomic_t interrupted = 1;
   const TuneOptions options = {.free = choices_open(&scenario.schedule), .interrupted = &interrupted};
-  g_autoptr(Survey) survey = survey_new(&scenario, &(SurveyOptions){.tune = options, .pareto = true}, NULL);
-  ck_assert(survey->interrupted && survey_candidate(survey, 0)->result.simulated);
-  ck_assert_int_le(survey->simulations, 3);
+  g_autoptr(TuneSummary) summary =
+      tune_summary_new(&scenario, &(TuneSummaryOptions){.tune = options, .pareto = true}, NULL);
+  ck_assert(summary->interrupted && tune_summary_candidate(summary, 0)->result.simulated);
+  ck_assert_int_le(summary->simulations, 3);
 }
 END_TEST
 

@@ -5,7 +5,7 @@
 #include "output/terminal.h"
 #include "scenario/write.h"
 #include "schedule/access/sample_cache.h"
-#include "search/survey_report.h"
+#include "search/tune_report.h"
 
 #include <string.h>
 
@@ -16,9 +16,9 @@ static void interrupt(int number G_GNUC_UNUSED) { interrupted = 1; }
 
 static bool watch(double fraction, void *long_run) { return !interrupted && long_run_watch(fraction, long_run); }
 
-static bool write_winner(const char *path, const Scenario *scenario, const Survey *survey, GError **error) {
+static bool write_winner(const char *path, const Scenario *scenario, const TuneSummary *summary, GError **error) {
   g_autofree Scenario *tuned = g_memdup2(scenario, sizeof *scenario);
-  tuned->schedule = survey_candidate(survey, 0)->schedule;
+  tuned->schedule = tune_summary_candidate(summary, 0)->schedule;
   g_autofree char *yaml = scenario_to_yaml(tuned, NULL);
   return outfile_write(path, yaml, strlen(yaml), error);
 }
@@ -34,25 +34,26 @@ static bool run(const Invocation *invocation, GError **error) {
   invocation_note_ignored_keys(draft, scenario, &(Freedom){.choices = choices_open(&scenario->schedule)});
   sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt, .sa_flags = SA_RESTART}, NULL);
   LongRun long_run = {0};
-  const SurveyOptions options = {.tune = {.free = choices_open(&scenario->schedule),
-                                          .analytic = invocation->result.analytic,
-                                          .interrupted = &interrupted},
-                                 .pareto = pareto,
-                                 .winner = {.every_event = invocation->result.machine.every_event,
-                                            .tolerance = invocation->result.machine.tolerance,
-                                            .progress = watch,
-                                            .context = &long_run}};
-  g_autoptr(Survey) survey = survey_new(scenario, &options, error);
+  const TuneSummaryOptions options = {.tune = {.free = choices_open(&scenario->schedule),
+                                               .analytic = invocation->result.analytic,
+                                               .interrupted = &interrupted},
+                                      .pareto = pareto,
+                                      .winner = {.every_event = invocation->result.machine.every_event,
+                                                 .tolerance = invocation->result.machine.tolerance,
+                                                 .progress = watch,
+                                                 .context = &long_run}};
+  g_autoptr(TuneSummary) summary = tune_summary_new(scenario, &options, error);
   progress_clear(&long_run.progress);
-  if (survey == NULL) {
+  if (summary == NULL) {
     draft_locate_error(draft, error);
     return false;
   }
-  if (g_strcmp0(output, "-") != 0 || survey->interrupted) survey_print(stdout, invocation->format, scenario, survey);
-  if (survey->interrupted)
+  if (g_strcmp0(output, "-") != 0 || summary->interrupted)
+    tune_report_print(stdout, invocation->format, scenario, summary);
+  if (summary->interrupted)
     return error_set(error, ERROR_FAILURE, "interrupted: this is the best schedule so far%s",
                      output != NULL ? ", and no file was written" : "");
-  return output == NULL || write_winner(output, scenario, survey, error);
+  return output == NULL || write_winner(output, scenario, summary, error);
 }
 
 static const GOptionEntry OPTIONS[] = {

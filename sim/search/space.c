@@ -1,4 +1,4 @@
-#include "search/tune_space.h"
+#include "search/space.h"
 
 #include "base/count.h"
 #include "result/result.h"

@@ -1,6 +1,6 @@
 // Whether an unknown cost hides a better schedule than the winner.
-#include "search/tune_search.h"
-#include "search/tune_unknown.h"
+#include "search/skipped_options.h"
+#include "search/stages.h"
 
 #include "base/number.h"
 #include "schedule/cost.h"
@@ -80,12 +80,13 @@ bool search_check_lines(const Trials *trials, const Trial *winner, GError **erro
   const Hidden hidden = find_hidden(trials, winner, make_lines_free, TUNE_CLOSE);
   g_autofree char *key = hidden.key;
   if (key == NULL) return true;
-  g_autofree char *stake = winner == NULL ? g_strdup("no schedule runs without it")
-                                          : g_strdup_printf("it decides the best schedule: one that pays it could take "
-                                                            "as little as %s cycles, against %s without it",
-                                                            number_brief(round(hidden.cycles)).text,
-                                                            number_brief(round(hidden.best_cycles)).text);
-  return cost_need(NAN, key, stake, error);
+  g_autofree char *purpose =
+      winner == NULL
+          ? g_strdup("no schedule runs without it")
+          : g_strdup_printf("it decides the best schedule: one that pays it could take "
+                            "as little as %s cycles, against %s without it",
+                            number_brief(round(hidden.cycles)).text, number_brief(round(hidden.best_cycles)).text);
+  return cost_need(NAN, key, purpose, error);
 }
 
 char *search_describe_hidden_strategy(const Trials *trials, const Trial *winner) {

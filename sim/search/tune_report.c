@@ -1,4 +1,4 @@
-#include "search/survey_report.h"
+#include "search/tune_report.h"
 
 #include "base/number.h"
 #include "output/result_json.h"
@@ -13,14 +13,14 @@ enum { LABEL_WIDTH = 17 };
 
 typedef struct {
   FILE *stream;
-  const Survey *survey;
+  const TuneSummary *summary;
   Scenario *scenario; // with the schedule of the candidate in hand
   GStrv keys, chosen; // all of the schedule's choices, and the free ones
 } Printer;
 
 static const Candidate *take_candidate(const Printer *printer, guint index) {
-  const Candidate *candidate = survey_candidate(printer->survey, index);
-  if (candidate->absence == NULL) printer->scenario->schedule = candidate->schedule;
+  const Candidate *candidate = tune_summary_candidate(printer->summary, index);
+  if (candidate->why_absent == NULL) printer->scenario->schedule = candidate->schedule;
   return candidate;
 }
 
@@ -47,7 +47,7 @@ static json_t *json_details(const Printer *printer, const Candidate *candidate) 
   json_t *details = result_json_details(printer->scenario, &candidate->result);
   if (candidate->role != ROLE_WINNER) return details;
   g_auto(GStrv) held = list_settings(printer, false);
-  const GPtrArray *skipped = printer->survey->skipped;
+  const GPtrArray *skipped = printer->summary->skipped;
   json_object_set_new(details, "held", json_strings(held, g_strv_length(held)));
   json_object_set_new(details, "skipped", json_strings((char **)skipped->pdata, skipped->len));
   return details;
@@ -78,7 +78,7 @@ static void add_row(const Printer *printer, Table *table, const Candidate *candi
   }
   cell += columns_cells(&(Outcome){&candidate->result, candidate->error}, cell);
   for (int loop = 0; loop < printer->scenario->kernel.loop_count; loop++, cell += 2) {
-    const TileRange *close = &printer->survey->close[loop];
+    const TileRange *close = &printer->summary->close[loop];
     if (candidate->role != ROLE_WINNER || close->most == 0) continue;
     cell[0] = cell_count(close->least);
     cell[1] = cell_count(close->most);
@@ -88,9 +88,9 @@ static void add_row(const Printer *printer, Table *table, const Candidate *candi
 
 static void print_table(const Printer *printer, Format format) {
   g_autoptr(Table) table = start_table(printer, format);
-  for (guint c = 0; c < printer->survey->candidates->len; c++) {
+  for (guint c = 0; c < printer->summary->candidates->len; c++) {
     const Candidate *candidate = take_candidate(printer, c);
-    if (candidate->absence != NULL) continue;
+    if (candidate->why_absent != NULL) continue;
     json_t *details = format == FORMAT_JSON ? json_details(printer, candidate) : NULL;
     add_row(printer, table, candidate, details);
     json_decref(details);
@@ -99,8 +99,8 @@ static void print_table(const Printer *printer, Format format) {
   if (format == FORMAT_JSON) return;
   g_auto(GStrv) held = list_settings(printer, false);
   for (char **setting = held; *setting != NULL; setting++) terminal_note("held fixed: %s", *setting);
-  for (guint s = 0; s < printer->survey->skipped->len; s++)
-    terminal_note("skipped %s", (const char *)printer->survey->skipped->pdata[s]);
+  for (guint s = 0; s < printer->summary->skipped->len; s++)
+    terminal_note("skipped %s", (const char *)printer->summary->skipped->pdata[s]);
 }
 
 static void print_list(FILE *stream, const char *label, char *const *lines, guint count) {
@@ -114,7 +114,7 @@ static NumberText cycles_text(double cycles) { return number_brief(cycles >= 100
 // Beside simulations, a figure that is not one is marked. The caller frees it.
 static char *marked_cycles(const Printer *printer, double cycles, bool exact) {
   if (isnan(cycles)) return NULL;
-  return g_strconcat(exact || printer->survey->analytic ? "" : "~", cycles_text(cycles).text, NULL);
+  return g_strconcat(exact || printer->summary->analytic ? "" : "~", cycles_text(cycles).text, NULL);
 }
 
 // Adding 0 turns a negative zero into a plain one.
@@ -129,10 +129,10 @@ static bool spread_matters(const Result *result) {
 
 static void print_winner(const Printer *printer) {
   FILE *stream = printer->stream;
-  const Candidate *winner = survey_candidate(printer->survey, 0);
+  const Candidate *winner = tune_summary_candidate(printer->summary, 0);
   const Result *result = &winner->result;
   const double makespan = result_makespan(result);
-  fprintf(stream, "%-*s", LABEL_WIDTH, printer->survey->interrupted ? "Best so far" : "Best");
+  fprintf(stream, "%-*s", LABEL_WIDTH, printer->summary->interrupted ? "Best so far" : "Best");
   terminal_print(stream, STYLE_BOLD, "%s cycles", cycles_text(makespan).text);
   if (result->clock > 0) fprintf(stream, "  %s", number_seconds(makespan / result->clock).text);
   fprintf(stream, "  (%s)\n",
@@ -146,7 +146,7 @@ static void print_winner(const Printer *printer) {
   g_auto(GStrv) chosen = list_settings(printer, true), held = list_settings(printer, false);
   print_list(stream, "Chosen", chosen, g_strv_length(chosen));
   print_list(stream, "Held fixed", held, g_strv_length(held));
-  const GPtrArray *skipped = printer->survey->skipped;
+  const GPtrArray *skipped = printer->summary->skipped;
   if (skipped->len > 0) print_list(stream, "Skipped", (char **)skipped->pdata, skipped->len);
 }
 
@@ -154,7 +154,7 @@ static void print_close_tiles(const Printer *printer) {
   const Kernel *kernel = &printer->scenario->kernel;
   g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
   for (int loop = 0; loop < kernel->loop_count; loop++) {
-    const TileRange *close = &printer->survey->close[loop];
+    const TileRange *close = &printer->summary->close[loop];
     if (close->most > 0)
       g_ptr_array_add(lines, g_strdup_printf("schedule.tile.%s = %" PRId64 "..%" PRId64, kernel->loops[loop].name,
                                              close->least, close->most));
@@ -186,7 +186,7 @@ static char *describe_schedule(const Scenario *scenario) {
 
 static void add_comparison(const Printer *printer, Table *table, const Candidate *candidate) {
   const Result *result = &candidate->result;
-  const double best = result_makespan(&survey_candidate(printer->survey, 0)->result);
+  const double best = result_makespan(&tune_summary_candidate(printer->summary, 0)->result);
   const bool ran = candidate->error == NULL;
   g_autofree char *tile = describe_schedule(printer->scenario);
   g_autofree char *cycles = marked_cycles(printer, result_makespan(result), result_is_exact(result));
@@ -207,31 +207,31 @@ static void add_comparison(const Printer *printer, Table *table, const Candidate
 static void print_comparison(const Printer *printer) {
   static const char *const NAMES[] = {"",           "tile",   "cores",   "buffers",
                                       "scratchpad", "cycles", "vs best", "spread starts"};
-  const GArray *candidates = printer->survey->candidates;
+  const GArray *candidates = printer->summary->candidates;
   bool shows_spread = false;
   for (guint c = 0; c < candidates->len; c++) {
-    const Candidate *candidate = survey_candidate(printer->survey, c);
+    const Candidate *candidate = tune_summary_candidate(printer->summary, c);
     shows_spread |= candidate->role == ROLE_SPREAD_WINNER || spread_matters(&candidate->result);
   }
   g_autoptr(Table) table = table_new(printer->stream, FORMAT_TEXT, NAMES, (int)G_N_ELEMENTS(NAMES) - !shows_spread);
   for (guint c = 0; c < candidates->len; c++)
-    if (survey_candidate(printer->survey, c)->absence == NULL)
+    if (tune_summary_candidate(printer->summary, c)->why_absent == NULL)
       add_comparison(printer, table, take_candidate(printer, c));
   table_end(table);
   for (guint c = 0; c < candidates->len; c++) {
-    const Candidate *candidate = survey_candidate(printer->survey, c);
-    if (candidate->absence != NULL || candidate->error != NULL)
+    const Candidate *candidate = tune_summary_candidate(printer->summary, c);
+    if (candidate->why_absent != NULL || candidate->error != NULL)
       terminal_print(printer->stream, STYLE_DIM, "%s: %s\n", candidate->title,
-                     candidate->absence != NULL ? candidate->absence : candidate->error->message);
+                     candidate->why_absent != NULL ? candidate->why_absent : candidate->error->message);
   }
 }
 
-void survey_print(FILE *stream, Format format, const Scenario *scenario, const Survey *survey) {
+void tune_report_print(FILE *stream, Format format, const Scenario *scenario, const TuneSummary *summary) {
   Choices all = {.cores = true, .buffers = true, .order = true, .sharing = true, .fetch = true};
   for (int loop = 0; loop < scenario->kernel.loop_count; loop++) all.tile[loop] = true;
   g_autofree Scenario *copy = g_memdup2(scenario, sizeof *scenario);
-  g_auto(GStrv) keys = scenario_choice_keys(scenario, &all), chosen = scenario_choice_keys(scenario, &survey->free);
-  const Printer printer = {.stream = stream, .survey = survey, .scenario = copy, .keys = keys, .chosen = chosen};
+  g_auto(GStrv) keys = scenario_choice_keys(scenario, &all), chosen = scenario_choice_keys(scenario, &summary->free);
+  const Printer printer = {.stream = stream, .summary = summary, .scenario = copy, .keys = keys, .chosen = chosen};
   if (format != FORMAT_TEXT) {
     print_table(&printer, format);
     return;
@@ -243,5 +243,5 @@ void survey_print(FILE *stream, Format format, const Scenario *scenario, const S
   terminal_print(
       stream, STYLE_DIM,
       "\nSchedules predicted: %s; simulated: %s. Ties within 0.1%% go to fewer cores, then to less scratchpad.\n",
-      number_brief((double)survey->predictions).text, number_brief((double)survey->simulations).text);
+      number_brief((double)summary->predictions).text, number_brief((double)summary->simulations).text);
 }

@@ -1,4 +1,4 @@
-#include "search/tune_unknown.h"
+#include "search/skipped_options.h"
 
 #include <math.h>
 

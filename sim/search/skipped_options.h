@@ -1,7 +1,7 @@
 // The options that a search leaves out because a cost that they need is unknown.
 #pragma once
 
-#include "search/tune_space.h"
+#include "search/space.h"
 
 // Whether an unknown cost rules out commands of several lines, or some way of sharing or fetching.
 bool space_skips_lines(const Space *space);

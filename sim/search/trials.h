@@ -2,8 +2,8 @@
 #pragma once
 
 #include "result/result.h"
+#include "search/space.h"
 #include "search/tune_options.h"
-#include "search/tune_space.h"
 
 // Where a trial's measured makespan comes from.
 typedef enum { BASIS_MODEL, BASIS_EXTRAPOLATED, BASIS_EXACT } Basis;
@@ -17,12 +17,12 @@ typedef struct {
   Basis basis;
   bool in_step; // the cores meet the same kinds of step together
   // Above 1 if it has not been simulated, and that would take long. The search then prefers others that are as fast.
-  double handicap;
+  double penalty;
 } Trial;
 
-// What the search minimises, before and after the trial is measured.
-static inline double trial_promise(const Trial *trial) { return trial->predicted * trial->handicap; }
-static inline double trial_score(const Trial *trial) { return trial->measured * trial->handicap; }
+// The search minimises the first of these until a trial is measured, and the second afterwards.
+static inline double trial_predicted_score(const Trial *trial) { return trial->predicted * trial->penalty; }
+static inline double trial_score(const Trial *trial) { return trial->measured * trial->penalty; }
 
 typedef struct {
   Space space;
@@ -34,13 +34,13 @@ typedef struct {
   GPtrArray *runnable; // Trial, in the order tried
   GPtrArray *measured; // Trial, by rising score
   double work;         // in the units of result/budgeted_evaluation.h
-  // The work that a long run gets to recur or settle, which falls each time that one does neither.
-  double patience_in_step, patience_out_of_step;
+  // The work that a long run gets to recur or settle. It is reduced each time that a run does neither.
+  double budget_in_step, budget_out_of_step;
   int64_t simulations;
-  int unsimulated;    // the latest trials that were measured by the model alone, in a row
-  double worst_gloom; // the largest fraction by which a prediction has exceeded its simulation
-  double ceiling;     // if finite, only a makespan below this is of any use
-  double shown;       // the least makespan that a report shows beside the winner, which no tie may exceed
+  int unsimulated;           // the latest trials that were measured by the model alone, in a row
+  double worst_overestimate; // the largest fraction by which a prediction has exceeded its simulation
+  double ceiling;            // if finite, only a makespan below this is of any use
+  double shown;              // the least makespan that a report shows beside the winner, which no tie may exceed
 } Trials;
 
 Trials *trials_new(const Scenario *scenario, const TuneOptions *options, bool spread);
@@ -50,31 +50,31 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trials, trials_free)
 // Whether work may go on that is to end when `trials->work` reaches `limit`.
 bool trials_may_work(const Trials *trials, double limit);
 
-// The trials own the result. Its promise is infinite if it cannot run.
+// The trials own the result. Its prediction is infinite if it cannot run.
 Trial *trials_predict(Trials *trials, const Point *point);
 // The same for a schedule that has this result, even if the search would leave it out.
-Trial *trials_adopt(Trials *trials, const Point *point, const Result *result);
+Trial *trials_add_result(Trials *trials, const Point *point, const Result *result);
 
 double trials_bound(const Trials *trials, const Trial *trial);
 void trials_measure(Trials *trials, Trial *trial);
 
 // Simulates a trial that would otherwise be left to the model, with so much work. Returns whether that was enough.
-bool trials_insist(Trials *trials, Trial *trial, double work);
+bool trials_simulate(Trials *trials, Trial *trial, double work);
 
 // Takes the makespan from a result of the trial's schedule.
 void trials_record(Trials *trials, Trial *trial, const Result *result);
 
-// Takes the trials that only the model has measured out of the running.
+// Removes the trials that only the model has measured from the ranking.
 void trials_drop_unsimulated(Trials *trials);
 
 // The best that was measured, or NULL.
 Trial *trials_leader(const Trials *trials);
 
 // Negative if `a` takes fewer cores or, failing that, less scratchpad, or is plainer. Only a trial equals itself.
-int trial_compare_leanness(const Trial *a, const Trial *b);
+int trial_compare_resources(const Trial *a, const Trial *b);
 
-// Ties keep their order.
-void trials_sort_by_promise(GPtrArray *some);
+// Sorts by predicted score. Ties keep their order.
+void trials_sort_by_prediction(GPtrArray *some);
 
-// The runnable trials, sorted so. The caller frees the array.
+// The runnable trials in that order. The caller frees the array.
 GPtrArray *trials_ranked(const Trials *trials);

@@ -1,7 +1,7 @@
 // The least scratchpad in which a schedule runs.
 #include "base/count.h"
 #include "result/result.h"
-#include "search/tune_search.h"
+#include "search/stages.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "search/tune_trials.h"
+#include "search/trials.h"
 
 #include "base/count.h"
 #include "result/budgeted_evaluation.h"
@@ -14,11 +14,12 @@ enum { SEED = 1 };
 static const double LOOKUP_WORK = 0.5, PLAN_WORK = 4, LEVEL_WORK = 2, VISIT_WORK = 0.3, REPLAY_WORK = 2000,
                     POLYHEDRAL_WORK = 3000, RESULT_WORK = 20;
 
-// What one simulation may take at the usual effort. Cores that are in step often recur at once, and keep a chance to.
-static const double EXACT_WORK = 75e3, FIRST_PATIENCE = 60e3, LEAST_PATIENCE_IN_STEP = 8e3, PATIENCE_KEPT = 0.25;
+// The work that one simulation may take at the usual effort. Runs whose cores are in step often recur at once, so their
+// budget never falls to 0.
+static const double EXACT_WORK = 75e3, FIRST_BUDGET = 60e3, LEAST_BUDGET_IN_STEP = 8e3, BUDGET_KEPT = 0.25;
 
-// The handicap grows from none to the most between these numbers of steps.
-static const double MOST_HANDICAP = 0.003, QUICK_STEPS = 20e3, SLOW_STEPS = 150e3;
+// The penalty grows from none to the most between these numbers of steps.
+static const double MOST_PENALTY = 0.003, QUICK_STEPS = 20e3, SLOW_STEPS = 150e3;
 
 static guint hash_point(gconstpointer key) {
   uint64_t words[sizeof(Point) / sizeof(uint64_t)], hash = 0;
@@ -35,7 +36,7 @@ Trials *trials_new(const Scenario *scenario, const TuneOptions *options, bool sp
   trials->scenario = *scenario;
   trials->options = *options;
   if (options->effort == 0) trials->options.effort = 1;
-  trials->patience_in_step = trials->patience_out_of_step = FIRST_PATIENCE * trials->options.effort;
+  trials->budget_in_step = trials->budget_out_of_step = FIRST_BUDGET * trials->options.effort;
   trials->spread = spread;
   trials->ceiling = trials->shown = INFINITY;
   trials->random = g_rand_new_with_seed(SEED);
@@ -81,10 +82,10 @@ static void move_scenario_to(Trials *trials, const Point *point) {
   if (plan_scenario(trials, point, &together)) *launch = levels_spread_launch(&together);
 }
 
-static double handicap_if_slow(const Trials *trials, const Point *point) {
+static double penalty_if_slow(const Trials *trials, const Point *point) {
   if (trials->options.analytic) return 1;
   const double slowness = ((double)space_steps(&trials->space, point) - QUICK_STEPS) / (SLOW_STEPS - QUICK_STEPS);
-  return 1 + MOST_HANDICAP * CLAMP(slowness, 0, 1);
+  return 1 + MOST_PENALTY * CLAMP(slowness, 0, 1);
 }
 
 // Whether neighbouring workers meet ragged tiles and the ends of rows together, which lets a run recur.
@@ -106,7 +107,7 @@ static bool predict(Trials *trials, Trial *trial) {
   trial->bytes = levels.scratchpad_bytes;
   trial->predicted = levels_predict(&levels, &trial->bound);
   trial->in_step = is_in_step(&levels.outer);
-  trial->handicap = trial->in_step ? 1 : handicap_if_slow(trials, &trial->point);
+  trial->penalty = trial->in_step ? 1 : penalty_if_slow(trials, &trial->point);
   return true;
 }
 
@@ -115,13 +116,13 @@ Trial *trials_predict(Trials *trials, const Point *point) {
   Trial *trial = g_hash_table_lookup(trials->by_point, point);
   if (trial != NULL) return trial;
   trial = g_new(Trial, 1);
-  *trial = (Trial){.point = *point, .predicted = INFINITY, .bound = NAN, .measured = NAN, .handicap = 1};
+  *trial = (Trial){.point = *point, .predicted = INFINITY, .bound = NAN, .measured = NAN, .penalty = 1};
   g_hash_table_insert(trials->by_point, &trial->point, trial);
   if (predict(trials, trial)) g_ptr_array_add(trials->runnable, trial);
   return trial;
 }
 
-Trial *trials_adopt(Trials *trials, const Point *point, const Result *result) {
+Trial *trials_add_result(Trials *trials, const Point *point, const Result *result) {
   Trial *trial = trials_predict(trials, point);
   trial->predicted = result->predicted_cycles;
   trial->bound = result->bound_cycles;
@@ -137,7 +138,7 @@ static void set_measure(Trials *trials, Trial *trial, double makespan, Basis bas
   if (!isnan(trial->measured)) g_ptr_array_remove(trials->measured, trial);
   trial->measured = makespan;
   trial->basis = basis;
-  trial->handicap = basis == BASIS_MODEL ? handicap_if_slow(trials, &trial->point) : 1;
+  trial->penalty = basis == BASIS_MODEL ? penalty_if_slow(trials, &trial->point) : 1;
   trials->work += LOOKUP_WORK;
   guint place = trials->measured->len;
   while (place > 0 && trial_score(trials->measured->pdata[place - 1]) > trial_score(trial)) place--;
@@ -148,7 +149,7 @@ void trials_record(Trials *trials, Trial *trial, const Result *result) {
   trials->simulations += result->simulated && trial->basis == BASIS_MODEL;
   set_measure(trials, trial, result_makespan(result),
               result->simulated && result->simulation.extrapolated ? BASIS_EXTRAPOLATED : BASIS_EXACT);
-  trials->worst_gloom = fmax(trials->worst_gloom, trial->predicted / trial->measured - 1);
+  trials->worst_overestimate = fmax(trials->worst_overestimate, trial->predicted / trial->measured - 1);
 }
 
 static bool simulate(Trials *trials, Trial *trial, Budget budget) {
@@ -170,14 +171,14 @@ void trials_measure(Trials *trials, Trial *trial) {
     set_measure(trials, trial, trial->predicted, BASIS_EXACT);
     return;
   }
-  double *patience = trial->in_step ? &trials->patience_in_step : &trials->patience_out_of_step;
+  double *budget = trial->in_step ? &trials->budget_in_step : &trials->budget_out_of_step;
   const bool simulated =
-      simulate(trials, trial, (Budget){.exact = EXACT_WORK * trials->options.effort, .attempted = *patience});
+      simulate(trials, trial, (Budget){.exact = EXACT_WORK * trials->options.effort, .attempted = *budget});
   trials->unsimulated = simulated ? 0 : trials->unsimulated + 1;
-  if (!simulated) *patience = fmax(*patience * PATIENCE_KEPT, trial->in_step ? LEAST_PATIENCE_IN_STEP : 0);
+  if (!simulated) *budget = fmax(*budget * BUDGET_KEPT, trial->in_step ? LEAST_BUDGET_IN_STEP : 0);
 }
 
-bool trials_insist(Trials *trials, Trial *trial, double work) {
+bool trials_simulate(Trials *trials, Trial *trial, double work) {
   return simulate(trials, trial, (Budget){.exact = work, .attempted = trial->in_step ? work : 0});
 }
 
@@ -192,7 +193,7 @@ void trials_drop_unsimulated(Trials *trials) {
 
 Trial *trials_leader(const Trials *trials) { return trials->measured->len > 0 ? trials->measured->pdata[0] : NULL; }
 
-int trial_compare_leanness(const Trial *a, const Trial *b) {
+int trial_compare_resources(const Trial *a, const Trial *b) {
   const Point *p = &a->point, *q = &b->point;
   const int64_t keys[][2] = {{p->cores, q->cores},
                              {a->bytes, b->bytes},
@@ -209,15 +210,15 @@ int trial_compare_leanness(const Trial *a, const Trial *b) {
   return 0;
 }
 
-static int compare_promises(gconstpointer first, gconstpointer second) {
-  const double a = trial_promise(*(Trial *const *)first), b = trial_promise(*(Trial *const *)second);
+static int compare_predicted_scores(gconstpointer first, gconstpointer second) {
+  const double a = trial_predicted_score(*(Trial *const *)first), b = trial_predicted_score(*(Trial *const *)second);
   return (a > b) - (a < b);
 }
 
-void trials_sort_by_promise(GPtrArray *some) { g_ptr_array_sort(some, compare_promises); }
+void trials_sort_by_prediction(GPtrArray *some) { g_ptr_array_sort(some, compare_predicted_scores); }
 
 GPtrArray *trials_ranked(const Trials *trials) {
   GPtrArray *ranked = g_ptr_array_copy(trials->runnable, NULL, NULL);
-  trials_sort_by_promise(ranked);
+  trials_sort_by_prediction(ranked);
   return ranked;
 }

@@ -1,18 +1,18 @@
 // The simulated stage of a search.
-#include "search/tune_move.h"
-#include "search/tune_rivals.h"
-#include "search/tune_search.h"
+#include "search/baselines.h"
+#include "search/moves.h"
+#include "search/stages.h"
 
 #include <math.h>
 
-// A schedule is a long shot if its prediction is further behind the leader than this, plus twice the most by which the
-// model has yet been too gloomy.
+// A schedule is unlikely to win if its prediction exceeds the leader's by more than this factor plus twice the model's
+// worst overestimate so far.
 static const double LEAST_LAG = 1.15;
 
-// Once so many of a family have been simulated, the others are taken to beat their predictions by at most this factor
-// more than the luckiest did.
+// Once this many schedules of a family have been simulated, the others are assumed to beat their predictions by at most
+// this factor more than the best of those did.
 enum { FAMILY_SAMPLE = 4 };
-static const double FAMILY_LUCK = 1.015;
+static const double FAMILY_MARGIN = 1.015;
 
 enum { MOST_IDLE_MOVES = 1000, MOST_UNSIMULATED = 8, SHALLOW_BUFFERS = 4 };
 
@@ -26,7 +26,7 @@ typedef struct {
   Trials *trials;
   GPtrArray *ranked;    // Trial, as the model had them when this stage began
   GHashTable *families; // Family, by family_key
-} Decider;
+} SimulatedSearch;
 
 static void *family_key(const Trial *trial) {
   const Point *point = &trial->point;
@@ -35,12 +35,12 @@ static void *family_key(const Trial *trial) {
   return GUINT_TO_POINTER(key);
 }
 
-static Family *family_of(const Decider *decider, const Trial *trial) {
-  Family *family = g_hash_table_lookup(decider->families, family_key(trial));
+static Family *family_of(const SimulatedSearch *search, const Trial *trial) {
+  Family *family = g_hash_table_lookup(search->families, family_key(trial));
   if (family != NULL) return family;
   family = g_new(Family, 1);
   *family = (Family){.least_ratio = INFINITY};
-  g_hash_table_insert(decider->families, family_key(trial), family);
+  g_hash_table_insert(search->families, family_key(trial), family);
   return family;
 }
 
@@ -51,15 +51,16 @@ static bool may_simulate(const Trials *trials, double limit) {
 
 static double to_beat(const Trials *trials) { return MIN(trial_score(trials_leader(trials)), trials->ceiling); }
 
-static bool is_long_shot(const Decider *decider, const Trial *trial) {
-  const Trials *trials = decider->trials;
+static bool is_unlikely(const SimulatedSearch *search, const Trial *trial) {
+  const Trials *trials = search->trials;
   const Trial *leader = trials_leader(trials);
-  if (trial->predicted >= MAX(leader->measured, leader->predicted) * (LEAST_LAG + 2 * trials->worst_gloom)) return true;
-  const Family *family = family_of(decider, trial);
-  return family->simulated >= FAMILY_SAMPLE && trial->predicted * family->least_ratio > to_beat(trials) * FAMILY_LUCK;
+  if (trial->predicted >= MAX(leader->measured, leader->predicted) * (LEAST_LAG + 2 * trials->worst_overestimate))
+    return true;
+  const Family *family = family_of(search, trial);
+  return family->simulated >= FAMILY_SAMPLE && trial->predicted * family->least_ratio > to_beat(trials) * FAMILY_MARGIN;
 }
 
-// Buffers for which the model has no use seldom change a run, so the schedule without them stands in.
+// Buffers that do not improve the prediction seldom change a run, so the schedule is simulated without them.
 static Trial *without_idle_buffers(Trials *trials, Trial *trial) {
   while (trials->space.free.buffers && trial->point.buffers > SHALLOW_BUFFERS) {
     Point point = trial->point;
@@ -71,26 +72,26 @@ static Trial *without_idle_buffers(Trials *trials, Trial *trial) {
   return trial;
 }
 
-// Simulates the trial unless its floor shows that it can at best tie. Returns whether it did.
-static bool simulate(const Decider *decider, Trial *trial) {
-  Trials *trials = decider->trials;
+// Simulates the trial unless its lower bound shows that it can at best tie. Returns whether it did.
+static bool simulate(const SimulatedSearch *search, Trial *trial) {
+  Trials *trials = search->trials;
   trial = without_idle_buffers(trials, trial);
-  if (!isnan(trial->measured) || trials_bound(trials, trial) * trial->handicap * TUNE_TIE >= to_beat(trials))
+  if (!isnan(trial->measured) || trials_bound(trials, trial) * trial->penalty * TUNE_TIE >= to_beat(trials))
     return false;
   trials_measure(trials, trial);
-  Family *family = family_of(decider, trial);
+  Family *family = family_of(search, trial);
   family->simulated++;
   family->least_ratio = fmin(family->least_ratio, trial->measured / trial->predicted);
   return true;
 }
 
-typedef enum { TAKE_PROMISING, TAKE_NEW_FAMILIES, TAKE_LONG_SHOTS } Take;
+typedef enum { TAKE_PROMISING, TAKE_NEW_FAMILIES, TAKE_UNLIKELY } Take;
 
-static void simulate_in_turn(const Decider *decider, Take take, double limit) {
-  for (guint rank = 0; rank < decider->ranked->len && may_simulate(decider->trials, limit); rank++) {
-    Trial *trial = decider->ranked->pdata[rank];
-    if (take == TAKE_NEW_FAMILIES && family_of(decider, trial)->simulated > 0) continue;
-    if (take == TAKE_LONG_SHOTS || !is_long_shot(decider, trial)) simulate(decider, trial);
+static void simulate_in_turn(const SimulatedSearch *search, Take take, double limit) {
+  for (guint rank = 0; rank < search->ranked->len && may_simulate(search->trials, limit); rank++) {
+    Trial *trial = search->ranked->pdata[rank];
+    if (take == TAKE_NEW_FAMILIES && family_of(search, trial)->simulated > 0) continue;
+    if (take == TAKE_UNLIKELY || !is_unlikely(search, trial)) simulate(search, trial);
   }
 }
 
@@ -101,58 +102,58 @@ static const Trial *pick_fast(Trials *trials) {
 }
 
 // Where the model is wrong, it tends to be wrong for the neighbours too, so it judges a neighbour against its parent.
-static void simulate_neighbours(const Decider *decider, double limit) {
-  Trials *trials = decider->trials;
+static void simulate_neighbours(const SimulatedSearch *search, double limit) {
+  Trials *trials = search->trials;
   for (int idle = 0; idle < MOST_IDLE_MOVES && may_simulate(trials, limit); idle++) {
     const Trial *parent = pick_fast(trials);
     const Point point = move_nearby(&trials->space, trials->random, &parent->point);
     Trial *trial = trials_predict(trials, &point);
-    const double slack = 1 - (0.01 + trials->worst_gloom / 3) * log(1 - g_rand_double(trials->random));
-    if (trial->predicted <= parent->predicted * slack && !is_long_shot(decider, trial) && simulate(decider, trial))
+    const double slack = 1 - (0.01 + trials->worst_overestimate / 3) * log(1 - g_rand_double(trials->random));
+    if (trial->predicted <= parent->predicted * slack && !is_unlikely(search, trial) && simulate(search, trial))
       idle = 0;
   }
 }
 
-static void simulate_rivals(const Decider *decider) {
-  Trials *trials = decider->trials;
-  for (const Rival *rival = RIVALS; rival->name != NULL; rival++) {
+static void simulate_baselines(const SimulatedSearch *search) {
+  Trials *trials = search->trials;
+  for (const Baseline *baseline = BASELINES; baseline->name != NULL; baseline++) {
     Point point = trials->space.given;
-    if (rival->propose(&trials->space, &point) != NULL) continue;
+    if (baseline->propose(&trials->space, &point) != NULL) continue;
     space_normalise(&trials->space, &point);
     Trial *trial = trials_predict(trials, &point);
-    if (trial->predicted < 1.05 * trials_leader(trials)->measured) simulate(decider, trial);
+    if (trial->predicted < 1.05 * trials_leader(trials)->measured) simulate(search, trial);
   }
 }
 
-// By the model's record so far, the rest of the stage is cut short or, if the space is small and its runs
-// cheap enough to cover, drawn out.
+// A factor on the work of the rest of the stage. It is below 1 if the model has been accurate so far, and above 1 if it
+// has not and the space is small enough to cover.
 static double further_effort(const Trials *trials) {
   enum { FEW = 10, MANY = 25 };
-  static const double TRUE_TO_LIFE = 1.005, ERRATIC = 1.03;
+  static const double ACCURATE = 1.005, ERRATIC = 1.03;
   double least = INFINITY, most = 0;
   for (guint rank = 0; rank < trials->measured->len; rank++) {
     const Trial *trial = trials->measured->pdata[rank];
     least = fmin(least, trial->measured / trial->predicted);
     most = fmax(most, trial->measured / trial->predicted);
   }
-  if (trials->simulations >= FEW && most < least * TRUE_TO_LIFE) return 0.5;
+  if (trials->simulations >= FEW && most < least * ACCURATE) return 0.5;
   return trials->space.loop_count <= 2 && trials->simulations >= MANY && most > least * ERRATIC ? 1.6 : 1;
 }
 
-void search_decide(Trials *trials, double work) {
+void search_simulated(Trials *trials, double work) {
   const double first = trials->work;
   g_autoptr(GPtrArray) ranked = trials_ranked(trials);
   g_autoptr(GHashTable) families = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-  const Decider decider = {trials, ranked, families};
+  const SimulatedSearch search = {trials, ranked, families};
   if (ranked->len == 0) return;
   trials_measure(trials, without_idle_buffers(trials, ranked->pdata[0]));
-  if (rivals_apply(&trials->space)) simulate_rivals(&decider);
+  if (baselines_apply(&trials->space)) simulate_baselines(&search);
   if (trials->options.analytic) return;
-  simulate_in_turn(&decider, TAKE_PROMISING, first + work * 0.1);
-  simulate_in_turn(&decider, TAKE_NEW_FAMILIES, first + work * 0.35);
+  simulate_in_turn(&search, TAKE_PROMISING, first + work * 0.1);
+  simulate_in_turn(&search, TAKE_NEW_FAMILIES, first + work * 0.35);
   work *= further_effort(trials);
-  simulate_neighbours(&decider, first + work * 0.6);
-  simulate_in_turn(&decider, TAKE_PROMISING, first + work * 0.85);
-  simulate_neighbours(&decider, first + work);
-  simulate_in_turn(&decider, TAKE_LONG_SHOTS, first + work);
+  simulate_neighbours(&search, first + work * 0.6);
+  simulate_in_turn(&search, TAKE_PROMISING, first + work * 0.85);
+  simulate_neighbours(&search, first + work);
+  simulate_in_turn(&search, TAKE_UNLIKELY, first + work);
 }

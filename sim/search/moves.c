@@ -1,4 +1,4 @@
-#include "search/tune_move.h"
+#include "search/moves.h"
 
 #include "base/count.h"
 

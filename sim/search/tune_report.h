@@ -2,7 +2,7 @@
 #pragma once
 
 #include "output/table.h"
-#include "search/tune_survey.h"
+#include "search/tune_summary.h"
 
 // `scenario` is the one that was tuned. CSV has no place for the held and skipped options, so they go to stderr.
-void survey_print(FILE *stream, Format format, const Scenario *scenario, const Survey *survey);
+void tune_report_print(FILE *stream, Format format, const Scenario *scenario, const TuneSummary *summary);

@@ -1,6 +1,6 @@
 // The analytic stage of a search.
-#include "search/tune_move.h"
-#include "search/tune_search.h"
+#include "search/moves.h"
+#include "search/stages.h"
 
 #include <math.h>
 
@@ -55,9 +55,10 @@ static Trial *anneal(Trials *trials, Trial *start, double hot, double limit) {
                                              : move_nearby(&trials->space, trials->random, &at->point);
     Trial *next = trials_predict(trials, &point);
     if (g_hash_table_size(trials->by_point) > known) idle = 0;
-    if (trial_promise(next) <= trial_promise(at) * (1 - temperature * log(1 - g_rand_double(trials->random))))
+    if (trial_predicted_score(next) <=
+        trial_predicted_score(at) * (1 - temperature * log(1 - g_rand_double(trials->random))))
       at = next;
-    if (trial_promise(at) < trial_promise(best)) best = at;
+    if (trial_predicted_score(at) < trial_predicted_score(best)) best = at;
   }
   return best;
 }
@@ -79,12 +80,12 @@ static void anneal_in_rounds(Trials *trials, double work) {
       limit = fmin(limit, trials->work) + work / ROUNDS / walks->len; // a walk that overran is made up for
       walks->pdata[walk] = anneal(trials, walks->pdata[walk], 0.1 / pow(3, round), limit);
     }
-    trials_sort_by_promise(walks);
+    trials_sort_by_prediction(walks);
     g_ptr_array_set_size(walks, (gint)(walks->len + 1) / 2);
   }
 }
 
-void search_explore(Trials *trials, double work) {
+void search_analytic(Trials *trials, double work) {
   static const double WORK_OF_A_POINT = 8;
   Space *space = &trials->space;
   const double limit = trials->work + work;

@@ -1,4 +1,4 @@
-#include "search/tune_rivals.h"
+#include "search/baselines.h"
 
 #include "base/count.h"
 #include "models/granularity.h"
@@ -61,7 +61,7 @@ static const char *propose_io_tiling(Space *space, Point *point) {
   return NULL;
 }
 
-const Rival RIVALS[] = {
+const Baseline BASELINES[] = {
     {"thesis", "thesis's optimum", propose_thesis},
     {"largest_fit", "largest that fits", propose_largest},
     {"io_tiling", "I/O tiling", propose_io_tiling},

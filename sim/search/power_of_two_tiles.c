@@ -1,6 +1,6 @@
 // Tiles whose sides are powers of two, with all cores and two buffers: what a person would try first. Their cores stay
 // in step, so the model is at its best on them, and they guard against a search that has found only the model's errors.
-#include "search/tune_search.h"
+#include "search/stages.h"
 
 #include "base/count.h"
 
@@ -11,7 +11,7 @@ static int64_t doubled(int64_t size, int64_t trips) { return MIN(count_multiply(
 // A whole loop need not be a power of two, but the next size below it is.
 static int64_t halved(int64_t size) { return (int64_t)1 << (g_bit_storage((gulong)size - 1) - 1); }
 
-static Trial *predict_round(Trials *trials, Point point, GPtrArray *found) {
+static Trial *predict_tile(Trials *trials, Point point, GPtrArray *found) {
   space_normalise(&trials->space, &point);
   if (!space_fits(&trials->space, &point)) return NULL;
   Trial *trial = trials_predict(trials, &point);
@@ -33,7 +33,7 @@ static Point move_sides(Space *space, Point point, int up, int down) {
 
 static void descend(Trials *trials, Point at, double limit, GPtrArray *found) {
   Space *space = &trials->space;
-  const Trial *start = predict_round(trials, at, found);
+  const Trial *start = predict_tile(trials, at, found);
   double best = start != NULL ? start->predicted : INFINITY;
   for (bool moved = true; moved;) {
     moved = false;
@@ -41,7 +41,7 @@ static void descend(Trials *trials, Point at, double limit, GPtrArray *found) {
       for (int down = -1; down < space->loop_count; down++)
         while (up != down && trials_may_work(trials, limit)) {
           const Point next = move_sides(space, at, up, down);
-          const Trial *trial = predict_round(trials, next, found);
+          const Trial *trial = predict_tile(trials, next, found);
           if (trial == NULL || trial->predicted >= best) break;
           best = trial->predicted;
           at = next;
@@ -50,7 +50,7 @@ static void descend(Trials *trials, Point at, double limit, GPtrArray *found) {
   }
 }
 
-GPtrArray *search_round_tiles(Trials *trials, double work) {
+GPtrArray *search_power_of_two_tiles(Trials *trials, double work) {
   const double limit = trials->work + work;
   GPtrArray *found = g_ptr_array_new();
   Point start = space_square(&trials->space);
@@ -58,6 +58,6 @@ GPtrArray *search_round_tiles(Trials *trials, double work) {
     start.fetch = (uint16_t)trials->space.fetches[fetch];
     descend(trials, start, limit, found);
   }
-  trials_sort_by_promise(found);
+  trials_sort_by_prediction(found);
   return found;
 }

@@ -4,15 +4,15 @@
 #include "result/result.h"
 #include "search/tune.h"
 
-typedef enum { ROLE_WINNER, ROLE_SPREAD_WINNER, ROLE_RIVAL, ROLE_PARETO } Role;
+typedef enum { ROLE_WINNER, ROLE_SPREAD_WINNER, ROLE_BASELINE, ROLE_PARETO } Role;
 
 typedef struct {
   Role role;
   const char *name, *title; // for CSV and JSON, and for people
-  const char *absence;      // if set, a rule of thumb has no answer, this says why, and the rest is empty
+  const char *why_absent;   // if set, a baseline has no answer, this says why, and the rest is empty
   Schedule schedule;
   Result result;
-  GError *error; // a rival may not fit
+  GError *error; // a baseline may not fit
 } Candidate;
 
 typedef struct {
@@ -27,19 +27,19 @@ typedef struct {
   GPtrArray *skipped; // char *: each option that was left out for an unknown cost, with that cost's key
   int64_t predictions, simulations;
   bool analytic, interrupted;
-} Survey;
+} TuneSummary;
 
 typedef struct {
   TuneOptions tune;
   bool pareto;
   MachineOptions winner; // for the winner's run; if that is abandoned, the winner is estimated
-} SurveyOptions;
+} TuneSummaryOptions;
 
 // Fails as tune_schedule does.
-Survey *survey_new(const Scenario *scenario, const SurveyOptions *options, GError **error);
-void survey_free(Survey *survey);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
+TuneSummary *tune_summary_new(const Scenario *scenario, const TuneSummaryOptions *options, GError **error);
+void tune_summary_free(TuneSummary *summary);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TuneSummary, tune_summary_free)
 
-static inline const Candidate *survey_candidate(const Survey *survey, guint index) {
-  return &g_array_index(survey->candidates, Candidate, index);
+static inline const Candidate *tune_summary_candidate(const TuneSummary *summary, guint index) {
+  return &g_array_index(summary->candidates, Candidate, index);
 }

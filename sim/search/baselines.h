@@ -1,19 +1,19 @@
 // Rules of thumb for choosing a tile. A search starts from them, and `tune` shows each beside its winner.
 #pragma once
 
-#include "search/tune_space.h"
+#include "search/space.h"
 
 typedef struct {
   const char *name;  // for CSV and JSON
   const char *title; // for people
   // Changes the free tiles of `point`, which starts as the given one. Returns NULL, or why the rule has no answer.
   const char *(*propose)(Space *space, Point *point);
-} Rival;
+} Baseline;
 
 // Ends with a NULL name.
-extern const Rival RIVALS[];
+extern const Baseline BASELINES[];
 
 // The rules choose a tile for DMA.
-static inline bool rivals_apply(const Space *space) {
+static inline bool baselines_apply(const Space *space) {
   return space->loop_count > 0 && space->nest.schedule.access == ACCESS_DMA;
 }

@@ -1,5 +1,5 @@
 // How far one side of the winner's tile can change before the makespan suffers.
-#include "search/tune_search.h"
+#include "search/stages.h"
 
 #include <math.h>
 
@@ -13,7 +13,7 @@ typedef struct {
   Trials *trials;
   const Trial *winner;
   int loop;
-  double simulating_limit; // of the trials' work; past it, the model's word stands
+  double simulating_limit; // of the trials' work; past it, predictions decide
 } Scan;
 
 static bool is_close(const Scan *scan, Trial *trial, double lag) {

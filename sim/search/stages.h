@@ -1,29 +1,30 @@
-// The stages of a search. Each spends about the work that it is given (tune_trials.h), or less.
+// The stages of a search. Each spends about the work that it is given (trials.h), or less.
 #pragma once
 
-#include "search/tune_trials.h"
+#include "search/trials.h"
 
 // Makespans within this factor of the best are ties.
 #define TUNE_TIE 1.001
 
-// Predicts tiles whose sides are powers of two, downhill from the squarest. Returns those that can run, the most
-// promising first. The caller frees the array.
-GPtrArray *search_round_tiles(Trials *trials, double work);
+// Predicts tiles whose sides are powers of two, downhill from the squarest. Returns those that can run, the best
+// prediction first. The caller frees the array.
+GPtrArray *search_power_of_two_tiles(Trials *trials, double work);
 
 // Predicts schedules: all of them if there are few enough, and otherwise those that annealing leads to.
-void search_explore(Trials *trials, double work);
+void search_analytic(Trials *trials, double work);
 
 // Simulates the most promising of those predicted, and then the neighbours of the fastest.
-void search_decide(Trials *trials, double work);
+void search_simulated(Trials *trials, double work);
 
-// Simulates the leaders that the model alone has measured, and the first of the round tiles, even if that takes long.
-void search_confirm(Trials *trials, const GPtrArray *round_tiles, double work);
+// Simulates the leaders that the model alone has measured, and the first of the power-of-two tiles, even if that takes
+// long.
+void search_confirm(Trials *trials, const GPtrArray *power_of_two_tiles, double work);
 
 // Among the ties for the fastest, the one with the fewest cores and then the least scratchpad. NULL if nothing runs.
-Trial *search_trim(Trials *trials, double work);
+Trial *search_break_ties(Trials *trials, double work);
 
 // The same among the trials that have been measured already.
-Trial *search_leanest_tie(const Trials *trials);
+Trial *search_smallest_tie(const Trials *trials);
 
 double search_slowest_tie(const Trials *trials);
 bool search_is_beaten(const Trials *trials, const Trial *winner);
