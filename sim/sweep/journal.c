@@ -13,7 +13,7 @@
 struct Journal {
   char *path, *partial;
   Record *record;
-  Tally *tally;
+  RowStats *stats;
   FILE *stream;
 };
 
@@ -65,7 +65,7 @@ static bool keep_first(Journal *journal, off_t length, const GString *header, GE
   return true;
 }
 
-// The old rows go before the new record comes, so that no record ever vouches for another sweep's rows.
+// The old rows are removed before the new record is written, so that a record never describes another sweep's rows.
 static bool start_afresh(Journal *journal, const GString *header, GError **error) {
   if (!open_locked(journal, error)) return false;
   g_autofree char *old_record = record_path(journal->partial);
@@ -78,17 +78,17 @@ static bool continue_partial(Journal *journal, const GString *header, GError **e
   g_auto(Record) found = {0};
   if (!read_own_record(journal, journal->partial, &found, error) || !open_locked(journal, error)) return false;
   rewind(journal->stream);
-  const off_t length = tally_add_file(journal->tally, journal->stream, header);
+  const off_t length = row_stats_add_file(journal->stats, journal->stream, header);
   if (ferror(journal->stream))
     return error_set(error, ERROR_FAILURE, "cannot read %s: %s", journal->partial, g_strerror(errno));
-  terminal_note("resuming %s after %s rows", journal->partial, number_brief((double)journal->tally->rows).text);
+  terminal_note("resuming %s after %s rows", journal->partial, number_brief((double)journal->stats->rows).text);
   return keep_first(journal, length, header, error);
 }
 
 static bool accept_finished(Journal *journal, const GString *header, GError **error) {
   g_auto(Record) found = {0};
   if (!read_own_record(journal, journal->path, &found, error) ||
-      !tally_verify_file(journal->tally, journal->path, &found, header, error))
+      !row_stats_verify_file(journal->stats, journal->path, &found, header, error))
     return false;
   terminal_note("%s is already finished", journal->path);
   return true;
@@ -112,10 +112,10 @@ static bool declare_side_files(const Journal *journal, GError **error) {
   return true;
 }
 
-Journal *journal_open(const char *path, const GString *header, Record *record, Tally *tally, bool resume,
+Journal *journal_open(const char *path, const GString *header, Record *record, RowStats *stats, bool resume,
                       GError **error) {
   Journal *journal = g_new(Journal, 1);
-  *journal = (Journal){g_strdup(path), g_strconcat(path, ".partial", NULL), record, tally, NULL};
+  *journal = (Journal){g_strdup(path), g_strconcat(path, ".partial", NULL), record, stats, NULL};
   if (declare_side_files(journal, error) &&
       (resume ? resume_or_start(journal, header, error) : start_afresh(journal, header, error)))
     return journal;
@@ -147,7 +147,7 @@ static bool holds_only_errors(const char *path) {
 
 // A sweep with errors has failed, and a sweep that fails must not cost the user an earlier file.
 static bool set_old_file_aside(const Journal *journal, GError **error) {
-  if (journal->tally->errors == 0 || !exists(journal->path) || holds_only_errors(journal->path)) return true;
+  if (journal->stats->errors == 0 || !exists(journal->path) || holds_only_errors(journal->path)) return true;
   g_autoptr(GString) aside = g_string_new(NULL);
   int number = 1;
   do g_string_printf(aside, "%s.old%d", journal->path, number++);
@@ -162,8 +162,8 @@ bool journal_commit(Journal *journal, GError **error) {
   // Network file systems report a full disk only now.
   if (fsync(fileno(journal->stream)) != 0) return fail(journal->partial, error);
   journal->record->finished = true;
-  journal->record->errors = journal->tally->errors;
-  journal->record->checksum = journal->tally->checksum;
+  journal->record->errors = journal->stats->errors;
+  journal->record->checksum = journal->stats->checksum;
   return record_write(journal->record, journal->partial, error) && set_old_file_aside(journal, error) &&
          move_with_record(journal->partial, journal->path, error);
 }

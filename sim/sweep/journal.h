@@ -1,14 +1,14 @@
-// A CSV file that survives its sweep. Rows go to FILE.partial, which has a record of its own, and both take their
-// final names once the last row is in. Whenever the process dies, the whole rows of FILE.partial are good.
+// A CSV file that can be resumed after a crash. Rows go to FILE.partial, which has a record of its own, and both take
+// their final names once the last row is in. Whenever the process dies, the complete rows of FILE.partial are valid.
 #pragma once
 
-#include "sweep/tally.h"
+#include "sweep/row_stats.h"
 
 typedef struct Journal Journal;
 
-// Borrows the record and the tally. With `resume`, it adds the rows that are there already to the tally, and fails
+// Borrows the record and the statistics. With `resume`, it adds the rows that are there already to `stats`, and fails
 // with ERROR_INPUT if they are another sweep's.
-Journal *journal_open(const char *path, const GString *header, Record *record, Tally *tally, bool resume,
+Journal *journal_open(const char *path, const GString *header, Record *record, RowStats *stats, bool resume,
                       GError **error);
 
 // Leaves an unfinished file for --resume.

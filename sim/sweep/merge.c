@@ -54,10 +54,10 @@ static bool read_finished_record(Record *record, const char *path, GError **erro
 }
 
 static bool is_intact(const char *path, const Record *record) {
-  g_autoptr(GString) header = sink_csv_header(record);
-  g_auto(Tally) tally;
-  tally_init(&tally, record);
-  return tally_verify_file(&tally, path, record, header, NULL);
+  g_autoptr(GString) header = row_writer_csv_header(record);
+  g_auto(RowStats) stats;
+  row_stats_init(&stats, record);
+  return row_stats_verify_file(&stats, path, record, header, NULL);
 }
 
 static bool admit(Merge *merge, const char *path, GError **error) {
@@ -117,7 +117,7 @@ static bool open_intact(Part *part, Format format, GError **error) {
   part->stream = fopen(part->path, "re");
   if (!part->stream) return error_set(error, ERROR_FAILURE, "cannot read %s: %s", part->path, g_strerror(errno));
   if (format != FORMAT_CSV && !(part->reader = csv_reader_open(part->path, 0, error))) return false;
-  return tally_read_row(part->stream, header) || refuse_change(part, error);
+  return row_stats_read_row(part->stream, header) || refuse_change(part, error);
 }
 
 // Gives the next row as its sweep wrote it and, unless `cells` is NULL, its cells.
@@ -128,33 +128,33 @@ static bool read_row(const Part *part, GString *row, Cell *cells, int count) {
     return restored != NULL;
   }
   CsvRow parsed;
-  if (!tally_read_row(part->stream, row) || (cells && !csv_reader_next(part->reader, &parsed, NULL))) return false;
+  if (!row_stats_read_row(part->stream, row) || (cells && !csv_reader_next(part->reader, &parsed, NULL))) return false;
   for (int c = 0; cells && c < count; c++) cells[c] = cell_verbatim(parsed.cells[c]);
   return true;
 }
 
-static bool interleave(const Merge *merge, Sink *sink, Format format, GError **error) {
+static bool interleave(const Merge *merge, RowWriter *writer, Format format, GError **error) {
   const int status_column = record_status_column(&merge->whole), count = (int)g_strv_length(merge->whole.columns);
   g_autoptr(GString) row = g_string_new(NULL);
   g_autofree Cell *cells = format == FORMAT_CSV ? NULL : g_new(Cell, count);
   for (int64_t point = 0; point < merge->whole.points; point++) {
     const Part *part = &merge->parts[point % merge->count];
     if (!read_row(part, row, cells, count)) return refuse_change(part, error);
-    const RowSummary summary = tally_summarise(row->str, row->len, status_column);
-    if (cells) table_format_row(sink_table(sink), cells, NULL, g_string_truncate(row, 0));
-    sink_add(sink, &summary, row->str, row->len);
+    const RowSummary summary = row_stats_summarise(row->str, row->len, status_column);
+    if (cells) table_format_row(row_writer_table(writer), cells, NULL, g_string_truncate(row, 0));
+    row_writer_add(writer, &summary, row->str, row->len);
   }
   return true;
 }
 
-bool merge_shards(const char *const *paths, const SinkRequest *output, const char *const *command, GError **error) {
+bool merge_shards(const char *const *paths, const OutputRequest *output, const char *const *command, GError **error) {
   g_auto(Merge) merge = {0};
   allow_many_files();
   if (!gather(&merge, paths, error)) return false;
   record_set_command(&merge.whole, command);
   for (int64_t p = 0; p < merge.count; p++)
     if (!merge.parts[p].resaved && !open_intact(&merge.parts[p], output->format, error)) return false;
-  g_autoptr(Sink) sink = sink_open(output, &merge.whole, error);
-  return sink && interleave(&merge, sink, output->format, error) && sink_commit(sink, error) &&
-         sink_judge(sink, NULL, error);
+  g_autoptr(RowWriter) writer = row_writer_open(output, &merge.whole, error);
+  return writer && interleave(&merge, writer, output->format, error) && row_writer_commit(writer, error) &&
+         row_writer_report(writer, NULL, error);
 }

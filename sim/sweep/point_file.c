@@ -63,18 +63,18 @@ static bool read_rows(PointFile *file, CsvReader *reader, const int *kept, GErro
   for (guint c = 0; c < file->slots->len; c++)
     if (g_array_index(file->slots, int, c) >= 0) column_sums_require(sums, kept[c]);
   GError *failure = NULL;
-  file->rows = spool_new((int)file->names->len);
+  file->rows = row_store_new((int)file->names->len);
   for (CsvRow row; csv_reader_next(reader, &row, &failure);) {
     if (!check_not_totals(file, sums, &row, error)) return false;
     for (guint c = 0; c < file->names->len; c++) {
       cells[c] = row.cells[kept[c]];
       g_checksum_update(checksum, (const guchar *)cells[c], (gssize)strlen(cells[c]) + 1);
     }
-    if (!spool_add(file->rows, cells, row.line, error)) return false;
+    if (!row_store_add(file->rows, cells, row.line, error)) return false;
   }
   if (!error_pass_on(error, failure)) return false;
   file->digest = g_strdup(g_checksum_get_string(checksum));
-  return spool_count(file->rows) > 0 ||
+  return row_store_count(file->rows) > 0 ||
          error_set(error, ERROR_INPUT, "%s: there is no point: the header has no row below it", file->path);
 }
 
@@ -92,6 +92,6 @@ void point_file_clear(PointFile *file) {
   g_clear_pointer(&file->path, g_free);
   g_clear_pointer(&file->names, g_ptr_array_unref);
   g_clear_pointer(&file->slots, g_array_unref);
-  g_clear_pointer(&file->rows, spool_free);
+  g_clear_pointer(&file->rows, row_store_free);
   g_clear_pointer(&file->digest, g_free);
 }

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "settings/draft.h"
-#include "sweep/spool.h"
+#include "sweep/row_store.h"
 
-// Zeroed, it is no file.
+// A zeroed PointFile stands for no file.
 typedef struct {
   char *path;
   GPtrArray *names; // of the columns that are kept
   GArray *slots;    // for each of them: its slot in the draft, or -1 if it is not a key
-  Spool *rows;
+  RowStore *rows;
   char *digest; // of all cells
 } PointFile;
 

@@ -107,7 +107,7 @@ static bool parse_axis(Points *points, GridAxis *axis, GError **error) {
 static bool refuse_count(const Points *points, GError **error) {
   g_autoptr(GString) sizes = g_string_new(NULL);
   if (points->file.rows)
-    g_string_printf(sizes, " × %s rows", number_brief((double)spool_count(points->file.rows)).text);
+    g_string_printf(sizes, " × %s rows", number_brief((double)row_store_count(points->file.rows)).text);
   for (int a = 0; a < points_axis_count(points); a++)
     g_string_append_printf(sizes, " × %s values of %s", number_brief((double)points_axis(points, a)->count).text,
                            points_axis(points, a)->key);
@@ -121,7 +121,7 @@ static bool count_points(Points *points, GError **error) {
     grid_axis(points, a)->span = points->grid;
     points->grid = count_multiply(points->grid, points_axis(points, a)->count);
   }
-  points->count = count_multiply(points->grid, points->file.rows ? spool_count(points->file.rows) : 1);
+  points->count = count_multiply(points->grid, points->file.rows ? row_store_count(points->file.rows) : 1);
   return points->count <= MAX_POINTS || refuse_count(points, error);
 }
 
@@ -191,7 +191,7 @@ bool points_select(Points *points, int64_t point, GError **error) {
   }
   const int64_t row = point / points->grid;
   if (!points->file.rows || row == points->row) return true;
-  const bool read = spool_read(points->file.rows, row, points->cells, &points->line, error);
+  const bool read = row_store_read(points->file.rows, row, points->cells, &points->line, error);
   points->row = read ? row : -1;
   return read;
 }

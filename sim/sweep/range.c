@@ -9,7 +9,7 @@ enum { MAX_DECIMALS = 30 };
 
 // Whole numbers must leave room for their difference, and others must survive being written with 12 digits.
 static const long double LARGEST_WHOLE = 0x1p62L, LARGEST_SCALED = 1e12L;
-// Above the error of reading a decimal, and below any difference that a user can mean.
+// This tolerance is above the error of reading a decimal, and below any difference that a user could intend.
 static const long double ROUNDING = 1e-15L;
 
 // One of the three numbers of a range.

@@ -4,7 +4,7 @@
 #include "output/row.h"
 #include "output/terminal.h"
 #include "sweep/canonical_cell.h"
-#include "sweep/tally.h"
+#include "sweep/row_stats.h"
 
 struct Resaved {
   CsvReader *reader;
@@ -86,16 +86,16 @@ static bool refuse_change(const Resaved *file, const Record *record, GError **er
 static bool verify(const char *path, const Record *record, GError **error) {
   g_autoptr(Resaved) file = open_unchecked(path, record, error);
   if (!file) return false;
-  g_auto(Tally) tally;
-  tally_init(&tally, record);
+  g_auto(RowStats) stats;
+  row_stats_init(&stats, record);
   g_autoptr(GString) row = g_string_new(NULL);
   GError *failure = NULL;
   while (resaved_next(file, row, &failure)) {
-    const RowSummary summary = tally_summarise(row->str, row->len, file->status_column);
-    tally_add(&tally, &summary);
+    const RowSummary summary = row_stats_summarise(row->str, row->len, file->status_column);
+    row_stats_add(&stats, &summary);
   }
-  return error_pass_on(error, failure) && tally_check_count(&tally, path, error) &&
-         (tally.checksum == record->checksum || refuse_change(file, record, error));
+  return error_pass_on(error, failure) && row_stats_check_count(&stats, path, error) &&
+         (stats.checksum == record->checksum || refuse_change(file, record, error));
 }
 
 Resaved *resaved_open(const char *path, const Record *record, GError **error) {

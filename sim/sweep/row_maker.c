@@ -57,9 +57,9 @@ static void fill_point_cells(RowMaker *maker) {
 }
 
 static RowSummary summarise(RowMaker *maker, const char *row, size_t length) {
-  if (!maker->csv) return tally_summarise(row, length, maker->status_column);
+  if (!maker->csv) return row_stats_summarise(row, length, maker->status_column);
   table_format_row(maker->csv, maker->cells, NULL, g_string_truncate(maker->csv_row, 0));
-  return tally_summarise(maker->csv_row->str, maker->csv_row->len, maker->status_column);
+  return row_stats_summarise(maker->csv_row->str, maker->csv_row->len, maker->status_column);
 }
 
 // A packed row is the formatted row, then the cause with its NUL if it is an error, then the row's length and summary.

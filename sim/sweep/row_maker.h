@@ -3,7 +3,7 @@
 
 #include "sweep/evaluator.h"
 #include "sweep/points.h"
-#include "sweep/sink.h"
+#include "sweep/row_writer.h"
 
 typedef struct RowMaker RowMaker;
 

@@ -8,25 +8,25 @@
 
 #include <signal.h>
 
-// What checking the points reveals.
+// What is collected while the points are checked.
 typedef struct {
   const Evaluator *evaluator;
   Record *record;
   GPtrArray *columns; // the points' own, then the keys that some point leaves open
   const Draft *draft;
   IgnoredKeys *ignored;
-} Survey;
+} PointCheck;
 
 static void add_column(GPtrArray *columns, const char *name) {
   if (!g_ptr_array_find_with_equal_func(columns, name, g_str_equal, NULL)) g_ptr_array_add(columns, g_strdup(name));
 }
 
-static void survey_document(const void *document, void *context) {
-  Survey *survey = context;
-  if (!survey->record->scenario) survey->record->scenario = survey->evaluator->describe(document);
-  if (survey->evaluator->find_ignored) survey->evaluator->find_ignored(survey->ignored, survey->draft, document);
-  g_auto(GStrv) keys = survey->evaluator->open_keys ? survey->evaluator->open_keys(document) : NULL;
-  for (char **key = keys; key && *key; key++) add_column(survey->columns, *key);
+static void check_document(const void *document, void *context) {
+  PointCheck *check = context;
+  if (!check->record->scenario) check->record->scenario = check->evaluator->describe(document);
+  if (check->evaluator->find_ignored) check->evaluator->find_ignored(check->ignored, check->draft, document);
+  g_auto(GStrv) keys = check->evaluator->open_keys ? check->evaluator->open_keys(document) : NULL;
+  for (char **key = keys; key && *key; key++) add_column(check->columns, *key);
 }
 
 // Checking has loaded every preset that any point names, so the draft's digest covers them all.
@@ -42,12 +42,12 @@ static char *fingerprint(const Draft *draft, const Points *points, const Evaluat
 
 static bool check_and_describe(const Draft *draft, Points *points, const Evaluator *evaluator, Record *record,
                                IgnoredKeys *ignored, GError **error) {
-  Survey survey = {evaluator, record, g_ptr_array_new(), draft, ignored};
-  for (const char *const *name = points_names(points); *name; name++) g_ptr_array_add(survey.columns, g_strdup(*name));
-  const bool checked = points_check(points, survey_document, &survey, error);
-  for (const char *const *name = evaluator->names; *name; name++) g_ptr_array_add(survey.columns, g_strdup(*name));
-  g_ptr_array_add(survey.columns, NULL);
-  record->columns = (GStrv)g_ptr_array_free(survey.columns, FALSE);
+  PointCheck check = {evaluator, record, g_ptr_array_new(), draft, ignored};
+  for (const char *const *name = points_names(points); *name; name++) g_ptr_array_add(check.columns, g_strdup(*name));
+  const bool checked = points_check(points, check_document, &check, error);
+  for (const char *const *name = evaluator->names; *name; name++) g_ptr_array_add(check.columns, g_strdup(*name));
+  g_ptr_array_add(check.columns, NULL);
+  record->columns = (GStrv)g_ptr_array_free(check.columns, FALSE);
   if (!checked || !(record->text_columns = points_text_columns(points, error))) return false;
   ignored_keys_note(ignored, terminal_note);
   for (int a = 0; a < points_axis_count(points); a++) {
@@ -62,7 +62,7 @@ static bool check_and_describe(const Draft *draft, Points *points, const Evaluat
 
 typedef struct {
   RowMaker *maker;
-  Sink *sink;
+  RowWriter *writer;
   Shard shard;
   Progress progress;
   bool shares_terminal, has_shown_error;
@@ -85,7 +85,7 @@ static void add_row(Run *run, int64_t point, PackedRow row) {
   if (shows_error || run->shares_terminal) progress_clear(&run->progress);
   if (shows_error) terminal_note("point %s is the first in error: %s", number_brief((double)point + 1).text, row.cause);
   run->has_shown_error |= shows_error;
-  sink_add(run->sink, &row.summary, row.bytes, row.length);
+  row_writer_add(run->writer, &row.summary, row.bytes, row.length);
 }
 
 static bool check_not_interrupted(GError **error) {
@@ -108,12 +108,13 @@ static bool consume_row(const PoolOutput *output, void *context, GError **error)
 
 static bool tick(int64_t produced, void *context, GError **error) {
   Run *run = context;
-  if (!sink_flush(run->sink, error)) return false;
+  if (!row_writer_flush(run->writer, error)) return false;
   progress_update(&run->progress, run->progress.first + (double)produced);
   return check_not_interrupted(error);
 }
 
-// A signal is caught only for the sake of saying how to go on. A second one, or any other, does no more harm.
+// SIGINT and SIGTERM are caught only to tell the user how to resume. The file can be resumed after any other signal
+// too.
 static bool run_pool_until_interrupted(const PoolJob *job, GError **error) {
   const struct sigaction action = {.sa_handler = note_interruption, .sa_flags = SA_RESTART | SA_RESETHAND};
   struct sigaction on_interrupt, on_termination;
@@ -127,18 +128,20 @@ static bool run_pool_until_interrupted(const PoolJob *job, GError **error) {
 }
 
 static bool write_rows(Points *points, const Evaluator *evaluator, const SweepRequest *request, const Record *record,
-                       Sink *sink, GError **error) {
-  g_autoptr(RowMaker) maker = row_maker_new(points, evaluator, record, sink_table(sink), request->output.format);
-  const int64_t first = sink_rows(sink), end = shard_rows(record->shard, record->points);
+                       RowWriter *writer, GError **error) {
+  g_autoptr(RowMaker) maker =
+      row_maker_new(points, evaluator, record, row_writer_table(writer), request->output.format);
+  const int64_t first = row_writer_rows(writer), end = shard_rows(record->shard, record->points);
   Run run = {.maker = maker,
-             .sink = sink,
+             .writer = writer,
              .shard = record->shard,
              .progress = progress_start("points", (double)first, (double)end),
-             .shares_terminal = sink_is_terminal(sink)};
+             .shares_terminal = row_writer_is_terminal(writer)};
   const PoolJob job = {first, end, request->workers, produce_row, consume_row, tick, &run};
-  const bool finished = sink_is_resumable(sink) ? run_pool_until_interrupted(&job, error) : pool_run(&job, error);
+  const bool finished =
+      row_writer_is_resumable(writer) ? run_pool_until_interrupted(&job, error) : pool_run(&job, error);
   progress_clear(&run.progress);
-  return finished && sink_commit(sink, error);
+  return finished && row_writer_commit(writer, error);
 }
 
 bool sweep_run(Draft *draft, const Evaluator *evaluator, const SweepRequest *request, GError **error) {
@@ -149,10 +152,10 @@ bool sweep_run(Draft *draft, const Evaluator *evaluator, const SweepRequest *req
   record_set_command(&record, request->command);
   g_autoptr(IgnoredKeys) ignored = ignored_keys_new();
   if (!points || !check_and_describe(draft, points, evaluator, &record, ignored, error)) return false;
-  g_autoptr(Sink) sink = sink_open(&request->output, &record, error);
-  if (!sink) return false;
-  if (write_rows(points, evaluator, request, &record, sink, error)) return sink_judge(sink, ignored, error);
-  if (sink_is_resumable(sink))
+  g_autoptr(RowWriter) writer = row_writer_open(&request->output, &record, error);
+  if (!writer) return false;
+  if (write_rows(points, evaluator, request, &record, writer, error)) return row_writer_report(writer, ignored, error);
+  if (row_writer_is_resumable(writer))
     terminal_note("%s is unfinished: the same command with --resume goes on from here", request->output.path);
   return false;
 }

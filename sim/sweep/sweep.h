@@ -3,13 +3,13 @@
 
 #include "settings/draft.h"
 #include "sweep/evaluator.h"
-#include "sweep/sink.h"
+#include "sweep/row_writer.h"
 
 typedef struct {
   const char *points_path;    // or NULL
   const char *const *varies;  // each KEY=VALUES, up to a NULL
   const char *const *command; // for the record
-  SinkRequest output;
+  OutputRequest output;
   Shard shard;
   int workers; // 0: one for each processor
 } SweepRequest;

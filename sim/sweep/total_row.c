@@ -58,7 +58,8 @@ static int count_sums(const ColumnSums *sums) {
   return count;
 }
 
-// A name such as `total variation` may stand beside 3 cores after 1 and 2, so it needs a second sum.
+// A real point may be named `total variation` and have 3 cores after rows with 1 and 2. So a cell that only contains
+// `total` needs sums in two columns.
 static const char *find_label(const CsvRow *row, int sum_count) {
   static const char LABEL[] = "^\\W*(sum|(grand |sub-?)?totals?)\\W*(\\(.*\\))?$";
   for (int c = 0; sum_count > 0 && c < row->filled; c++) {

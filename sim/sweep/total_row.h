@@ -1,5 +1,4 @@
-// Tells a spreadsheet's row of totals from the data above it. It takes a label and sums together, since a real row may
-// have either.
+// Recognises a spreadsheet's row of totals. It must have both a label and sums, since a real row may have either.
 #pragma once
 
 #include "base/csv_reader.h"

@@ -2,7 +2,7 @@
 #include "cli/command.h"
 
 static bool run(const Invocation *invocation, GError **error) {
-  const SinkRequest output = {.path = invocation->output, .format = invocation->format};
+  const OutputRequest output = {.path = invocation->output, .format = invocation->format};
   return merge_shards(invocation->arguments, &output, invocation->words, error);
 }
 

@@ -1,4 +1,4 @@
-#include "sweep/tally.h"
+#include "sweep/row_stats.h"
 
 #include "base/mix.h"
 
@@ -12,7 +12,7 @@ struct AxisEffect {
   uint64_t sum;
 };
 
-// These hashes guard against accidents, and GLib's would take longer than a point does.
+// This hash only detects accidental changes. GLib's checksums would take longer than evaluating a point.
 static uint64_t hash(const char *bytes, size_t length) {
   uint64_t state = length, word;
   for (; length >= sizeof word; bytes += sizeof word, length -= sizeof word) {
@@ -25,7 +25,7 @@ static uint64_t hash(const char *bytes, size_t length) {
   return mix(state ^ GUINT64_FROM_LE(word));
 }
 
-RowSummary tally_summarise(const char *row, size_t length, int status_column) {
+RowSummary row_stats_summarise(const char *row, size_t length, int status_column) {
   size_t status = 0;
   bool quoted = false;
   for (int column = 0; column < status_column && status + 1 < length; status++) {
@@ -38,7 +38,7 @@ RowSummary tally_summarise(const char *row, size_t length, int status_column) {
   return summary;
 }
 
-bool tally_read_row(FILE *stream, GString *row) {
+bool row_stats_read_row(FILE *stream, GString *row) {
   char piece[BUFSIZ];
   bool quoted = false;
   g_string_truncate(row, 0);
@@ -53,62 +53,63 @@ bool tally_read_row(FILE *stream, GString *row) {
   return false;
 }
 
-void tally_init(Tally *tally, const Record *record) {
-  *tally = (Tally){.record = record, .effects = g_new0(struct AxisEffect, record_axis_count(record) + 1)};
+void row_stats_init(RowStats *stats, const Record *record) {
+  *stats = (RowStats){.record = record, .effects = g_new0(struct AxisEffect, record_axis_count(record) + 1)};
   int64_t span = 1;
   for (int a = record_axis_count(record) - 1; a >= 0; a--) {
-    tally->effects[a] = (struct AxisEffect){.size = record_axis_size(record, a), .span = span};
+    stats->effects[a] = (struct AxisEffect){.size = record_axis_size(record, a), .span = span};
     span *= record_axis_size(record, a);
   }
 }
 
-void tally_clear(Tally *tally) { g_clear_pointer(&tally->effects, g_free); }
+void row_stats_clear(RowStats *stats) { g_clear_pointer(&stats->effects, g_free); }
 
-void tally_add(Tally *tally, const RowSummary *summary) {
-  const int64_t point = shard_point(tally->record->shard, tally->rows++);
-  tally->ok += summary->status == POINT_OK;
-  tally->errors += summary->status == POINT_ERROR;
-  tally->checksum = mix(mix(tally->checksum ^ summary->point_hash) ^ summary->result_hash);
-  for (struct AxisEffect *effect = tally->effects; effect->size > 0; effect++) {
+void row_stats_add(RowStats *stats, const RowSummary *summary) {
+  const int64_t point = shard_point(stats->record->shard, stats->rows++);
+  stats->ok += summary->status == POINT_OK;
+  stats->errors += summary->status == POINT_ERROR;
+  stats->checksum = mix(mix(stats->checksum ^ summary->point_hash) ^ summary->result_hash);
+  for (struct AxisEffect *effect = stats->effects; effect->size > 0; effect++) {
     const int64_t index = point / effect->span % effect->size, line = point - index * effect->span;
     effect->sum += (uint64_t)(index == 0 ? 1 - effect->size : 1) * mix(summary->result_hash + mix(line));
   }
 }
 
-static int64_t rows_expected(const Tally *tally) { return shard_rows(tally->record->shard, tally->record->points); }
+static int64_t rows_expected(const RowStats *stats) { return shard_rows(stats->record->shard, stats->record->points); }
 
-off_t tally_add_file(Tally *tally, FILE *stream, const GString *header) {
-  const int status_column = record_status_column(tally->record);
+off_t row_stats_add_file(RowStats *stats, FILE *stream, const GString *header) {
+  const int status_column = record_status_column(stats->record);
   g_autoptr(GString) row = g_string_new(NULL);
-  if (!tally_read_row(stream, row) || !g_string_equal(row, header)) return 0;
+  if (!row_stats_read_row(stream, row) || !g_string_equal(row, header)) return 0;
   off_t offset = (off_t)header->len;
-  for (; tally->rows < rows_expected(tally) && tally_read_row(stream, row); offset += (off_t)row->len) {
-    const RowSummary summary = tally_summarise(row->str, row->len, status_column);
-    tally_add(tally, &summary);
+  for (; stats->rows < rows_expected(stats) && row_stats_read_row(stream, row); offset += (off_t)row->len) {
+    const RowSummary summary = row_stats_summarise(row->str, row->len, status_column);
+    row_stats_add(stats, &summary);
   }
   return offset;
 }
 
-bool tally_axis_is_idle(const Tally *tally, int axis) {
-  return tally->rows == tally->record->points && tally->effects[axis].size > 1 && tally->effects[axis].sum == 0;
+bool row_stats_axis_has_no_effect(const RowStats *stats, int axis) {
+  return stats->rows == stats->record->points && stats->effects[axis].size > 1 && stats->effects[axis].sum == 0;
 }
 
-bool tally_check_count(const Tally *tally, const char *path, GError **error) {
-  return tally->rows == rows_expected(tally) ||
+bool row_stats_check_count(const RowStats *stats, const char *path, GError **error) {
+  return stats->rows == rows_expected(stats) ||
          error_set(error, ERROR_INPUT,
                    "%s: it has changed since it was written: it has %" G_GINT64_FORMAT
                    " whole rows, but its sweep wrote %" G_GINT64_FORMAT,
-                   path, tally->rows, rows_expected(tally));
+                   path, stats->rows, rows_expected(stats));
 }
 
-bool tally_verify_file(Tally *tally, const char *path, const Record *record, const GString *header, GError **error) {
+bool row_stats_verify_file(RowStats *stats, const char *path, const Record *record, const GString *header,
+                           GError **error) {
   FILE *stream = fopen(path, "re");
   if (!stream) return error_set(error, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
-  const off_t offset = tally_add_file(tally, stream, header);
+  const off_t offset = row_stats_add_file(stats, stream, header);
   const bool has_more = ftello(stream) != offset || fgetc(stream) != EOF;
   fclose(stream);
-  if (offset > 0 && !tally_check_count(tally, path, error)) return false;
-  if (offset == 0 || has_more || tally->checksum != record->checksum)
+  if (offset > 0 && !row_stats_check_count(stats, path, error)) return false;
+  if (offset == 0 || has_more || stats->checksum != record->checksum)
     return error_set(error, ERROR_INPUT, "%s: it has been changed since its sweep wrote it", path);
   return true;
 }
