@@ -1,11 +1,11 @@
 #include "analysis/calibrate/calibration.h"
 
-#include "analysis/calibrate/anchor.h"
+#include "analysis/calibrate/cost_selection.h"
 #include "analysis/calibrate/descent.h"
-#include "analysis/calibrate/search.h"
-#include "analysis/calibrate/selection.h"
-#include "analysis/calibrate/separation.h"
-#include "analysis/calibrate/verdict.h"
+#include "analysis/calibrate/diagnostics.h"
+#include "analysis/calibrate/global_search.h"
+#include "analysis/calibrate/identifiability.h"
+#include "analysis/calibrate/surrogate_correction.h"
 #include "output/progress.h"
 #include "sweep/parallel.h"
 
@@ -14,10 +14,10 @@
 enum { FOLDS = 10, LEAST_ROWS = 2, SIGNIFICANT_DIGITS = 5 };
 typedef enum { STAGE_START, STAGE_ESCAPE, STAGE_REFINE, STAGE_FINISH, STAGE_HOLD, STAGE_ASSESS, ALL_STAGES } Stage;
 static const double FOLD_PRECISION = 0.02;
-static const double TWIN_SHARE = 0.005; // a unique share below this is only the error of taking slopes
+static const double COLLINEAR_SHARE = 0.005; // a unique share below this is only the error of taking slopes
 
 void calibration_free(Calibration *calibration) {
-  for (int u = 0; u < calibration->fit.count; u++) g_free(calibration->findings[u].note);
+  for (int u = 0; u < calibration->fit.count; u++) g_free(calibration->diagnostics[u].note);
   g_ptr_array_unref(calibration->remarks);
   g_free(calibration);
 }
@@ -36,24 +36,24 @@ static bool fit_given_keys(Objective *objective, const Prior *prior, const char 
 // Where the rows are indifferent to a value, the scenario's is better than wherever the search happened to stop.
 static bool hold_undetermined(Objective *objective, Fit *fit, GError **error) {
   const double allowed = fit->loss + objective_noise(objective, fit);
-  g_autofree Separation *separations = separation_measure(objective, fit);
+  g_autofree Identifiability *identifiabilities = identifiability_measure(objective, fit);
   const int free_before = fit_free_count(fit);
   for (int u = fit->count - 1; u >= 0; u--) {
     Fit trial = *fit;
     Unknown *unknown = &trial.unknowns[u];
-    const bool determined = separations[u].shows && separations[u].unique > TWIN_SHARE;
+    const bool determined = identifiabilities[u].shows && identifiabilities[u].unique > COLLINEAR_SHARE;
     const bool has_fallback = !isnan(unknown->prior) || (unknown->at == 1 && fit_entries(fit, u) == 1);
-    const bool lacks_slopes = unknown->key->type == KEY_INTEGER && !separations[u].shows;
+    const bool lacks_slopes = unknown->key->type == KEY_INTEGER && !identifiabilities[u].shows;
     if (determined || !has_fallback || lacks_slopes) continue;
     unknown->value = unknown->prior;
     unknown->held = true;
     descent_run(objective, &trial, FOLD_PRECISION);
     if (trial.loss > allowed) continue;
     *fit = trial;
-    g_free(separations);
-    separations = separation_measure(objective, fit);
+    g_free(identifiabilities);
+    identifiabilities = identifiability_measure(objective, fit);
   }
-  return fit_free_count(fit) == free_before || anchor_set(objective, fit, error);
+  return fit_free_count(fit) == free_before || correction_set(objective, fit, error);
 }
 
 static void round_values(Fit *fit) {
@@ -68,7 +68,7 @@ static bool measure_accuracy(Objective *objective, const Fit *fits, const int *c
                              GError **error) {
   g_autofree double *modelled = g_new(double, objective->rows);
   g_autofree double *measured = g_new(double, objective->rows);
-  if (!anchor_simulate(objective, fits, choices, modelled, error)) return false;
+  if (!correction_simulate(objective, fits, choices, modelled, error)) return false;
   for (int row = 0; row < objective->rows; row++) {
     measured[row] = objective->measurements->measured[row].time;
     modelled[row] = measured[row] * exp(modelled[row]);
@@ -83,7 +83,8 @@ typedef struct {
   int *fold_of_row;
 } Folds;
 
-// Every value starts off its fit, so that one which only the rows left out determine does not come out right for free.
+// Every value starts away from its fitted one. Otherwise a value that only the held-out rows determine would be right
+// without being learned.
 static bool fit_without_fold(int fold, void *output, void *context, G_GNUC_UNUSED GError **error) {
   const Folds *folds = context;
   Fit *fit = output;
@@ -123,9 +124,9 @@ static bool cross_validate(Objective *objective, Calibration *calibration, GErro
 static bool assess(Objective *objective, Calibration *calibration, GError **error) {
   Interval intervals[MAX_UNKNOWNS];
   if (!intervals_find(objective, &calibration->fit, intervals, error)) return false;
-  for (int u = 0; u < calibration->fit.count; u++) calibration->findings[u].interval = intervals[u];
-  verdicts_assign(objective, calibration);
-  verdicts_remark_on_directions(objective, calibration);
+  for (int u = 0; u < calibration->fit.count; u++) calibration->diagnostics[u].interval = intervals[u];
+  diagnostics_assign(objective, calibration);
+  diagnostics_remark_on_directions(objective, calibration);
   return measure_accuracy(objective, &calibration->fit, NULL, &calibration->training, error) &&
          cross_validate(objective, calibration, error);
 }
@@ -137,14 +138,14 @@ static bool run_stage(Objective *objective, Calibration *calibration, Stage stag
   case STAGE_REFINE:
     return search_refine(objective, &calibration->fit, error);
   case STAGE_FINISH:
-    anchor_allow(objective);
+    correction_renew_budget(objective);
     return search_finish(objective, &calibration->fit, &calibration->finished, error);
   default:
     return hold_undetermined(objective, &calibration->fit, error);
   }
 }
 
-// These are many short jobs, none of which lasts long enough to draw a bar of its own.
+// This runs many jobs that are each too short for a progress bar, so they share one.
 static bool polish(Objective *objective, Calibration *calibration, Progress *progress, GError **error) {
   for (Stage stage = STAGE_ESCAPE; stage < STAGE_ASSESS; stage++) {
     progress_update(progress, stage);
@@ -170,7 +171,7 @@ static bool calibrate(Objective *objective, const char *const *keys, Calibration
     return false;
   if (!polish(objective, calibration, &progress, error)) return false;
   round_values(fit);
-  if (automatic) verdicts_remark_on_unchosen(objective, prior, calibration);
+  if (automatic) diagnostics_remark_on_unchosen(objective, prior, calibration);
   return assess(objective, calibration, error);
 }
 

@@ -5,23 +5,23 @@
 #include "analysis/validate/accuracy.h"
 
 typedef enum {
-  VERDICT_FITTED,
-  VERDICT_WEAK,        // its interval is wider than itself, or reaches down to a small part of it
-  VERDICT_INSEPARABLE, // other values can stand in for it
-  VERDICT_NO_EFFECT,   // it shows in no row
-  VERDICT_AT_BOUND,    // the rows call for a value that it cannot have
-  VERDICT_UNFINISHED,  // the search was still gaining when its budget was spent
-} Verdict;
+  FIT_STATUS_FITTED,
+  FIT_STATUS_WEAK,        // its interval is wider than itself, or reaches down to a small part of it
+  FIT_STATUS_INSEPARABLE, // other values can stand in for it
+  FIT_STATUS_NO_EFFECT,   // it shows in no row
+  FIT_STATUS_AT_BOUND,    // the rows call for a value that it cannot have
+  FIT_STATUS_UNFINISHED,  // the search was still gaining when its budget was spent
+} FitStatus;
 
 typedef struct {
-  Verdict verdict;
+  FitStatus status;
   Interval interval;
   char *note; // NULL if there is nothing to add
-} Finding;
+} Diagnostic;
 
 typedef struct {
   Fit fit;
-  Finding findings[MAX_UNKNOWNS];
+  Diagnostic diagnostics[MAX_UNKNOWNS];
   GPtrArray *remarks; // sentences about what was not fitted
   bool finished;      // whether the search ran to its end
   int folds;

@@ -2,17 +2,17 @@
 // within the bounds. That needs far fewer passes over the rows than handing it the models themselves would.
 #include "analysis/calibrate/descent.h"
 
-#include "analysis/calibrate/anchor.h"
-#include "analysis/calibrate/linear.h"
+#include "analysis/calibrate/linear_model.h"
+#include "analysis/calibrate/surrogate_correction.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MAX_STEPS = 40, MAX_ANCHORS = 8 };
+enum { MAX_STEPS = 40, MAX_CORRECTIONS = 8 };
 static const double LEAST_RADIUS = 1e-3, LARGEST_RADIUS = 4;
 static const double FINE_PRECISION = 0.01;
 
-// Moves the fit to the best of the linear model within the radius, and returns the loss that it promises there.
+// Moves the fit to the linear model's minimum within the radius, and returns the loss that the model predicts there.
 static double take_linear_step(const LinearModel *linear, Fit *fit, double radius, double tolerance) {
   MoveLimits limits;
   linear_limit(linear, fit, radius, &limits);
@@ -34,15 +34,17 @@ static bool take_step(Objective *objective, Fit *fit, double *residuals, double 
   linear_init(&linear, objective, fit, residuals, slopes, work);
   while (*radius >= LEAST_RADIUS) {
     Fit trial = *fit;
-    const double promised = fit->loss - take_linear_step(&linear, &trial, *radius, least_gain);
-    if (!(promised > least_gain)) return false;
+    const double predicted_gain = fit->loss - take_linear_step(&linear, &trial, *radius, least_gain);
+    if (!(predicted_gain > least_gain)) return false;
     trial.loss = objective_residuals(objective, &trial, work, NULL) ? residuals_loss(work, rows) : INFINITY;
     const double gain = fit->loss - trial.loss;
-    *radius = gain > promised / 2 ? fmin(2 * *radius, LARGEST_RADIUS) : gain > promised / 5 ? *radius : *radius / 3;
+    *radius = gain > predicted_gain / 2   ? fmin(2 * *radius, LARGEST_RADIUS)
+              : gain > predicted_gain / 5 ? *radius
+                                          : *radius / 3;
     if (gain <= 0) continue;
     *fit = trial;
     memcpy(residuals, work, (size_t)rows * sizeof *work);
-    return gain > least_gain || promised > 10 * least_gain;
+    return gain > least_gain || predicted_gain > 10 * least_gain;
   }
   return false;
 }
@@ -64,7 +66,8 @@ void descent_run_smooth(Objective *objective, Fit *fit, double precision) {
   fit->loss = smooth.loss;
 }
 
-// Steps that fail for an integer's sake shrink the radius for all, so the smooth unknowns finish on their own.
+// A step that fails because of an integer shrinks the radius for all unknowns, so the smooth ones then get a descent of
+// their own.
 void descent_run(Objective *objective, Fit *fit, double precision) {
   descend(objective, fit, precision);
   if (fit_has_free_integer(fit)) descent_run_smooth(objective, fit, precision);
@@ -90,10 +93,10 @@ static void move_halfway(Fit *fit, const Fit *target) {
           unknown_allowed(&fit->unknowns[u], (fit->unknowns[u].value + target->unknowns[u].value) / 2);
 }
 
-bool descent_run_anchored(Objective *objective, Fit *fit, GError **error) {
+bool descent_run_corrected(Objective *objective, Fit *fit, GError **error) {
   Fit trial = *fit;
-  for (int anchors = 0, failures = 0; anchors < MAX_ANCHORS && failures < 2; anchors++) {
-    if (anchors > 0 && !anchor_affords(objective, 1)) break;
+  for (int corrections = 0, failures = 0; corrections < MAX_CORRECTIONS && failures < 2; corrections++) {
+    if (corrections > 0 && !correction_budget_covers(objective, 1)) break;
     if (failures > 0) {
       move_halfway(&trial, fit);
     } else {
@@ -101,7 +104,7 @@ bool descent_run_anchored(Objective *objective, Fit *fit, GError **error) {
       if (fit->loss - trial.loss < 10 * FINE_PRECISION * objective_noise(objective, &trial)) break;
     }
     bool moved = false;
-    if (!anchor_move_if_better(objective, fit, &trial, &moved, error)) return false;
+    if (!correction_move_if_better(objective, fit, &trial, &moved, error)) return false;
     failures = moved ? 0 : failures + 1;
   }
   return true;

@@ -13,5 +13,6 @@ void descent_run_smooth(Objective *objective, Fit *fit, double precision);
 // The loss that the end of a descent would have if its integers could take fractions.
 double descent_relaxed_loss(Objective *objective, const Fit *fit);
 
-// A descent from the anchor, moving that along, so that it ends anchored where the simulator's loss is least.
-bool descent_run_anchored(Objective *objective, Fit *fit, GError **error);
+// Descends from the base point and moves it after each gain, so that the base point ends where the simulator's loss is
+// least.
+bool descent_run_corrected(Objective *objective, Fit *fit, GError **error);

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-// A cost below this share of its scale is no cost.
+// A cost below this fraction of its scale is treated as 0.
 static const double NEGLIGIBLE = 1e-6;
 
 int fit_find(const Fit *fit, const char *name) {

@@ -1,9 +1,9 @@
 #include "analysis/calibrate/interval.h"
 
-#include "analysis/calibrate/anchor.h"
 #include "analysis/calibrate/descent.h"
-#include "analysis/calibrate/search.h"
-#include "analysis/calibrate/separation.h"
+#include "analysis/calibrate/global_search.h"
+#include "analysis/calibrate/identifiability.h"
+#include "analysis/calibrate/surrogate_correction.h"
 #include "sweep/parallel.h"
 
 #include <math.h>
@@ -11,7 +11,7 @@
 
 enum { MAX_PROBES = 14 };
 static const double PROFILE_PRECISION = 0.05;
-static const double CLOSE_ENOUGH = 0.12; // to a remoteness of 1, for the end to be extrapolated
+static const double CLOSE_ENOUGH = 0.12; // to a profile_distance of 1, for the end to be extrapolated
 static const double SEARCH_SLACK = 0.5;  // in units of noise: a descent stops short of the least loss
 static const double NO_LIMIT = 1e3;      // times the unknown's scale
 
@@ -19,7 +19,7 @@ typedef struct {
   Objective *objective;
   Fit fit;
   double allowed_rise; // of the loss, within an interval
-  const Separation *separations;
+  const Identifiability *identifiabilities;
   double ends[2 * MAX_UNKNOWNS]; // low and high, as far as they are known
 } Profile;
 
@@ -30,16 +30,18 @@ static double student_quantile(int freedom) {
   return 1.959964 + (2.372272 + (2.822499 + (2.555850 + 1.589534 / n) / n) / n) / n;
 }
 
-// How far out a fit lies: 1 at an interval's end, and in proportion where the loss is a parabola.
-static double remoteness_of(const Profile *profile, const Fit *fit) {
+// The distance of a fit from the best one, scaled to be 1 at an interval's end. It is linear in the value where the
+// loss is a parabola.
+static double profile_distance_of(const Profile *profile, const Fit *fit) {
   return sqrt(fmax(fit->loss - profile->fit.loss, 0) / profile->allowed_rise);
 }
 
-// A cost that is hidden at the best fit may take over from the one that is being lowered, but no slope leads there.
+// A cost that is masked at the best fit may replace the one being lowered. Its slope is 0, so a descent would not find
+// that.
 static void try_hidden_costs(const Profile *profile, Fit *best) {
-  for (int u = 0; u < best->count && remoteness_of(profile, best) > 1 - CLOSE_ENOUGH; u++) {
+  for (int u = 0; u < best->count && profile_distance_of(profile, best) > 1 - CLOSE_ENOUGH; u++) {
     Fit trial = *best;
-    if (profile->separations[u].shows || !unknown_is_smooth(&trial.unknowns[u]) ||
+    if (profile->identifiabilities[u].shows || !unknown_is_smooth(&trial.unknowns[u]) ||
         !search_reveal(profile->objective, &trial, u))
       continue;
     descent_run(profile->objective, &trial, PROFILE_PRECISION);
@@ -48,26 +50,27 @@ static void try_hidden_costs(const Profile *profile, Fit *best) {
 }
 
 // The others start from `inside`, which follows the search for as long as that stays within the interval.
-static double remoteness(const Profile *profile, Fit *inside, int position, double value) {
+static double profile_distance(const Profile *profile, Fit *inside, int position, double value) {
   Fit trial = *inside;
   trial.unknowns[position].value = value;
   trial.unknowns[position].held = true;
   descent_run(profile->objective, &trial, PROFILE_PRECISION);
   if (value < profile->fit.unknowns[position].value) try_hidden_costs(profile, &trial);
-  // Two integers may trade only in steps of several, which would end an interval at the first value in between.
+  // Two integers may compensate for each other only in steps of several units. They are relaxed to fractions, or the
+  // interval would end at the first value in between.
   trial.loss = descent_relaxed_loss(profile->objective, &trial);
-  const double remote = remoteness_of(profile, &trial);
+  const double remote = profile_distance_of(profile, &trial);
   if (remote < 1) *inside = trial;
   return remote;
 }
 
 typedef struct {
-  double distance, remoteness;
+  double distance, profile_distance;
 } Probe;
 
 static double next_distance(Probe inner, Probe outer) {
-  if (isinf(outer.distance)) return inner.distance * CLAMP(1.05 / inner.remoteness, 1.1, 6);
-  const double share = (1 - inner.remoteness) / (outer.remoteness - inner.remoteness);
+  if (isinf(outer.distance)) return inner.distance * CLAMP(1.05 / inner.profile_distance, 1.1, 6);
+  const double share = (1 - inner.profile_distance) / (outer.profile_distance - inner.profile_distance);
   return inner.distance + (outer.distance - inner.distance) * CLAMP(share, inner.distance > 0 ? 0.15 : 0.01, 0.9);
 }
 
@@ -88,10 +91,10 @@ static double find_end(const Profile *profile, const Fit *start, int position, d
     if (whole && outer.distance - inner.distance <= 1) break;
     distance = fmin(whole ? CLAMP(round(distance), inner.distance + 1, outer.distance - 1) : distance, room);
     const double value = distance == room ? limit : unknown->value + direction * distance;
-    const Probe probe = {distance, remoteness(profile, &inside, position, value)};
-    if (!whole && fabs(probe.remoteness - 1) < CLOSE_ENOUGH && distance < room)
-      return unknown->value + direction * fmin(distance / probe.remoteness, room);
-    *(probe.remoteness < 1 ? &inner : &outer) = probe;
+    const Probe probe = {distance, profile_distance(profile, &inside, position, value)};
+    if (!whole && fabs(probe.profile_distance - 1) < CLOSE_ENOUGH && distance < room)
+      return unknown->value + direction * fmin(distance / probe.profile_distance, room);
+    *(probe.profile_distance < 1 ? &inner : &outer) = probe;
   }
   if (isinf(outer.distance)) return direction > 0 || whole ? open_end : limit;
   return unknown->value + direction * (outer.distance - whole);
@@ -111,14 +114,14 @@ static bool find_far_end(int end, void *output, void *context, G_GNUC_UNUSED GEr
   double *found = output;
   *found = profile->ends[end];
   const Unknown *unknown = &profile->fit.unknowns[position];
-  if (!unknown_is_smooth(unknown) || profile->separations[position].unique > RIDGE_SHARE) return true;
+  if (!unknown_is_smooth(unknown) || profile->identifiabilities[position].unique > RIDGE_SHARE) return true;
   for (int far = -2; far < FAR_VALUES && isfinite(*found); far++) {
     const double just_beyond = *found + (*found - unknown->value) / 4;
     const double value = unknown_allowed(unknown, far == -2   ? just_beyond
                                                   : far == -1 ? 0
                                                               : search_far_value(unknown, far));
     Fit other = profile->fit;
-    if ((value - *found) * direction > 0 && remoteness(profile, &other, position, value) < 1)
+    if ((value - *found) * direction > 0 && profile_distance(profile, &other, position, value) < 1)
       *found = find_end(profile, &other, position, direction);
   }
   return true;
@@ -126,9 +129,9 @@ static bool find_far_end(int end, void *output, void *context, G_GNUC_UNUSED GEr
 
 bool intervals_find(Objective *objective, const Fit *fit, Interval *intervals, GError **error) {
   const double quantile = student_quantile(objective->rows - fit_free_count(fit));
-  g_autofree Separation *separations = separation_measure(objective, fit);
+  g_autofree Identifiability *identifiabilities = identifiability_measure(objective, fit);
   Profile profile = {
-      objective, *fit, (quantile * quantile + SEARCH_SLACK) * objective_noise(objective, fit), separations, {0}};
+      objective, *fit, (quantile * quantile + SEARCH_SLACK) * objective_noise(objective, fit), identifiabilities, {0}};
   for (Unknown *unknown = profile.fit.unknowns; unknown < profile.fit.unknowns + fit->count; unknown++) {
     unknown->held = false;
     if (isnan(unknown->value)) unknown->value = 0;
@@ -139,8 +142,8 @@ bool intervals_find(Objective *objective, const Fit *fit, Interval *intervals, G
                     find_near_end, &profile, ends, sizeof *ends, error))
     return false;
   memcpy(profile.ends, ends, 2 * (size_t)fit->count * sizeof *ends);
-  // Tilts hold near the fit only, and their roughness would cut a level ridge short.
-  anchor_level(objective, fit);
+  // Slope corrections are valid only near the fit, and their noise would end a flat ridge of the loss too early.
+  correction_remove_slopes(objective, fit);
   objective_score(objective, &profile.fit);
   if (!parallel_map((ParallelOptions){.workers = objective->workers, .unit = "interval ends"}, 2 * fit->count,
                     find_far_end, &profile, ends, sizeof *ends, error))

@@ -8,6 +8,6 @@ typedef struct {
   double low, high; // infinite if neither the rows nor the key set a limit
 } Interval;
 
-// One for each unknown. Held ones count as free, so that no interval rests on an arbitrary choice. It removes any
-// tilts.
+// Finds an interval for each unknown. Held unknowns count as free, so that no interval depends on an arbitrary choice.
+// This removes any slope corrections.
 bool intervals_find(Objective *objective, const Fit *fit, Interval *intervals, GError **error);

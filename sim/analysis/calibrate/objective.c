@@ -15,16 +15,16 @@ void objective_init(Objective *objective, Measurements *measurements, const Resu
                            .workers = workers,
                            .rows = measurements->count,
                            .left_out = g_new0(bool, measurements->count),
-                           .shifts = g_new0(double, measurements->count),
+                           .offsets = g_new0(double, measurements->count),
                            .steps = g_new0(int64_t, measurements->count),
                            .slots = g_hash_table_new(NULL, NULL)};
 }
 
 void objective_clear(Objective *objective) {
   g_free(objective->left_out);
-  g_free(objective->shifts);
+  g_free(objective->offsets);
   g_free(objective->steps);
-  for (int t = 0; t < objective->tilt_count; t++) g_free(objective->tilts[t].slopes);
+  for (int t = 0; t < objective->slope_correction_count; t++) g_free(objective->slope_corrections[t].slopes);
   g_clear_pointer(&objective->slots, g_hash_table_unref);
 }
 
@@ -73,15 +73,16 @@ bool objective_run_row(const Objective *objective, int row, bool simulate, RowOu
     outcome->residual = log(modelled / measured);
     return true;
   }
-  measurements_blame(measurements, row, error);
+  measurements_name_error(measurements, row, error);
   return false;
 }
 
-double objective_shift(const Objective *objective, const Fit *fit, int row) {
-  double shift = objective->shifts[row];
-  for (const Tilt *tilt = objective->tilts; tilt < objective->tilts + objective->tilt_count; tilt++) {
-    const double distance = fit->unknowns[tilt->position].value - tilt->origin;
-    if (!isnan(distance)) shift += tilt->slopes[row] * CLAMP(distance, -tilt->range, tilt->range);
+double objective_correction(const Objective *objective, const Fit *fit, int row) {
+  double shift = objective->offsets[row];
+  for (const SlopeCorrection *correction = objective->slope_corrections;
+       correction < objective->slope_corrections + objective->slope_correction_count; correction++) {
+    const double distance = fit->unknowns[correction->position].value - correction->origin;
+    if (!isnan(distance)) shift += correction->slopes[row] * CLAMP(distance, -correction->range, correction->range);
   }
   return shift;
 }
@@ -93,7 +94,7 @@ bool objective_residuals(Objective *objective, const Fit *fit, double *residuals
     if (objective->left_out[row]) continue;
     RowOutcome outcome = {0};
     if (!objective_run_row(objective, row, false, &outcome, error)) return false;
-    residuals[row] = outcome.residual + objective_shift(objective, fit, row);
+    residuals[row] = outcome.residual + objective_correction(objective, fit, row);
   }
   return true;
 }
@@ -117,7 +118,8 @@ double objective_score(Objective *objective, Fit *fit) {
   return fit->loss = runs ? residuals_loss(residuals, objective->rows) : INFINITY;
 }
 
-// For a robust loss, the variance of least squares gives way to the mean squared slope over the mean curvature.
+// With a robust loss, the variance of least squares is replaced by the loss's mean squared slope over its mean
+// curvature.
 double residuals_noise(const Objective *objective, const Fit *fit, const double *residuals) {
   double squares = 0, curvature = 0;
   int rows = 0;
@@ -146,7 +148,8 @@ static bool residuals_at(Objective *objective, const Fit *fit, int position, dou
   return objective_residuals(objective, &probe, residuals, NULL);
 }
 
-// It takes three values, on one side if the other cannot run. Times are compared, since a cost is linear in those.
+// The integer is evaluated at three values, all on one side if the other side cannot run. Times are compared rather
+// than residuals, since times are linear in a cost.
 void objective_integer_slopes(Objective *objective, const Fit *fit, int position, const double *residuals,
                               double *slopes) {
   const Unknown *unknown = &fit->unknowns[position];

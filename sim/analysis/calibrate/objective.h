@@ -1,44 +1,45 @@
 // How far a fit's values are from the measurements.
 //
-// A row's *residual* is log(modelled / measured), so that all rows count by their relative error. A search reads
-// residuals from the analytic model, shifted row by row to agree with the simulator at the latest *anchor*. Once the
-// unknowns are settled, it can also be *tilted* to agree with the simulator's slopes.
+// A row's *residual* is log(modelled / measured), so that all rows count by their relative error. The search uses the
+// analytic model as a *surrogate* for the simulator. Each row gets an *offset* that makes the two agree at the *base
+// point*, which is the best fit simulated so far. Once the unknowns are chosen, *slope corrections* make their
+// derivatives agree there too.
 #pragma once
 
 #include "analysis/calibrate/fit.h"
 #include "analysis/validate/measurements.h"
 #include "result/result.h"
 
-// How each row's shift changes with one unknown.
+// How each row's correction changes with one unknown.
 typedef struct {
   int position;
-  double origin, range; // it holds this far on either side of the origin, and stays level beyond
+  double origin, range; // it is linear this far on either side of the origin, and constant beyond
   double *slopes;
-} Tilt;
+} SlopeCorrection;
 
 typedef struct {
   Measurements *measurements; // borrowed
   ResultOptions options;
   int workers; // 0: one for each processor
   int rows;
-  bool *left_out;    // rows that do not count, while they serve to test a fit
-  double *shifts;    // log(simulated / predicted) at the anchor
-  GHashTable *slots; // from an interned key to its slot in the draft
-  int64_t *steps;    // that each row's latest simulation took
-  int64_t allowance; // steps that are left for refining
-  int tilt_count;
-  Tilt tilts[MAX_UNKNOWNS];
+  bool *left_out;      // rows that do not count, while they serve to test a fit
+  double *offsets;     // log(simulated / predicted) at the base point
+  GHashTable *slots;   // from an interned key to its slot in the draft
+  int64_t *steps;      // that each row's latest simulation took
+  int64_t step_budget; // steps that are left for refining
+  int slope_correction_count;
+  SlopeCorrection slope_corrections[MAX_UNKNOWNS];
 } Objective;
 
 void objective_init(Objective *objective, Measurements *measurements, const ResultOptions *options, int workers);
 void objective_clear(Objective *objective);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Objective, objective_clear)
 
-// Puts these values, and no others, on top of every row's scenario.
+// Applies these values to every row's scenario, in place of any that were applied before.
 bool objective_assume(Objective *objective, const Fit *fit, GError **error);
 
 typedef struct {
-  double residual; // without any shift
+  double residual; // without any correction
   int64_t simulated_steps;
 } RowOutcome;
 
@@ -46,7 +47,7 @@ typedef struct {
 bool objective_run_row(const Objective *objective, int row, bool simulate, RowOutcome *outcome, GError **error);
 
 // What is added to the row's analytic residual at these values.
-double objective_shift(const Objective *objective, const Fit *fit, int row);
+double objective_correction(const Objective *objective, const Fit *fit, int row);
 
 // Fills in one residual for each row; those left out are 0. The error names the first row that cannot run.
 bool objective_residuals(Objective *objective, const Fit *fit, double *residuals, GError **error);

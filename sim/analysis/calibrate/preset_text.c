@@ -24,46 +24,46 @@ typedef struct {
   char *ends[2];
   Quantity least, most;
   bool numeric;
-} Spread;
+} ColumnValues;
 
-static void spread_clear(Spread *spread) {
-  g_ptr_array_unref(spread->values);
-  g_free(spread->ends[0]);
-  g_free(spread->ends[1]);
+static void column_values_clear(ColumnValues *seen) {
+  g_ptr_array_unref(seen->values);
+  g_free(seen->ends[0]);
+  g_free(seen->ends[1]);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Spread, spread_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ColumnValues, column_values_clear)
 
-static void spread_add(Spread *spread, const char *cell) {
+static void column_values_add(ColumnValues *seen, const char *cell) {
   Quantity number;
-  if (spread->values->len <= MAX_LISTED_VALUES &&
-      !g_ptr_array_find_with_equal_func(spread->values, cell, g_str_equal, NULL))
-    g_ptr_array_add(spread->values, g_strdup(cell));
+  if (seen->values->len <= MAX_LISTED_VALUES &&
+      !g_ptr_array_find_with_equal_func(seen->values, cell, g_str_equal, NULL))
+    g_ptr_array_add(seen->values, g_strdup(cell));
   if (*cell == '\0') return;
-  spread->numeric &= quantity_parse(cell, &number, NULL);
-  for (int end = 0; spread->numeric && end < 2; end++) {
-    Quantity *known = end == 0 ? &spread->least : &spread->most;
-    if (spread->ends[end] != NULL && (end == 0 ? number.real >= known->real : number.real <= known->real)) continue;
+  seen->numeric &= quantity_parse(cell, &number, NULL);
+  for (int end = 0; seen->numeric && end < 2; end++) {
+    Quantity *known = end == 0 ? &seen->least : &seen->most;
+    if (seen->ends[end] != NULL && (end == 0 ? number.real >= known->real : number.real <= known->real)) continue;
     *known = number;
-    g_free(spread->ends[end]);
-    spread->ends[end] = g_strdup(cell);
+    g_free(seen->ends[end]);
+    seen->ends[end] = g_strdup(cell);
   }
 }
 
-static Spread column_spread(const Measurements *measurements, int column) {
-  Spread spread = {.values = g_ptr_array_new_with_free_func(g_free), .numeric = true};
+static ColumnValues column_values(const Measurements *measurements, int column) {
+  ColumnValues seen = {.values = g_ptr_array_new_with_free_func(g_free), .numeric = true};
   for (int row = 0; row < measurements->count && points_select(measurements->points, row, NULL); row++)
-    spread_add(&spread, points_cells(measurements->points)[column]);
-  return spread;
+    column_values_add(&seen, points_cells(measurements->points)[column]);
+  return seen;
 }
 
 static void comment_on_column(GString *text, const Measurements *measurements, int column) {
-  g_auto(Spread) spread = column_spread(measurements, column);
+  g_auto(ColumnValues) seen = column_values(measurements, column);
   g_autoptr(GString) values = g_string_new(NULL);
-  if (spread.numeric && spread.values->len > MAX_LISTED_VALUES / 2)
-    g_string_printf(values, "%s to %s", spread.ends[0], spread.ends[1]);
+  if (seen.numeric && seen.values->len > MAX_LISTED_VALUES / 2)
+    g_string_printf(values, "%s to %s", seen.ends[0], seen.ends[1]);
   else
-    for (guint v = 0; v < spread.values->len; v++) {
-      const char *value = v < MAX_LISTED_VALUES ? spread.values->pdata[v] : "...";
+    for (guint v = 0; v < seen.values->len; v++) {
+      const char *value = v < MAX_LISTED_VALUES ? seen.values->pdata[v] : "...";
       if (*value) g_string_append_printf(values, values->len ? ", %s" : "%s", value);
     }
   if (values->len > 0) comment(text, "  %s: %s", points_names(measurements->points)[column], values->str);
@@ -82,13 +82,13 @@ static void comment_on_range(GString *text, const Measurements *measurements) {
 static void comment_on_values(GString *text, const Calibration *calibration) {
   comment(text, "Each value with its 95%% interval. Any other below is the scenario's own:");
   for (int u = 0; u < calibration->fit.count; u++) {
-    const Finding *finding = &calibration->findings[u];
+    const Diagnostic *diagnostic = &calibration->diagnostics[u];
     g_autofree char *label = fit_label(&calibration->fit, u);
     const double value = calibration->fit.unknowns[u].value;
     comment(text, "  %s: %s (%s to %s), %s%s", label, isnan(value) ? "unknown" : number_brief(value).text,
-            isinf(finding->interval.low) ? "any" : number_brief(finding->interval.low).text,
-            isinf(finding->interval.high) ? "any" : number_brief(finding->interval.high).text,
-            finding->note ? "NOT DETERMINED: " : "fitted", finding->note ? finding->note : "");
+            isinf(diagnostic->interval.low) ? "any" : number_brief(diagnostic->interval.low).text,
+            isinf(diagnostic->interval.high) ? "any" : number_brief(diagnostic->interval.high).text,
+            diagnostic->note ? "NOT DETERMINED: " : "fitted", diagnostic->note ? diagnostic->note : "");
   }
   for (guint r = 0; r < calibration->remarks->len; r++) comment(text, "%s", (char *)calibration->remarks->pdata[r]);
 }
@@ -96,11 +96,11 @@ static void comment_on_values(GString *text, const Calibration *calibration) {
 // A column describes the machine only if all rows agree on it. Capacity never does: no time depends on it, and
 // benchmarks raise it to give each command a buffer.
 static bool describes_machine(const Measurements *measurements, int column) {
-  g_auto(Spread) spread = column_spread(measurements, column);
-  return spread.values->len == 1 && strcmp(points_names(measurements->points)[column], "platform.scratchpad.size") != 0;
+  g_auto(ColumnValues) seen = column_values(measurements, column);
+  return seen.values->len == 1 && strcmp(points_names(measurements->points)[column], "platform.scratchpad.size") != 0;
 }
 
-// The first row's scenario, less those of its platform's columns that it can do without.
+// The first row's scenario, without the platform columns that it does not need.
 static const Scenario *resolve_machine(const Measurements *measurements, GError **error) {
   Points *points = measurements->points;
   g_autofree bool *kept = g_new0(bool, points_column_count(points));

@@ -43,7 +43,7 @@ static bool check_fittable(const Objective *objective, const char *const *names,
   return true;
 }
 
-static Unknown stand_in(const char *name) {
+static Unknown placeholder(const char *name) {
   const Key *key = find_key(name);
   const double value = key->unit == UNIT_HERTZ ? 1e9 : key->unit == UNIT_FRACTION ? 0.1 : 1;
   return (Unknown){.name = g_intern_string(name), .key = key, .at = 1, .value = value, .prior = NAN, .scale = value};
@@ -52,13 +52,13 @@ static Unknown stand_in(const char *name) {
 static const Scenario *resolve_first(Objective *objective, const Fit *fit, GError **error) {
   if (!objective_assume(objective, fit, error)) return NULL;
   const Scenario *scenario = points_resolve(objective->measurements->points, 0, error);
-  if (scenario == NULL) measurements_blame(objective->measurements, 0, error);
+  if (scenario == NULL) measurements_name_error(objective->measurements, 0, error);
   return scenario;
 }
 
 static void find_missing(Objective *objective, const char *const *names, Fit *missing) {
   if (resolve_first(objective, missing, NULL) != NULL) return;
-  for (; *names != NULL; names++) fit_insert(missing, missing->count, stand_in(*names));
+  for (; *names != NULL; names++) fit_insert(missing, missing->count, placeholder(*names));
   for (int u = missing->count - 1; u >= 0; u--) {
     Fit fewer = *missing;
     fit_remove(&fewer, u, 1);
@@ -83,7 +83,7 @@ static bool check_one_chip(const Measurements *measurements, GError **error) {
 
 static void read_params(const Draft *draft, const char *const *names, Fit *params) {
   for (; *names != NULL; names++) {
-    Unknown param = stand_in(*names);
+    Unknown param = placeholder(*names);
     int64_t value;
     if (!unknown_is_param(&param) || !draft_param(draft, *names, &value)) continue;
     param.value = (double)value;
@@ -122,7 +122,7 @@ static bool read_curve(const Prior *prior, const char *name, Curve *curve) {
 }
 
 int prior_add_key(const Prior *prior, Fit *fit, const char *name) {
-  Unknown unknown = stand_in(name);
+  Unknown unknown = placeholder(name);
   Curve curve;
   const bool known = read_curve(prior, name, &curve);
   const int first = fit->count, entries = known ? curve.count : 1;

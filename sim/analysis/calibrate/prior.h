@@ -6,7 +6,7 @@
 typedef struct {
   Scenario scenario; // the first row's
   Fit params;        // those among the names that it gives, which a Scenario does not keep
-  Fit missing;       // stand-ins for the keys that it cannot do without, and that only the fit will give
+  Fit missing;       // placeholders for the required keys that only the fit will give
 } Prior;
 
 // Fails on a key that cannot be fitted to these rows. The list ends with NULL.
@@ -15,7 +15,7 @@ bool prior_check_keys(const Objective *objective, const char *const *names, GErr
 // `names` are the keys that may be missing. Fails on a row that is malformed whatever they hold. The caller frees it.
 Prior *prior_read(Objective *objective, const char *const *names, GError **error);
 
-// Appends the key's unknowns, at the scenario's values or else at a stand-in. A table has one for each entry.
+// Appends the key's unknowns, at the scenario's values or else at a placeholder. A table has one for each entry.
 // Returns the position of the first, or -1 if the fit is full.
 int prior_add_key(const Prior *prior, Fit *fit, const char *name);
 

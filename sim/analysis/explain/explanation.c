@@ -22,7 +22,7 @@ static const Section SECTIONS[] = {
     {"time", "Where the time went", explain_time, false},
     {"model", "The analytic model", explain_model, true},
     {"access", "Against direct access", explain_access, false},
-    {"remedy", "What would help most", explain_remedies, false},
+    {"remedy", "What would help most", explain_what_if, false},
 };
 
 Explanation *explanation_new(const Scenario *scenario, const ResultOptions *options, GError **error) {

@@ -19,4 +19,4 @@ void explain_scratchpad(Explanation *explanation, const Subject *subject);
 void explain_time(Explanation *explanation, const Subject *subject);
 void explain_model(Explanation *explanation, const Subject *subject);
 void explain_access(Explanation *explanation, const Subject *subject);
-void explain_remedies(Explanation *explanation, const Subject *subject);
+void explain_what_if(Explanation *explanation, const Subject *subject);

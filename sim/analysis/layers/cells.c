@@ -24,7 +24,7 @@ static bool is_one_of(const char *cell, const char *const *words) {
 static bool is_blank(const char *cell) { return is_one_of(cell, (const char *const[]){"", "-", "none", "n/a", NULL}); }
 
 // A comment or a sparsity, which SCALE-Sim's files put after the sizes whatever the heading there.
-static bool is_aside(const char *cell) { return *cell == '#' || strchr(cell, ':') != NULL; }
+static bool is_annotation(const char *cell) { return *cell == '#' || strchr(cell, ':') != NULL; }
 
 // A sparsity of N:N.
 static bool is_dense(const char *cell) {
@@ -103,7 +103,7 @@ static bool read_size(const LayerCells *cells, LayerTrait trait, LayerSide side,
   const char *cell = cells_text(cells->row, column);
   const bool required = is_required(cells->headings, column);
   *size = UNSTATED;
-  if (!required && (is_blank(cell) || is_aside(cell))) return true;
+  if (!required && (is_blank(cell) || is_annotation(cell))) return true;
   if (trait == TRAIT_DEPTHWISE) return read_flag(cells, column, size, error);
   if (trait == TRAIT_TYPE)
     *size = read_type(cell);
@@ -135,7 +135,7 @@ static bool is_modelled(const LayerCells *cells, int column) {
   if (*cell == '\0' || is_dense(cell) || column == cells->headings->columns[TRAIT_NAME][0]) return true;
   const LayerTrait trait = headings_trait(cells->headings, column);
   if (trait == TRAIT_TYPE) return is_blank(cell) || cells->sizes[TRAIT_TYPE][0] != UNSTATED;
-  return trait != TRAITS && !is_aside(cell);
+  return trait != TRAITS && !is_annotation(cell);
 }
 
 char *cells_not_modelled(const LayerCells *cells, bool *ignored) {

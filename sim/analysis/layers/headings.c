@@ -46,7 +46,7 @@ LayerTrait headings_trait(const Headings *headings, int column) {
 
 static bool is_free_match(const Headings *headings, int column, const GRegex *pattern) {
   return column != NO_COLUMN && headings_trait(headings, column) == TRAITS &&
-         wording_matches(pattern, headings_text(headings, column));
+         heading_pattern_matches(pattern, headings_text(headings, column));
 }
 
 static int find_free_match(const Headings *headings, const GRegex *pattern) {
@@ -74,22 +74,22 @@ static int usual_column(const Reading *reading, LayerTrait trait, unsigned sides
 
 // A heading for both axes that stands twice gives the height and then the width.
 static void assign_repeat(Headings *headings, LayerTrait trait, int column) {
-  if (wording_repeats(headings_text(headings, column), headings_text(headings, column + 1)))
+  if (heading_pattern_repeats(headings_text(headings, column), headings_text(headings, column + 1)))
     assign(headings, trait, ON_WIDTH, column + 1);
 }
 
-static void apply_wording(Reading *reading, const Wording *wording) {
+static void apply_pattern(Reading *reading, const HeadingPattern *rule) {
   Headings *headings = &reading->headings;
-  const unsigned unassigned = free_sides(headings, wording->trait), sides = wording->sides & unassigned;
-  if (sides == 0 || ((wording->flags & AFTER_HEIGHT) && (unassigned & ON_HEIGHT))) return;
-  g_autoptr(GRegex) pattern = wording_compile(wording);
-  const int usual = usual_column(reading, wording->trait, sides);
+  const unsigned unassigned = free_sides(headings, rule->trait), sides = rule->sides & unassigned;
+  if (sides == 0 || ((rule->flags & AFTER_HEIGHT) && (unassigned & ON_HEIGHT))) return;
+  g_autoptr(GRegex) pattern = heading_pattern_compile(rule);
+  const int usual = usual_column(reading, rule->trait, sides);
   int column = is_free_match(headings, usual, pattern) ? usual : NO_COLUMN;
-  if (column == NO_COLUMN && !(wording->flags & IN_PLACE)) column = find_free_match(headings, pattern);
+  if (column == NO_COLUMN && !(rule->flags & IN_PLACE)) column = find_free_match(headings, pattern);
   if (column == NO_COLUMN) return;
-  assign(headings, wording->trait, sides, column);
-  if (wording->trait <= TRAIT_OUTPUT && sides == ON_ALL) assign_repeat(headings, wording->trait, column);
-  reading->ambiguous[wording->trait] |= (wording->flags & AMBIGUOUS) != 0;
+  assign(headings, rule->trait, sides, column);
+  if (rule->trait <= TRAIT_OUTPUT && sides == ON_ALL) assign_repeat(headings, rule->trait, column);
+  reading->ambiguous[rule->trait] |= (rule->flags & AMBIGUOUS) != 0;
 }
 
 static Reading read_as(const CsvRow *header, bool is_product) {
@@ -99,9 +99,9 @@ static Reading read_as(const CsvRow *header, bool is_product) {
                    .size_count = is_product ? G_N_ELEMENTS(PRODUCT_PLACES) : G_N_ELEMENTS(CONVOLUTION_PLACES)},
       .places = is_product ? PRODUCT_PLACES : CONVOLUTION_PLACES};
   for (LayerTrait trait = 0; trait < TRAITS; trait++) assign(&reading.headings, trait, ON_ALL, NO_COLUMN);
-  for (const Wording *wording = is_product ? PRODUCT_WORDINGS : CONVOLUTION_WORDINGS;
-       header != NULL && wording->pattern != NULL; wording++)
-    apply_wording(&reading, wording);
+  for (const HeadingPattern *rule = is_product ? PRODUCT_HEADINGS : CONVOLUTION_HEADINGS;
+       header != NULL && rule->pattern != NULL; rule++)
+    apply_pattern(&reading, rule);
   return reading;
 }
 

@@ -1,7 +1,7 @@
 // What each column of a topology file holds, by its heading or else by its place in SCALE-Sim's order.
 #pragma once
 
-#include "analysis/layers/wordings.h"
+#include "analysis/layers/heading_patterns.h"
 #include "base/csv_reader.h"
 
 enum { NO_COLUMN = -1, MOST_SIZE_COLUMNS = 7 };

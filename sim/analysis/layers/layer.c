@@ -19,8 +19,8 @@ static ShapeAxis make_axis(const LayerCells *cells, LayerSide side) {
                      .output = stated_or(cells->sizes[TRAIT_OUTPUT][side], 0)};
 }
 
-// Filters count in all, as in the frameworks. Fewer than the channels of a depthwise layer count for each, as in
-// SCALE-Sim.
+// The number of filters is a total, as in the frameworks. If a depthwise layer has fewer filters than channels, the
+// number is for each channel, as in SCALE-Sim.
 static void set_groups(Shape *shape, int64_t groups) {
   if (groups <= 1) return;
   if (groups == shape->channels && (shape->filters < groups || shape->filters % groups == 0)) {

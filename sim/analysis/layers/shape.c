@@ -4,56 +4,59 @@
 
 #include <inttypes.h>
 
-// A filter's way along one axis.
+// The sliding window of a filter along one axis.
 typedef struct {
   int64_t input; // with its padding
   int64_t span;  // of the filter, with its gaps
   int64_t stride, stated_output;
   bool padded;
-} Slide;
+} FilterWindow;
 
-static Slide slide_along(const Shape *shape, const ShapeAxis *axis, int64_t input, int64_t filter, int64_t stride) {
-  return (Slide){count_add(input, axis->padding), count_add(filter, count_multiply(filter - 1, axis->gap)), stride,
-                 axis->output, shape->padded};
+static FilterWindow window_along(const Shape *shape, const ShapeAxis *axis, int64_t input, int64_t filter,
+                                 int64_t stride) {
+  return (FilterWindow){count_add(input, axis->padding), count_add(filter, count_multiply(filter - 1, axis->gap)),
+                        stride, axis->output, shape->padded};
 }
 
-static Slide slide_down(const Shape *shape) {
-  return slide_along(shape, &shape->down, shape->height, shape->filter_height, shape->stride_height);
+static FilterWindow window_down(const Shape *shape) {
+  return window_along(shape, &shape->down, shape->height, shape->filter_height, shape->stride_height);
 }
 
-static Slide slide_across(const Shape *shape) {
-  return slide_along(shape, &shape->across, shape->width, shape->filter_width, shape->stride_width);
+static FilterWindow window_across(const Shape *shape) {
+  return window_along(shape, &shape->across, shape->width, shape->filter_width, shape->stride_width);
 }
 
-static int64_t windows_within(const Slide *slide) {
-  return slide->input < slide->span ? 0 : (slide->input - slide->span) / slide->stride + 1;
+static int64_t windows_within(const FilterWindow *window) {
+  return window->input < window->span ? 0 : (window->input - window->span) / window->stride + 1;
 }
 
-static int64_t windows_to_cover(const Slide *slide) {
-  return count_divide_up(MAX(slide->input - slide->span, 0), slide->stride) + 1;
+static int64_t windows_to_cover(const FilterWindow *window) {
+  return count_divide_up(MAX(window->input - window->span, 0), window->stride) + 1;
 }
 
 // SCALE-Sim has no padding, and lets the last window reach past the input. The frameworks, which have padding, do not.
-static int64_t output_size(Slide slide) {
-  if (slide.stated_output > 0) return slide.stated_output;
-  return slide.padded ? windows_within(&slide) : windows_to_cover(&slide);
+static int64_t output_size(FilterWindow window) {
+  if (window.stated_output > 0) return window.stated_output;
+  return window.padded ? windows_within(&window) : windows_to_cover(&window);
 }
 
 // A stated output implies the padding that the file leaves out, up to the most at which every window meets the input.
-static bool check_stated_output(Slide slide, const char *axis, GError **error) {
-  const int64_t least = MAX(windows_within(&slide), 1);
-  if (!slide.padded) slide.input = count_add(slide.input, count_multiply(slide.span - 1, 2));
-  const int64_t most = windows_to_cover(&slide);
-  if (slide.stated_output == 0 || (slide.stated_output >= least && slide.stated_output <= most)) return true;
+static bool check_stated_output(FilterWindow window, const char *axis, GError **error) {
+  const int64_t least = MAX(windows_within(&window), 1);
+  if (!window.padded) window.input = count_add(window.input, count_multiply(window.span - 1, 2));
+  const int64_t most = windows_to_cover(&window);
+  if (window.stated_output == 0 || (window.stated_output >= least && window.stated_output <= most)) return true;
   return error_set(error, ERROR_INPUT,
                    "the output's %s is given as %" PRId64 ", but the other sizes allow only %" PRId64 " to %" PRId64,
-                   axis, slide.stated_output, least, most);
+                   axis, window.stated_output, least, most);
 }
 
-static bool filter_fits(Slide slide) { return slide.span <= slide.input || (slide.stated_output > 0 && !slide.padded); }
+static bool filter_fits(FilterWindow window) {
+  return window.span <= window.input || (window.stated_output > 0 && !window.padded);
+}
 
 static bool check_convolution(const Shape *shape, GError **error) {
-  const Slide down = slide_down(shape), across = slide_across(shape);
+  const FilterWindow down = window_down(shape), across = window_across(shape);
   if (MAX(MAX(down.input, down.span), MAX(across.input, across.span)) == COUNT_OVERFLOW)
     return error_set(error, ERROR_INPUT, "the input or the filter is too large for a 64-bit count");
   if (!filter_fits(down) || !filter_fits(across))
@@ -82,9 +85,9 @@ bool shape_check(const Shape *shape, GError **error) {
   return shape->form == FORM_PRODUCT || check_convolution(shape, error);
 }
 
-int64_t shape_output_height(const Shape *shape) { return output_size(slide_down(shape)); }
+int64_t shape_output_height(const Shape *shape) { return output_size(window_down(shape)); }
 
-int64_t shape_output_width(const Shape *shape) { return output_size(slide_across(shape)); }
+int64_t shape_output_width(const Shape *shape) { return output_size(window_across(shape)); }
 
 int64_t shape_macs(const Shape *shape) {
   if (shape->form == FORM_PRODUCT)

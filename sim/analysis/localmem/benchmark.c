@@ -75,28 +75,29 @@ static bool load(const BenchmarkRun *run, const Entry *entry, Scenario *scenario
 typedef struct {
   Entry entry;
   int unsettled; // of its two runs
-} Reply;
+} MeasuredEntry;
 
-static bool measure(const BenchmarkRun *run, const Scenario *scenario, Reply *reply, double *bandwidth,
+static bool measure(const BenchmarkRun *run, const Scenario *scenario, MeasuredEntry *measured, double *bandwidth,
                     GError **error) {
   const int64_t limit = run->options.machine.every_event ? 0 : BENCHMARK_MOST_STEPS;
   Result result;
   if (!budgeted_evaluate_steps(scenario, &run->options, limit, &result, error)) return false;
-  reply->unsettled += !result.simulated && !run->options.analytic;
+  measured->unsettled += !result.simulated && !run->options.analytic;
   const double cycles = result_makespan(&result);
   if (cycles == 0)
     return error_set(error, ERROR_INPUT, "platform.bus.per_byte: on this platform a pattern takes no time");
-  *bandwidth =
-      benchmark_bytes(&reply->entry.pattern, reply->entry.size) / (cycles / scenario->platform.clock) / BYTES_PER_GB;
+  *bandwidth = benchmark_bytes(&measured->entry.pattern, measured->entry.size) / (cycles / scenario->platform.clock) /
+               BYTES_PER_GB;
   return true;
 }
 
-static bool measure_both(const BenchmarkRun *run, Reply *reply, GError **error) {
+static bool measure_both(const BenchmarkRun *run, MeasuredEntry *measured, GError **error) {
   g_autofree Scenario *scenario = g_new(Scenario, 1);
-  if (!load(run, &reply->entry, scenario, error) || !measure(run, scenario, reply, &reply->entry.direct, error))
+  if (!load(run, &measured->entry, scenario, error) ||
+      !measure(run, scenario, measured, &measured->entry.direct, error))
     return false;
   scenario->schedule.access = access_local(&scenario->platform);
-  return measure(run, scenario, reply, &reply->entry.local, error);
+  return measure(run, scenario, measured, &measured->entry.local, error);
 }
 
 typedef struct {
@@ -106,10 +107,10 @@ typedef struct {
 
 static bool measure_entry(int place, void *output, void *context, GError **error) {
   const Job *job = context;
-  Reply *reply = output;
-  reply->entry = *database_entry(job->database, (guint)place);
-  return measure_both(job->run, reply, error) ||
-         error_prefix(error, "pattern %d at size %" PRId64 ": ", reply->entry.pattern.number, reply->entry.size);
+  MeasuredEntry *measured = output;
+  measured->entry = *database_entry(job->database, (guint)place);
+  return measure_both(job->run, measured, error) ||
+         error_prefix(error, "pattern %d at size %" PRId64 ": ", measured->entry.pattern.number, measured->entry.size);
 }
 
 Database *benchmark_run(const BenchmarkRun *run, int *unsettled, GError **error) {
@@ -119,17 +120,17 @@ Database *benchmark_run(const BenchmarkRun *run, int *unsettled, GError **error)
       const Entry entry = {.pattern = pattern, .size = g_array_index(run->sizes, int64_t, place)};
       g_array_append_val(database, entry);
     }
-  // A fault in the platform is no one pattern's.
+  // The platform is checked first, so that an error in it is not reported against one pattern.
   g_autofree Scenario *first = g_new(Scenario, 1);
   if (!load(run, database_entry(database, 0), first, error)) return NULL;
-  g_autofree Reply *replies = g_new(Reply, database->len);
+  g_autofree MeasuredEntry *entries = g_new(MeasuredEntry, database->len);
   if (!parallel_map((ParallelOptions){.workers = run->workers, .unit = "patterns"}, (int)database->len, measure_entry,
-                    &(Job){run, database}, replies, sizeof *replies, error))
+                    &(Job){run, database}, entries, sizeof *entries, error))
     return NULL;
   *unsettled = 0;
   for (guint place = 0; place < database->len; place++) {
-    g_array_index(database, Entry, place) = replies[place].entry;
-    *unsettled += replies[place].unsettled;
+    g_array_index(database, Entry, place) = entries[place].entry;
+    *unsettled += entries[place].unsettled;
   }
   return g_steal_pointer(&database);
 }

@@ -6,7 +6,7 @@
 
 static const double CLEAR_MARGIN = 0.1;
 
-const char *gain_verdict(double gain) { return gain > 1 ? "gains" : gain < 1 ? "loses" : "even"; }
+const char *gain_label(double gain) { return gain > 1 ? "gains" : gain < 1 ? "loses" : "even"; }
 
 const char *gain_trend_name(GainTrend trend) {
   static const char *const NAMES[TRENDS] = {"always gains", "always loses", "varies"};

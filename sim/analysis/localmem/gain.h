@@ -7,7 +7,7 @@ typedef enum { TREND_ALWAYS_GAINS, TREND_ALWAYS_LOSES, TREND_VARIES } GainTrend;
 enum { TRENDS = TREND_VARIES + 1 };
 
 // "gains", "loses", or "even" for a ratio of exactly 1.
-const char *gain_verdict(double gain);
+const char *gain_label(double gain);
 
 const char *gain_trend_name(GainTrend trend);
 

@@ -29,7 +29,7 @@ typedef struct {
   int64_t radius; // of a block
 } Geometry;
 
-// That of the authors' benchmarks.
+// The geometry of the authors' benchmarks.
 Geometry geometry_standard(int64_t size);
 
 // Steps to the next pattern in order of number, from a zeroed one to the first. Returns false after the last.

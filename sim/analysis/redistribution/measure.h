@@ -1,7 +1,7 @@
 // Times a redistribution on this machine, in each encoding and without any.
 #pragma once
 
-#include "analysis/redistribution/rehearsal.h"
+#include "analysis/redistribution/pack_benchmark.h"
 
 // Seconds of CPU time, for all processors' messages.
 typedef struct {

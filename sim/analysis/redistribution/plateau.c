@@ -1,6 +1,6 @@
 #include "analysis/redistribution/plateau.h"
 
-#include "analysis/redistribution/stopwatch.h"
+#include "analysis/redistribution/cpu_timer.h"
 
 #include <glib.h>
 #include <stdint.h>
@@ -57,9 +57,9 @@ Plateau plateau_measure(void) {
   g_autofree uint64_t *memory = g_new(uint64_t, 2 * WORDS);
   memset(memory, 1, 2 * WORDS * sizeof *memory);
   Arrays arrays = {memory, memory + WORDS};
-  Timed jobs[PLATEAU_POINTS];
-  for (int i = 0; i < PLATEAU_POINTS; i++) jobs[i] = (Timed){.run = LOOPS[i].run, .context = &arrays};
-  stopwatch_race(jobs, PLATEAU_POINTS, 0.5);
+  TimedJob jobs[PLATEAU_POINTS];
+  for (int i = 0; i < PLATEAU_POINTS; i++) jobs[i] = (TimedJob){.run = LOOPS[i].run, .context = &arrays};
+  cpu_timer_measure(jobs, PLATEAU_POINTS, 0.5);
   Plateau plateau;
   for (int i = 0; i < PLATEAU_POINTS; i++)
     plateau.points[i] = (PlateauPoint){LOOPS[i].instructions, (double)(WORDS * sizeof *memory) / jobs[i].seconds};

@@ -79,6 +79,6 @@ bool measurements_cycles(const Measurements *measurements, int row, const Scenar
   return *cycles > 0 || error_set(error, ERROR_INPUT, "platform.clock: a measurement in seconds needs a clock; set it");
 }
 
-void measurements_blame(const Measurements *measurements, int row, GError **error) {
+void measurements_name_error(const Measurements *measurements, int row, GError **error) {
   if (error != NULL && points_select(measurements->points, row, NULL)) points_name_error(measurements->points, *error);
 }

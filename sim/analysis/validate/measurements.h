@@ -29,4 +29,4 @@ bool measurements_cycles(const Measurements *measurements, int row, const Scenar
                          GError **error);
 
 // Makes the row the selected point, and adds to the message which one it is.
-void measurements_blame(const Measurements *measurements, int row, GError **error);
+void measurements_name_error(const Measurements *measurements, int row, GError **error);

@@ -103,12 +103,12 @@ static bool store_comparison(const ItemReply *reply, void *context, G_GNUC_UNUSE
 typedef struct {
   const Draft *draft;
   IgnoredKeys *ignored;
-} PointSurvey;
+} PointCheck;
 
 static void find_ignored(const void *document, void *context) {
   const Scenario *scenario = document;
-  const PointSurvey *survey = context;
-  ignored_keys_add(survey->ignored, survey->draft, scenario, &(Freedom){.choices = scenario->schedule.automatic});
+  const PointCheck *check = context;
+  ignored_keys_add(check->ignored, check->draft, scenario, &(Freedom){.choices = scenario->schedule.automatic});
 }
 
 Validation *validation_run(Measurements *measurements, const ResultOptions *options, const char *const *by, int workers,
@@ -116,7 +116,7 @@ Validation *validation_run(Measurements *measurements, const ResultOptions *opti
   for (const char *const *name = by; *name != NULL; name++)
     if (!check_by(measurements->points, *name, error)) return NULL;
   g_autoptr(IgnoredKeys) ignored = ignored_keys_new();
-  if (!points_check(measurements->points, find_ignored, &(PointSurvey){measurements->draft, ignored}, error))
+  if (!points_check(measurements->points, find_ignored, &(PointCheck){measurements->draft, ignored}, error))
     return NULL;
   ignored_keys_note(ignored, terminal_note);
   g_autoptr(Validation) validation = g_new(Validation, 1);

@@ -29,15 +29,15 @@ static void print_values(const Calibration *calibration, Format format) {
       table_new(stdout, format, COLUMNS, format == FORMAT_TEXT ? TEXT_COLUMNS : G_N_ELEMENTS(COLUMNS));
   for (int u = 0; u < calibration->fit.count; u++) {
     const Unknown *unknown = &calibration->fit.unknowns[u];
-    const Finding *finding = &calibration->findings[u];
+    const Diagnostic *diagnostic = &calibration->diagnostics[u];
     g_autofree char *label = fit_label(&calibration->fit, u);
     const Cell cells[] = {cell_text(label),
                           cell_number(unknown->value),
-                          cell_number(finding->interval.low),
-                          cell_number(finding->interval.high),
+                          cell_number(diagnostic->interval.low),
+                          cell_number(diagnostic->interval.high),
                           cell_text(unit_symbol(unknown->key->unit)),
-                          cell_text(verdict_name(finding->verdict)),
-                          cell_text(finding->note),
+                          cell_text(fit_status_name(diagnostic->status)),
+                          cell_text(diagnostic->note),
                           cell_number(calibration->training.mean),
                           cell_number(calibration->cross_validated.mean)};
     table_add(table, cells, NULL);
@@ -55,8 +55,8 @@ static void print_text(const Calibration *calibration) {
   print_values(calibration, FORMAT_TEXT);
   for (int u = 0; u < calibration->fit.count; u++) {
     g_autofree char *label = fit_label(&calibration->fit, u);
-    if (calibration->findings[u].note != NULL)
-      terminal_print(stdout, STYLE_WARNING, "%s is not determined: %s.\n", label, calibration->findings[u].note);
+    if (calibration->diagnostics[u].note != NULL)
+      terminal_print(stdout, STYLE_WARNING, "%s is not determined: %s.\n", label, calibration->diagnostics[u].note);
   }
   for (guint r = 0; r < calibration->remarks->len; r++)
     terminal_print(stdout, STYLE_PLAIN, "%s\n", (const char *)calibration->remarks->pdata[r]);

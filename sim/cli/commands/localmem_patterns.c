@@ -1,4 +1,4 @@
-#include "analysis/localmem/group.h"
+#include "analysis/localmem/work_group.h"
 #include "cli/command.h"
 
 enum { DEFAULT_SIZE = 4096 };
@@ -13,7 +13,7 @@ static const GOptionEntry OPTIONS[] = {
 };
 
 static void add_row(Table *table, const Pattern *pattern, const Geometry *geometry) {
-  const WorkGroup group = group_measure(pattern, geometry);
+  const WorkGroup group = work_group_measure(pattern, geometry);
   g_autofree char *indices = pattern_indices(pattern, geometry);
   const Cell cells[] = {cell_count(pattern->number),
                         cell_text(pattern_shape_name(pattern->shape)),
@@ -52,7 +52,7 @@ static bool run(const Invocation *invocation, GError **error) {
   table_end(table);
   for (int place = 0; place < invocation->argument_count && invocation->format == FORMAT_TEXT; place++) {
     putchar('\n');
-    group_draw(stdout, &g_array_index(patterns, Pattern, place), &geometry);
+    work_group_draw(stdout, &g_array_index(patterns, Pattern, place), &geometry);
   }
   return true;
 }

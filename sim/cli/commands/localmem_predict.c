@@ -93,7 +93,7 @@ static void print_answer(const Answer *answer) {
                  time_text != NULL ? "given" : "from the bandwidth",
                  number_brief(1e3 * prediction->direct_seconds / prediction->ratio).text);
   terminal_print(stdout, prediction->ratio > 1 ? STYLE_GOOD : STYLE_WARNING, "verdict    %s\n",
-                 gain_verdict(prediction->ratio));
+                 gain_label(prediction->ratio));
   if (*answer->notes != '\0') terminal_print(stdout, STYLE_PLAIN, "note       %s\n", answer->notes);
 }
 
@@ -112,7 +112,7 @@ static void write_answer(const Answer *answer, Format format) {
                         cell_number(prediction->ratio),
                         cell_number(prediction->direct_seconds),
                         cell_number(prediction->direct_seconds / prediction->ratio),
-                        cell_text(gain_verdict(prediction->ratio)),
+                        cell_text(gain_label(prediction->ratio)),
                         cell_text(answer->notes)};
   g_autoptr(Table) table = table_new(stdout, format, NAMES, G_N_ELEMENTS(NAMES));
   table_add(table, cells, NULL);

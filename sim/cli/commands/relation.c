@@ -1,6 +1,6 @@
 #include "analysis/redistribution/measure.h"
 #include "analysis/redistribution/plateau.h"
-#include "analysis/redistribution/sheet.h"
+#include "analysis/redistribution/report_table.h"
 #include "analysis/redistribution/simulate.h"
 #include "cli/command.h"
 #include "cli/scenario_files.h"
@@ -80,11 +80,11 @@ static bool read_subject(const Invocation *invocation, Subject *subject, GError 
          error_set(error, ERROR_INPUT, "%s: this scenario has no kernel.redistribution", path);
 }
 
-static void fill_sizes(SheetSection *section, const Subject *subject) {
+static void fill_sizes(ReportSection *section, const Subject *subject) {
   RelationSize sizes[RELATION_ENCODINGS];
   redistribution_sizes(route_redistribution(subject->route), sizes);
-  *section = (SheetSection){.title = "Storage, over all pairs of sender and receiver",
-                            .columns = {"entries", "table_entries", "bytes", "bytes_per_element", "smallest"}};
+  *section = (ReportSection){.title = "Storage, over all pairs of sender and receiver",
+                             .columns = {"entries", "table_entries", "bytes", "bytes_per_element", "smallest"}};
   int smallest = 0;
   for (int row = 1; row < RELATION_ENCODINGS; row++)
     smallest = sizes[row].bytes < sizes[smallest].bytes ? row : smallest;
@@ -98,16 +98,16 @@ static void fill_sizes(SheetSection *section, const Subject *subject) {
   }
 }
 
-static bool fill_timings(SheetSection *section, const Subject *subject, GError **error) {
+static bool fill_timings(ReportSection *section, const Subject *subject, GError **error) {
   Timings timings;
   if (!measure_redistribution(route_redistribution(subject->route), subject->element, &timings, error))
     return error_prefix(error, "--measure: ");
-  *section = (SheetSection){.title = "Measured on this machine",
-                            .baselines = {"memcpy", "in_line"},
-                            .shared_columns = PHASES,
-                            .columns = {"assemble_gb_per_s", "disassemble_gb_per_s", "inspect_seconds",
-                                        "break_even_repeats", "expanded_bytes"}};
-  for (int row = 0; row < SHEET_ROWS; row++) {
+  *section = (ReportSection){.title = "Measured on this machine",
+                             .baselines = {"memcpy", "in_line"},
+                             .shared_columns = PHASES,
+                             .columns = {"assemble_gb_per_s", "disassemble_gb_per_s", "inspect_seconds",
+                                         "break_even_repeats", "expanded_bytes"}};
+  for (int row = 0; row < REPORT_ROWS; row++) {
     const double *seconds = row < RELATION_ENCODINGS    ? timings.replay[row]
                             : row == RELATION_ENCODINGS ? timings.memcpy
                                                         : timings.in_line;
@@ -121,9 +121,9 @@ static bool fill_timings(SheetSection *section, const Subject *subject, GError *
   return true;
 }
 
-static bool fill_simulations(SheetSection *section, const Subject *subject, const ResultOptions *options,
+static bool fill_simulations(ReportSection *section, const Subject *subject, const ResultOptions *options,
                              GError **error) {
-  *section = (SheetSection){
+  *section = (ReportSection){
       .title = "Simulated, beside one DMA command for each block",
       .baselines = {"commands"},
       .shared_columns = 5,
@@ -161,7 +161,7 @@ static void print_plateau(const Plateau *plateau) {
 }
 
 static bool report(const Invocation *invocation, const Subject *subject, GError **error) {
-  SheetSection sections[4];
+  ReportSection sections[4];
   int count = 0;
   fill_sizes(&sections[count++], subject);
   if (subject->scenario != NULL && !fill_simulations(&sections[count++], subject, &invocation->result, error))
@@ -169,11 +169,11 @@ static bool report(const Invocation *invocation, const Subject *subject, GError 
   if (measure && !fill_timings(&sections[count++], subject, error)) return false;
   const Plateau plateau = measure ? plateau_measure() : (Plateau){0};
   if (measure && invocation->format != FORMAT_TEXT) {
-    sections[count] = (SheetSection){.columns = {"plateau_instructions"}};
+    sections[count] = (ReportSection){.columns = {"plateau_instructions"}};
     for (int row = 0; row < RELATION_ENCODINGS; row++) sections[count].cells[row][0] = cell_count(plateau.instructions);
     count++;
   }
-  sheet_print(sections, count, invocation->format);
+  report_table_print(sections, count, invocation->format);
   if (measure && invocation->format == FORMAT_TEXT) print_plateau(&plateau);
   return true;
 }

@@ -121,7 +121,7 @@ static bool check_failures(const Validation *validation, GError **error) {
     if (failure->code == ERROR_FAILURE || !measured) kind = ERROR_FAILURE;
     if (++faults > MAX_NAMED_FAILURES) continue;
     g_autoptr(GError) named = g_error_copy(failure);
-    measurements_blame(validation->measurements, row, &named);
+    measurements_name_error(validation->measurements, row, &named);
     terminal_note("%s", named->message);
   }
   if (faults > 0) return error_set(error, kind, "%d of %d rows gave no result", faults, validation->count);

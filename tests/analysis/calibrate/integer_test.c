@@ -1,9 +1,9 @@
 // Measurements come from the closed form of p cores in lockstep, which each fetch 8 tiles of t words and compute on
 // them. With a get of x = 400 + 4 × 0.25 × p × t and a computation of y = t × compute, that takes 8 × (x + y) with one
 // buffer, and x + y + 7 × max(x, y) with two.
-#include "analysis/calibrate/anchor.h"
-#include "analysis/calibrate/search.h"
-#include "analysis/calibrate/verdict.h"
+#include "analysis/calibrate/diagnostics.h"
+#include "analysis/calibrate/global_search.h"
+#include "analysis/calibrate/surrogate_correction.h"
 #include "scenario/keys.h"
 #include "support/evaluate.h"
 #include "support/program.h"
@@ -124,7 +124,7 @@ START_TEST(a_param_that_nothing_uses_keeps_its_value) {
 }
 END_TEST
 
-// The true computation is 3 cycles a word. Each case has its expression, key, options and verdict.
+// The true computation is 3 cycles a word. Each case has its expression, key, options and status.
 static const char *const BOUNDS[][4] = {{"3", "platform.core.overhead", "--set platform.dma.setup=450", "at bound"},
                                         {"3", "platform.core.overhead", "", "fitted"},
                                         {"1/a", "kernel.params.a", "", "at bound"},
@@ -137,7 +137,7 @@ START_TEST(a_value_that_its_range_stops_is_not_fitted) {
 }
 END_TEST
 
-// The search starts from 1, and the truth is 3. Loop 0 has no allowance for the simulator.
+// The search starts from 1, and the truth is 3. Loop 0 has no step_budget for the simulator.
 START_TEST(a_search_that_runs_out_of_budget_says_so) {
   measure(thousandths, 3000, 0, 1, 0, 0);
   g_autofree char *path = scratch_path(folder, "m.csv");
@@ -151,14 +151,14 @@ START_TEST(a_search_that_runs_out_of_budget_says_so) {
   g_autofree Prior *prior = prior_read(&objective, keys, NULL);
   g_autofree Calibration *calibration = g_new0(Calibration, 1);
   prior_add_key(prior, &calibration->fit, keys[0]);
-  ck_assert(anchor_set(&objective, &calibration->fit, NULL));
-  if (_i > 0) anchor_allow(&objective);
+  ck_assert(correction_set(&objective, &calibration->fit, NULL));
+  if (_i > 0) correction_renew_budget(&objective);
   ck_assert(search_finish(&objective, &calibration->fit, &calibration->finished, NULL));
-  ck_assert(intervals_find(&objective, &calibration->fit, &calibration->findings[0].interval, NULL));
-  verdicts_assign(&objective, calibration);
-  g_free(calibration->findings[0].note);
+  ck_assert(intervals_find(&objective, &calibration->fit, &calibration->diagnostics[0].interval, NULL));
+  diagnostics_assign(&objective, calibration);
+  g_free(calibration->diagnostics[0].note);
   ck_assert_double_eq(calibration->fit.unknowns[0].value, _i > 0 ? 3 : 1);
-  ck_assert_str_eq(verdict_name(calibration->findings[0].verdict), _i > 0 ? "fitted" : "unfinished");
+  ck_assert_str_eq(fit_status_name(calibration->diagnostics[0].status), _i > 0 ? "fitted" : "unfinished");
 }
 END_TEST
 

@@ -1,6 +1,6 @@
 #include "analysis/localmem/benchmark.h"
-#include "analysis/localmem/group.h"
 #include "analysis/localmem/recognise.h"
+#include "analysis/localmem/work_group.h"
 #include "support/evaluate.h"
 
 static Pattern pattern_of(const char *number) {
@@ -66,7 +66,8 @@ static const Geometry GEOMETRIES[] = {{40, 16, 3}, {9, 8, 1}, {1, 5, 4}, {3, 1, 
 
 START_TEST(groups_equal_a_brute_force_count) {
   for (Pattern pattern = {0}; pattern_next(&pattern);) {
-    const WorkGroup group = group_measure(&pattern, &GEOMETRIES[_i]), counted = count_group(&pattern, &GEOMETRIES[_i]);
+    const WorkGroup group = work_group_measure(&pattern, &GEOMETRIES[_i]),
+                    counted = count_group(&pattern, &GEOMETRIES[_i]);
     ck_assert_int_eq(group.reads, counted.reads);
     ck_assert_int_eq(group.footprint, counted.footprint);
     ck_assert_int_eq(group.rows, counted.rows);
@@ -79,7 +80,7 @@ END_TEST
 START_TEST(the_decks_figure) {
   // MAP-407 on 8 × 8 work-items with a radius of 1: a band five wide across a box of 10 × 10.
   const Pattern pattern = pattern_of("MAP-407");
-  const WorkGroup group = group_measure(&pattern, &(Geometry){8, 8, 1});
+  const WorkGroup group = work_group_measure(&pattern, &(Geometry){8, 8, 1});
   ck_assert(group.rows == 10 && group.columns == 10 && group.packed_columns == 5);
   ck_assert_int_eq(group.footprint, 3 + 4 + 6 * 5 + 4 + 3);
 }
@@ -90,8 +91,8 @@ START_TEST(staging_reorders_what_runs_down_the_columns) {
   const char *const kept[] = {"108", "114", "205", "302", "401", "408", "508", NULL};
   for (int place = 0; reordered[place] != NULL; place++) {
     const Pattern down = pattern_of(reordered[place]), along = pattern_of(kept[place]);
-    ck_assert(group_measure(&down, &GEOMETRIES[0]).reorders);
-    ck_assert(!group_measure(&along, &GEOMETRIES[0]).reorders);
+    ck_assert(work_group_measure(&down, &GEOMETRIES[0]).reorders);
+    ck_assert(!work_group_measure(&along, &GEOMETRIES[0]).reorders);
   }
 }
 END_TEST

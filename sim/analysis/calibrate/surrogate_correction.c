@@ -1,4 +1,4 @@
-#include "analysis/calibrate/anchor.h"
+#include "analysis/calibrate/surrogate_correction.h"
 
 #include "sweep/parallel.h"
 
@@ -6,7 +6,7 @@
 #include <string.h>
 
 static const int64_t STEPS_PER_ROW = 10000, USUAL_ROWS = 140; // together some 5 s of simulation
-static const double TILT_STEP = 0.05; // wide, since a staggered run's makespan is rough on a small scale
+static const double SLOPE_STEP = 0.05; // wide, since a staggered run's makespan is rough on a small scale
 
 typedef struct {
   Objective *objective;
@@ -21,7 +21,7 @@ static bool simulate_row(int row, void *outcome, void *context, GError **error) 
          objective_run_row(job->objective, row, true, outcome, error);
 }
 
-bool anchor_simulate(Objective *objective, const Fit *fits, const int *choices, double *residuals, GError **error) {
+bool correction_simulate(Objective *objective, const Fit *fits, const int *choices, double *residuals, GError **error) {
   Simulations job = {objective, fits, choices};
   g_autofree RowOutcome *outcomes = g_new(RowOutcome, objective->rows);
   if (!parallel_map((ParallelOptions){.workers = objective->workers, .unit = "simulated rows"}, objective->rows,
@@ -29,38 +29,41 @@ bool anchor_simulate(Objective *objective, const Fit *fits, const int *choices, 
     return false;
   for (int row = 0; row < objective->rows; row++) {
     residuals[row] = outcomes[row].residual;
-    objective->allowance -= outcomes[row].simulated_steps;
+    objective->step_budget -= outcomes[row].simulated_steps;
     if (!objective->left_out[row]) objective->steps[row] = outcomes[row].simulated_steps;
   }
   return true;
 }
 
-// Adds `weight` times what the simulator's residuals exceed the search's by, and sets the loss to the simulator's.
+// Adds `weight` times the difference between the simulator's residuals and the surrogate's to `sums`, and sets the
+// fit's loss to the simulator's.
 static bool add_gaps(Objective *objective, Fit *fit, double weight, double *sums, GError **error) {
   g_autofree double *simulated = g_new(double, objective->rows);
   g_autofree double *predicted = g_new(double, objective->rows);
   if (!objective_residuals(objective, fit, predicted, error) ||
-      !anchor_simulate(objective, fit, NULL, simulated, error))
+      !correction_simulate(objective, fit, NULL, simulated, error))
     return false;
   for (int row = 0; row < objective->rows; row++) sums[row] += weight * (simulated[row] - predicted[row]);
   fit->loss = residuals_loss(simulated, objective->rows);
   return true;
 }
 
-bool anchor_set(Objective *objective, Fit *fit, GError **error) {
-  return add_gaps(objective, fit, 1, objective->shifts, error);
+bool correction_set(Objective *objective, Fit *fit, GError **error) {
+  return add_gaps(objective, fit, 1, objective->offsets, error);
 }
 
-bool anchor_move_if_better(Objective *objective, Fit *anchor, Fit *trial, bool *moved, GError **error) {
+bool correction_move_if_better(Objective *objective, Fit *base, Fit *trial, bool *moved, GError **error) {
   g_autofree double *gaps = g_new0(double, objective->rows);
   if (!add_gaps(objective, trial, 1, gaps, error)) return false;
-  *moved = trial->loss < anchor->loss;
-  if (*moved) *anchor = *trial;
-  for (int row = 0; *moved && row < objective->rows; row++) objective->shifts[row] += gaps[row];
+  *moved = trial->loss < base->loss;
+  if (*moved) *base = *trial;
+  for (int row = 0; *moved && row < objective->rows; row++) objective->offsets[row] += gaps[row];
   return true;
 }
 
-void anchor_allow(Objective *objective) { objective->allowance = STEPS_PER_ROW * MAX(objective->rows, USUAL_ROWS); }
+void correction_renew_budget(Objective *objective) {
+  objective->step_budget = STEPS_PER_ROW * MAX(objective->rows, USUAL_ROWS);
+}
 
 static int64_t steps_of_rows_within(const Objective *objective, int64_t most) {
   int64_t sum = 0;
@@ -68,18 +71,18 @@ static int64_t steps_of_rows_within(const Objective *objective, int64_t most) {
   return sum;
 }
 
-bool anchor_affords(const Objective *objective, int passes) {
-  return passes * steps_of_rows_within(objective, INT64_MAX) <= objective->allowance;
+bool correction_budget_covers(const Objective *objective, int passes) {
+  return passes * steps_of_rows_within(objective, INT64_MAX) <= objective->step_budget;
 }
 
-// Stays clear of 0, where a cost may jump.
-static double *measure_tilt(Objective *objective, const Fit *anchor, int position) {
-  const Unknown *unknown = &anchor->unknowns[position];
+// Takes a central difference. Both values are kept away from 0, where a cost's effect may be discontinuous.
+static double *measure_slopes(Objective *objective, const Fit *base, int position) {
+  const Unknown *unknown = &base->unknowns[position];
   const bool whole = unknown->key->type == KEY_INTEGER;
-  const double real_step = TILT_STEP * fmax(fabs(unknown->value), unknown->scale / 4);
+  const double real_step = SLOPE_STEP * fmax(fabs(unknown->value), unknown->scale / 4);
   const double step = whole ? ceil(real_step) : real_step;
   g_autofree double *slopes = g_new0(double, objective->rows);
-  Fit low = *anchor, high = *anchor;
+  Fit low = *base, high = *base;
   low.unknowns[position].value = fmax(unknown->value - step, !whole ? step / 2 : unknown->value < 0 ? -INFINITY : 1);
   high.unknowns[position].value = low.unknowns[position].value + 2 * step;
   const bool measured = add_gaps(objective, &high, 1 / (2 * step), slopes, NULL) &&
@@ -87,23 +90,24 @@ static double *measure_tilt(Objective *objective, const Fit *anchor, int positio
   return measured ? g_steal_pointer(&slopes) : NULL;
 }
 
-void anchor_level(Objective *objective, const Fit *anchor) {
-  for (int row = 0; row < objective->rows; row++) objective->shifts[row] = objective_shift(objective, anchor, row);
-  while (objective->tilt_count > 0) g_free(objective->tilts[--objective->tilt_count].slopes);
+void correction_remove_slopes(Objective *objective, const Fit *base) {
+  for (int row = 0; row < objective->rows; row++) objective->offsets[row] = objective_correction(objective, base, row);
+  while (objective->slope_correction_count > 0)
+    g_free(objective->slope_corrections[--objective->slope_correction_count].slopes);
 }
 
-void anchor_tilt(Objective *objective, const Fit *anchor) {
-  anchor_level(objective, anchor);
-  int64_t most = objective->allowance;
-  while (most > 0 && steps_of_rows_within(objective, most) * 2 * anchor->count > objective->allowance / 2)
+void correction_add_slopes(Objective *objective, const Fit *base) {
+  correction_remove_slopes(objective, base);
+  int64_t most = objective->step_budget;
+  while (most > 0 && steps_of_rows_within(objective, most) * 2 * base->count > objective->step_budget / 2)
     most = most * 3 / 4;
   for (int row = 0; row < objective->rows; row++) objective->left_out[row] = objective->steps[row] > most;
-  for (int u = 0; u < anchor->count; u++) {
-    const Unknown *unknown = &anchor->unknowns[u];
-    double *slopes = unknown_is_smooth(unknown) || unknown->proportional ? measure_tilt(objective, anchor, u) : NULL;
+  for (int u = 0; u < base->count; u++) {
+    const Unknown *unknown = &base->unknowns[u];
+    double *slopes = unknown_is_smooth(unknown) || unknown->proportional ? measure_slopes(objective, base, u) : NULL;
     if (slopes != NULL)
-      objective->tilts[objective->tilt_count++] =
-          (Tilt){u, unknown->value, fmax(fabs(unknown->value), unknown->scale), slopes};
+      objective->slope_corrections[objective->slope_correction_count++] =
+          (SlopeCorrection){u, unknown->value, fmax(fabs(unknown->value), unknown->scale), slopes};
   }
   memset(objective->left_out, 0, (size_t)objective->rows * sizeof *objective->left_out);
 }

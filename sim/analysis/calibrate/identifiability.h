@@ -7,7 +7,7 @@ typedef struct {
   bool shows;                  // a small change of it changes some row
   double unique;               // the share of that change which the other free unknowns cannot make up for: 0 to 1
   bool partners[MAX_UNKNOWNS]; // those that make up for the rest
-} Separation;
+} Identifiability;
 
 // Below this unique share, an unknown and its partners have nearly the same effect.
 #define INSEPARABLE_SHARE 0.03
@@ -16,4 +16,4 @@ typedef struct {
 #define RIDGE_SHARE 0.15
 
 // One for each unknown. Those that are held are judged too, but are nobody's partners. The caller frees them.
-Separation *separation_measure(Objective *objective, const Fit *fit);
+Identifiability *identifiability_measure(Objective *objective, const Fit *fit);

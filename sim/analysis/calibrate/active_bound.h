@@ -4,4 +4,4 @@
 #include "analysis/calibrate/objective.h"
 
 // 1 if the rows clearly call for a larger value than the unknown can have, -1 if for a smaller one, and else 0.
-int bound_pressure(Objective *objective, const Fit *fit, int position);
+int active_bound_direction(Objective *objective, const Fit *fit, int position);

@@ -15,7 +15,7 @@ typedef struct {
   bool reorders;            // neighbouring work-items read different rows, whereas a copy runs along the rows
 } WorkGroup;
 
-WorkGroup group_measure(const Pattern *pattern, const Geometry *geometry);
+WorkGroup work_group_measure(const Pattern *pattern, const Geometry *geometry);
 
 // Draws the two allocations side by side, with the number of work-items that read each element.
-void group_draw(FILE *stream, const Pattern *pattern, const Geometry *geometry);
+void work_group_draw(FILE *stream, const Pattern *pattern, const Geometry *geometry);

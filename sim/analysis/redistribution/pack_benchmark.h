@@ -15,12 +15,12 @@ typedef struct {
   char **arrays[PHASES];   // each processor's source, or its destination
   void **messages[PHASES]; // by sender and then receiver, or by receiver and then sender
   char *all_messages;
-} Rehearsal;
+} PackBenchmark;
 
 // Fills the source arrays with bytes that vary. Refuses what would not fit in a modest memory.
-Rehearsal *rehearsal_new(const Redistribution *redistribution, size_t element, GError **error);
-void rehearsal_free(Rehearsal *rehearsal);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rehearsal, rehearsal_free)
+PackBenchmark *pack_benchmark_new(const Redistribution *redistribution, size_t element, GError **error);
+void pack_benchmark_free(PackBenchmark *benchmark);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PackBenchmark, pack_benchmark_free)
 
 // Every message's relation, in the same two orders.
 typedef struct {
@@ -28,22 +28,22 @@ typedef struct {
   const Relation **relations[PHASES];
 } Inspection;
 
-Inspection inspection_new(const Rehearsal *rehearsal, RelationEncoding encoding);
+Inspection inspection_new(const PackBenchmark *benchmark, RelationEncoding encoding);
 void inspection_clear(Inspection *inspection);
 
-// The context of each job below, which does one phase for every processor (see stopwatch.h).
+// The context of each job below, which does one phase for every processor (see cpu_timer.h).
 typedef struct {
-  const Rehearsal *rehearsal;
+  const PackBenchmark *benchmark;
   MessagePhase phase;
   const Inspection *inspection; // for the replays
-} RehearsalJob;
+} PackJob;
 
 // Replays all of a processor's messages together, or one after another.
-void rehearsal_replay(void *context);
-void rehearsal_replay_singly(void *context);
+void pack_benchmark_replay(void *context);
+void pack_benchmark_replay_singly(void *context);
 
 // Works out each element's place from the distributions as it goes. Not for a file of pairs.
-void rehearsal_in_line(void *context);
+void pack_benchmark_in_line(void *context);
 
 // Copies as many bytes between the arrays and the messages, as they lie.
-void rehearsal_memcpy(void *context);
+void pack_benchmark_memcpy(void *context);

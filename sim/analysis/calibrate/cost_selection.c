@@ -1,9 +1,9 @@
-#include "analysis/calibrate/selection.h"
+#include "analysis/calibrate/cost_selection.h"
 
-#include "analysis/calibrate/anchor.h"
 #include "analysis/calibrate/descent.h"
-#include "analysis/calibrate/search.h"
-#include "analysis/calibrate/separation.h"
+#include "analysis/calibrate/global_search.h"
+#include "analysis/calibrate/identifiability.h"
+#include "analysis/calibrate/surrogate_correction.h"
 #include "output/progress.h"
 #include "scenario/write.h"
 
@@ -73,8 +73,8 @@ static bool differs_by_direction(const Prior *prior, const char *cost) {
   return g_strcmp0(get, put) != 0;
 }
 
-// The Bayesian information criterion's price of one more unknown, in units of loss.
-static double price(const Selection *selection, const Fit *larger) {
+// The Bayesian information criterion's penalty for one more unknown, in units of loss.
+static double bic_penalty(const Selection *selection, const Fit *larger) {
   return fmax(log(selection->objective->rows), 4) * objective_noise(selection->objective, larger);
 }
 
@@ -87,17 +87,17 @@ static void accept_if(Selection *selection, const Fit *trial, bool wanted) {
   selection->changes += wanted;
 }
 
-// Fits a trial that has more unknowns, and tells whether they earn their place.
-static bool pays(const Selection *selection, Fit *trial) {
+// Fits a trial that has more unknowns, and returns whether its gain exceeds their penalty.
+static bool is_worth_adding(const Selection *selection, Fit *trial) {
   if (!has_rows_for(selection, trial)) return false;
   descent_run(selection->objective, trial, STEP_PRECISION);
-  return trial->loss < selection->fit.loss - (trial->count - selection->fit.count) * price(selection, trial);
+  return trial->loss < selection->fit.loss - (trial->count - selection->fit.count) * bic_penalty(selection, trial);
 }
 
-// A little cheaper than taking it was, so that no unknown goes in and out for ever.
+// The threshold for removing an unknown is a little lower than that for adding it, so that the selection cannot cycle.
 static void try_smaller(Selection *selection, Fit *trial) {
   descent_run(selection->objective, trial, STEP_PRECISION);
-  const double saving = 0.9 * (selection->fit.count - trial->count) * price(selection, &selection->fit);
+  const double saving = 0.9 * (selection->fit.count - trial->count) * bic_penalty(selection, &selection->fit);
   accept_if(selection, trial, trial->loss < selection->fit.loss + saving);
 }
 
@@ -119,13 +119,14 @@ static void split_key(Fit *fit, int first) {
 }
 
 static bool is_separable(Objective *objective, const Fit *fit, int first) {
-  g_autofree Separation *separations = separation_measure(objective, fit);
+  g_autofree Identifiability *identifiabilities = identifiability_measure(objective, fit);
   for (int u = first; u < fit->count; u++)
-    if (separations[u].shows && separations[u].unique > INSEPARABLE_SHARE) return true;
+    if (identifiabilities[u].shows && identifiabilities[u].unique > INSEPARABLE_SHARE) return true;
   return false;
 }
 
-// A cost that the scenario has already is refitted whenever the rows determine it. A new one must earn its place.
+// A cost that the scenario has already is refitted whenever the rows determine it. A new one must gain more than its
+// penalty.
 static void try_key(Selection *selection, const char *name) {
   Fit trial = selection->fit;
   const int first = prior_add_key(selection->prior, &trial, name);
@@ -138,13 +139,13 @@ static void try_key(Selection *selection, const char *name) {
   }
   if (!search_reveal(selection->objective, &trial, first)) return;
   unknown->scale = unknown->value;
-  accept_if(selection, &trial, pays(selection, &trial));
+  accept_if(selection, &trial, is_worth_adding(selection, &trial));
 }
 
 static void try_split(Selection *selection, const char *cost) {
   Fit trial = selection->fit;
   split_key(&trial, fit_find(&trial, cost));
-  accept_if(selection, &trial, pays(selection, &trial));
+  accept_if(selection, &trial, is_worth_adding(selection, &trial));
 }
 
 static void try_cost(Selection *selection, const char *cost) {
@@ -172,10 +173,10 @@ static void try_entry(Selection *selection, int first, int64_t at) {
   entry.prior = NAN;
   entry.scale = entry.value = curve_shared(&curve, (double)at);
   fit_insert(&trial, position, entry);
-  accept_if(selection, &trial, pays(selection, &trial));
+  accept_if(selection, &trial, is_worth_adding(selection, &trial));
 }
 
-// A pass tries each cost, then the tables' entries, and then what it can do without.
+// A pass tries adding each cost, then adding table entries, and then removing unknowns.
 enum { TRIALS_PER_PASS = G_N_ELEMENTS(SELECTION_COSTS) - 1 + 2 };
 
 static void count_trial(Selection *selection) { progress_update(&selection->progress, ++selection->trials); }
@@ -262,8 +263,8 @@ bool selection_choose(Objective *objective, const Prior *prior, Fit *fit, GError
   if (!search_from_many_starts(objective, &selection.fit, error)) return false;
   selection.progress = progress_start("trials of costs", 0, MAX_PASSES * TRIALS_PER_PASS);
   for (int pass = 0; pass < MAX_PASSES; pass++) {
-    // An anchor far from the rows would mislead more than the analytic model alone.
-    if (pass > 0 && !anchor_set(objective, &selection.fit, error)) return false;
+    // A correction at a point that fits the rows badly would be worse than no correction.
+    if (pass > 0 && !correction_set(objective, &selection.fit, error)) return false;
     selection.changes = 0;
     grow(&selection);
     prune(&selection);

@@ -1,4 +1,4 @@
-#include "analysis/calibrate/linear.h"
+#include "analysis/calibrate/linear_model.h"
 
 #include <math.h>
 #include <nlopt.h>
@@ -41,7 +41,7 @@ static double linear_loss(unsigned count, const double *moves, double *gradient,
   return loss;
 }
 
-// Leaving 0 can be a jump, as when the least launch cost ends lockstep. No slope describes that.
+// A cost's effect can be discontinuous at 0, as when any launch cost at all ends lockstep. No slope describes that.
 static bool jumps_from_zero(Objective *objective, const Fit *fit, int position, const LinearModel *linear) {
   if (fit->unknowns[position].value != 0 || !unknown_is_smooth(&fit->unknowns[position])) return false;
   Fit nudged = *fit;

@@ -19,11 +19,11 @@ static const RedistributionRequest REQUESTS[] = {
 };
 
 // What a job writes, starting from zeros.
-static GBytes *written_by(void (*run)(void *), RehearsalJob job) {
-  const Rehearsal *rehearsal = job.rehearsal;
+static GBytes *written_by(void (*run)(void *), PackJob job) {
+  const PackBenchmark *benchmark = job.benchmark;
   const bool assembles = job.phase == PHASE_ASSEMBLE;
-  char *first = assembles ? rehearsal->all_messages : rehearsal->arrays[PHASE_DISASSEMBLE][0];
-  const size_t bytes = assembles ? rehearsal->pairs * rehearsal->element : (size_t)(rehearsal->all_messages - first);
+  char *first = assembles ? benchmark->all_messages : benchmark->arrays[PHASE_DISASSEMBLE][0];
+  const size_t bytes = assembles ? benchmark->pairs * benchmark->element : (size_t)(benchmark->all_messages - first);
   memset(first, 0, bytes);
   run(&job);
   return g_bytes_new(first, bytes);
@@ -31,13 +31,13 @@ static GBytes *written_by(void (*run)(void *), RehearsalJob job) {
 
 START_TEST(replaying_moves_what_computing_in_line_does) {
   g_autoptr(Redistribution) redistribution = redistribution_new(&REQUESTS[_i], "", NULL);
-  g_autoptr(Rehearsal) rehearsal = rehearsal_new(redistribution, _i == 1 ? 3 : 8, NULL);
+  g_autoptr(PackBenchmark) benchmark = pack_benchmark_new(redistribution, _i == 1 ? 3 : 8, NULL);
   for (int phase = 0; phase < PHASES; phase++) {
-    g_autoptr(GBytes) expected = written_by(rehearsal_in_line, (RehearsalJob){rehearsal, phase, NULL});
+    g_autoptr(GBytes) expected = written_by(pack_benchmark_in_line, (PackJob){benchmark, phase, NULL});
     for (int encoding = 0; encoding < RELATION_ENCODINGS; encoding++) {
-      Inspection inspection = inspection_new(rehearsal, encoding);
-      g_autoptr(GBytes) together = written_by(rehearsal_replay, (RehearsalJob){rehearsal, phase, &inspection});
-      g_autoptr(GBytes) singly = written_by(rehearsal_replay_singly, (RehearsalJob){rehearsal, phase, &inspection});
+      Inspection inspection = inspection_new(benchmark, encoding);
+      g_autoptr(GBytes) together = written_by(pack_benchmark_replay, (PackJob){benchmark, phase, &inspection});
+      g_autoptr(GBytes) singly = written_by(pack_benchmark_replay_singly, (PackJob){benchmark, phase, &inspection});
       ck_assert(g_bytes_equal(together, expected) && g_bytes_equal(singly, expected));
       inspection_clear(&inspection);
     }
@@ -60,9 +60,9 @@ START_TEST(the_plateau_ends_where_a_tenth_is_lost_for_good) {
 }
 END_TEST
 
-Suite *rehearsal_suite(void) {
-  Suite *suite = suite_create("rehearsal");
-  TCase *tests = tcase_create("rehearsal");
+Suite *pack_benchmark_suite(void) {
+  Suite *suite = suite_create("pack_benchmark");
+  TCase *tests = tcase_create("pack_benchmark");
   tcase_add_loop_test(tests, replaying_moves_what_computing_in_line_does, 0, G_N_ELEMENTS(REQUESTS));
   tcase_add_test(tests, the_inspector_is_paid_for_by_what_each_repeat_saves);
   tcase_add_test(tests, the_plateau_ends_where_a_tenth_is_lost_for_good);

@@ -1,4 +1,4 @@
-#include "analysis/calibrate/integer.h"
+#include "analysis/calibrate/integer_search.h"
 
 #include "analysis/calibrate/descent.h"
 
@@ -49,7 +49,7 @@ static bool is_new(Scan *scan, double value) {
   return true;
 }
 
-// The others adapt to the value while it is held, or it would slide straight back.
+// The value is held while the other unknowns are refitted, since a descent would otherwise undo the change.
 static bool try_integer(Scan *scan, double value) {
   Fit trial = *scan->best;
   Unknown *unknown = &trial.unknowns[scan->position];
@@ -93,7 +93,8 @@ static void scan_range(Scan *scan) {
   }
 }
 
-// A descent finds a proportional one once it shows, so it needs only starts on either side of what may hide it.
+// A descent finds a proportional integer once it affects some row, so it needs only starts below and above the costs
+// that may mask it.
 static void scan_as_cost(Scan *scan) {
   static const double SHARES[] = {0, 0.25, 1, 2};
   const double scale = scan->best->unknowns[scan->position].scale;

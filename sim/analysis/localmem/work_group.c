@@ -1,4 +1,4 @@
-#include "analysis/localmem/group.h"
+#include "analysis/localmem/work_group.h"
 
 #include "output/terminal.h"
 
@@ -6,7 +6,8 @@
 
 enum { MAX_SIDE = 2 * MAX_GROUP_SIDE + 2 * MAX_RADIUS, DRAWN_OF_WHOLE = 8 };
 
-// The readers of each element of the bounding box. A whole row or column is alike all along, so a part stands for it.
+// The number of readers of each element of the bounding box. All elements of a whole row or column have the same
+// number, so only a part of it is stored.
 typedef struct {
   int rows, columns;
   int readers[MAX_SIDE][MAX_SIDE];
@@ -38,7 +39,7 @@ static int row_footprint(const Grid *grid, int row) {
   return elements;
 }
 
-WorkGroup group_measure(const Pattern *pattern, const Geometry *geometry) {
+WorkGroup work_group_measure(const Pattern *pattern, const Geometry *geometry) {
   g_autofree Grid *grid = grid_new(pattern, geometry, 1);
   const int64_t down = pattern->shape == SHAPE_COLUMN ? geometry->size : 1;
   const int64_t across = pattern->shape == SHAPE_ROW ? geometry->size : 1;
@@ -56,9 +57,9 @@ WorkGroup group_measure(const Pattern *pattern, const Geometry *geometry) {
 
 static void append_element(GString *line, int readers) { g_string_append_c(line, ".123456789#"[MIN(readers, 10)]); }
 
-void group_draw(FILE *stream, const Pattern *pattern, const Geometry *geometry) {
+void work_group_draw(FILE *stream, const Pattern *pattern, const Geometry *geometry) {
   static const int GAP = 4, TITLE_WIDTH = 16;
-  const WorkGroup group = group_measure(pattern, geometry);
+  const WorkGroup group = work_group_measure(pattern, geometry);
   const int part = (int)MIN(geometry->size, DRAWN_OF_WHOLE);
   g_autofree Grid *grid = grid_new(pattern, geometry, part);
   const int indent = MAX(grid->columns, TITLE_WIDTH) + GAP;

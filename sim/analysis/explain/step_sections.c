@@ -49,7 +49,7 @@ static void say_computation(Explanation *explanation, const Subject *subject, co
 }
 
 // Whether the simulation shows another T than the one under full contention.
-static bool is_ruled_out(const Subject *subject) {
+static bool simulation_shows_other_t(const Subject *subject) {
   return !subject->scenario->schedule.uses_middle &&
          subject->result->balance.transfer_cycles != subject->result->contended.transfer_cycles;
 }
@@ -57,7 +57,7 @@ static bool is_ruled_out(const Subject *subject) {
 void explain_step(Explanation *explanation, const Subject *subject) {
   const BalanceParts parts = model_balance_parts(subject->plan);
   const TransferParts *gets = &parts.transfers[DIRECTION_GET], *puts = &parts.transfers[DIRECTION_PUT];
-  explanation_say(explanation, is_ruled_out(subject) ? "contended_transfer_cycles" : "step_transfer_cycles",
+  explanation_say(explanation, simulation_shows_other_t(subject) ? "contended_transfer_cycles" : "step_transfer_cycles",
                   parts.balance.transfer_cycles,
                   "T = %s cycles for the first core's mean step under full contention: %s",
                   number_brief(parts.balance.transfer_cycles).text,
@@ -140,8 +140,9 @@ static bool say_flip(Explanation *explanation, const Plan *plan, int loop) {
 
 void explain_regime(Explanation *explanation, const Subject *subject) {
   const Plan *plan = subject->plan;
-  const Balance contended = model_balance(plan), balance = is_ruled_out(subject) ? subject->result->balance : contended;
-  if (is_ruled_out(subject))
+  const Balance contended = model_balance(plan),
+                balance = simulation_shows_other_t(subject) ? subject->result->balance : contended;
+  if (simulation_shows_other_t(subject))
     explanation_say(explanation, "step_transfer_cycles", balance.transfer_cycles,
                     balance.transfer_cycles < contended.transfer_cycles
                         ? "In the simulation the cores do not all transfer at once, and T is at most %s."

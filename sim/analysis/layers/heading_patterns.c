@@ -1,4 +1,4 @@
-#include "analysis/layers/wordings.h"
+#include "analysis/layers/heading_patterns.h"
 
 #include <string.h>
 
@@ -20,7 +20,7 @@
 #define BATCH "(?!.*norm).*batch.*"
 #define NAME ".*name.*|layers?(id|no|number|index)?"
 
-const Wording CONVOLUTION_WORDINGS[] = {
+const HeadingPattern CONVOLUTION_HEADINGS[] = {
     {TRAIT_NAME, ON_ALL, NAME, 0},
     AXES(TRAIT_INPUT, "(" IN "|image|img|fmap|featuremap)?" EXTENT "?"),
     AXES(TRAIT_FILTER, "(f|k|filt|filters?|kernels?|weights?|window)" EXTENT "?"),
@@ -65,7 +65,7 @@ const Wording CONVOLUTION_WORDINGS[] = {
     {0},
 };
 
-const Wording PRODUCT_WORDINGS[] = {
+const HeadingPattern PRODUCT_HEADINGS[] = {
     {TRAIT_NAME, ON_ALL, NAME, 0},
     {TRAIT_M, ON_ALL, DIMENSION("m"), 0},
     {TRAIT_N, ON_ALL, DIMENSION("n"), 0},
@@ -83,8 +83,8 @@ const Wording PRODUCT_WORDINGS[] = {
 };
 // clang-format on
 
-GRegex *wording_compile(const Wording *wording) {
-  g_autofree char *anchored = g_strdup_printf("^(%s)$", wording->pattern);
+GRegex *heading_pattern_compile(const HeadingPattern *rule) {
+  g_autofree char *anchored = g_strdup_printf("^(%s)$", rule->pattern);
   return g_regex_new(anchored, 0, 0, NULL);
 }
 
@@ -102,7 +102,7 @@ static char *join_words(const char *text, const char *ends, const char *joint) {
 }
 
 // What stands in brackets may be a part of the heading, as in `Stride (W)`, or a remark, as in `Filters (K)`.
-bool wording_matches(const GRegex *pattern, const char *heading) {
+bool heading_pattern_matches(const GRegex *pattern, const char *heading) {
   g_auto(GStrv) spellings = g_new0(char *, 4);
   spellings[0] = join_words(heading, "", "");
   spellings[1] = join_words(heading, "([", "");
@@ -112,7 +112,7 @@ bool wording_matches(const GRegex *pattern, const char *heading) {
   return false;
 }
 
-bool wording_repeats(const char *heading, const char *other) {
+bool heading_pattern_repeats(const char *heading, const char *other) {
   g_autofree char *letters = join_words(heading, "", ""), *other_letters = join_words(other, "", "");
   return strcmp(letters, other_letters) == 0;
 }

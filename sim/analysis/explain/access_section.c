@@ -1,9 +1,9 @@
 // The section on what the scratchpad gains over direct access.
-#include "schedule/access/access.h"
 #include "analysis/explain/sections.h"
 #include "base/number.h"
 #include "result/budgeted_evaluation.h"
 #include "result/limit.h"
+#include "schedule/access/access.h"
 
 static void say_lanes(Explanation *explanation, const Scenario *scenario, const Result *result) {
   const Platform *platform = &scenario->platform;

@@ -49,15 +49,15 @@ typedef struct {
   unsigned sides;
   const char *pattern; // of a whole heading, in small letters
   unsigned flags;
-} Wording;
+} HeadingPattern;
 
-// Each list ends with a wording that has no pattern. A wording takes a column that is still free, for the sides that
-// are still free. So the order settles what an ambiguous heading means, and a column for one axis overrides one for
+// Each list ends with an entry whose pattern is NULL. An entry claims a column that is still free, for the sides that
+// are still free. So the order decides what an ambiguous heading means, and a column for one axis overrides one for
 // both.
-extern const Wording CONVOLUTION_WORDINGS[], PRODUCT_WORDINGS[];
+extern const HeadingPattern CONVOLUTION_HEADINGS[], PRODUCT_HEADINGS[];
 
-GRegex *wording_compile(const Wording *wording);
-bool wording_matches(const GRegex *pattern, const char *heading);
+GRegex *heading_pattern_compile(const HeadingPattern *rule);
+bool heading_pattern_matches(const GRegex *pattern, const char *heading);
 
 // Whether two headings have the same letters.
-bool wording_repeats(const char *heading, const char *other);
+bool heading_pattern_repeats(const char *heading, const char *other);

@@ -1,4 +1,4 @@
-#include "analysis/redistribution/sheet.h"
+#include "analysis/redistribution/report_table.h"
 
 #include "output/terminal.h"
 
@@ -8,15 +8,15 @@ static int count_names(const char *const names[], int most) {
   return count;
 }
 
-static void print_section(const SheetSection *section) {
-  const int columns = count_names(section->columns, SHEET_COLUMNS);
-  const char *names[1 + SHEET_COLUMNS] = {"encoding"};
+static void print_section(const ReportSection *section) {
+  const int columns = count_names(section->columns, REPORT_COLUMNS);
+  const char *names[1 + REPORT_COLUMNS] = {"encoding"};
   for (int column = 0; column < columns; column++) names[1 + column] = section->columns[column];
   terminal_print(stdout, STYLE_BOLD, "%s", section->title);
   putchar('\n');
   g_autoptr(Table) table = table_new(stdout, FORMAT_TEXT, names, 1 + columns);
-  for (int row = 0; row < RELATION_ENCODINGS + count_names(section->baselines, SHEET_BASELINES); row++) {
-    Cell cells[1 + SHEET_COLUMNS] = {cell_text(
+  for (int row = 0; row < RELATION_ENCODINGS + count_names(section->baselines, REPORT_BASELINES); row++) {
+    Cell cells[1 + REPORT_COLUMNS] = {cell_text(
         row < RELATION_ENCODINGS ? relation_encoding_name(row) : section->baselines[row - RELATION_ENCODINGS])};
     for (int column = 0; column < columns; column++) cells[1 + column] = section->cells[row][column];
     table_add(table, cells, NULL);
@@ -24,12 +24,12 @@ static void print_section(const SheetSection *section) {
   table_end(table);
 }
 
-static void join_section(const SheetSection *section, RelationEncoding encoding, GPtrArray *names, GArray *cells) {
-  for (int column = 0; column < count_names(section->columns, SHEET_COLUMNS); column++) {
+static void join_section(const ReportSection *section, RelationEncoding encoding, GPtrArray *names, GArray *cells) {
+  for (int column = 0; column < count_names(section->columns, REPORT_COLUMNS); column++) {
     g_ptr_array_add(names, g_strdup(section->columns[column]));
     g_array_append_val(cells, section->cells[encoding][column]);
   }
-  for (int baseline = 0; baseline < count_names(section->baselines, SHEET_BASELINES); baseline++) {
+  for (int baseline = 0; baseline < count_names(section->baselines, REPORT_BASELINES); baseline++) {
     for (int column = 0; column < section->shared_columns; column++) {
       g_ptr_array_add(names, g_strjoin("_", section->baselines[baseline], section->columns[column], NULL));
       g_array_append_val(cells, section->cells[RELATION_ENCODINGS + baseline][column]);
@@ -37,7 +37,7 @@ static void join_section(const SheetSection *section, RelationEncoding encoding,
   }
 }
 
-static void print_joined(const SheetSection sections[], int count, Format format) {
+static void print_joined(const ReportSection sections[], int count, Format format) {
   g_autoptr(Table) table = NULL;
   for (int encoding = 0; encoding < RELATION_ENCODINGS; encoding++) {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
@@ -52,7 +52,7 @@ static void print_joined(const SheetSection sections[], int count, Format format
   table_end(table);
 }
 
-void sheet_print(const SheetSection sections[], int count, Format format) {
+void report_table_print(const ReportSection sections[], int count, Format format) {
   if (format != FORMAT_TEXT) print_joined(sections, count, format);
   for (int i = 0; format == FORMAT_TEXT && i < count; i++) {
     if (i > 0) putchar('\n');

@@ -1,14 +1,14 @@
-#include "analysis/calibrate/search.h"
+#include "analysis/calibrate/global_search.h"
 
-#include "analysis/calibrate/anchor.h"
 #include "analysis/calibrate/descent.h"
-#include "analysis/calibrate/integer.h"
-#include "analysis/calibrate/separation.h"
+#include "analysis/calibrate/identifiability.h"
+#include "analysis/calibrate/integer_search.h"
+#include "analysis/calibrate/surrogate_correction.h"
 #include "sweep/parallel.h"
 
 #include <math.h>
 
-enum { STARTS = 8, ESCAPE_ROUNDS = 4, TILT_ROUNDS = 2, FINISH_ROUNDS = 8 };
+enum { STARTS = 8, ESCAPE_ROUNDS = 4, SLOPE_ROUNDS = 2, FINISH_ROUNDS = 8 };
 static const double SCALE_SHARE = 0.5, REVEAL_SHARE = 0.15;
 static const double ROUGH_PRECISION = 0.1, FINAL_PRECISION = 1e-3;
 static const double CLEAR_GAIN = 4; // in units of noise: two standard errors, which is the end of an interval
@@ -38,7 +38,7 @@ static void measure_scales(Objective *objective, Fit *fit) {
 typedef struct {
   Objective *objective;
   const Fit *fit;
-  const Separation *separations; // at that fit, for an escape
+  const Identifiability *identifiabilities; // at that fit, for an escape
 } Trials;
 
 // Start 0 is the scenario's own values. The entries of a table share one draw, which keeps its shape.
@@ -81,14 +81,14 @@ bool search_reveal(Objective *objective, Fit *fit, int position) {
 
 double search_far_value(const Unknown *unknown, int index) { return unknown->scale * (index + 1) * 0.6; }
 
-// The others adapt to the value before it is set free, or it would slide straight back.
+// The value is held while the other unknowns are refitted, since a descent would otherwise undo the change.
 static void try_value(const Trials *trials, int position, double value, Fit *best) {
   Fit trial = *trials->fit;
   trial.unknowns[position].value = unknown_allowed(&trial.unknowns[position], value);
   trial.unknowns[position].held = true;
-  // As one cost falls, another that it has been hiding may take over.
+  // A cost that this one was masking may become the limit when this one is lowered.
   for (int u = 0; value < trials->fit->unknowns[position].value && u < trial.count; u++)
-    if (!trials->separations[u].shows && is_cost(&trial.unknowns[u])) search_reveal(trials->objective, &trial, u);
+    if (!trials->identifiabilities[u].shows && is_cost(&trial.unknowns[u])) search_reveal(trials->objective, &trial, u);
   descent_run(trials->objective, &trial, ROUGH_PRECISION);
   trial.unknowns[position].held = false;
   if (trial.loss < 2 * trials->fit->loss) descent_run(trials->objective, &trial, ROUGH_PRECISION);
@@ -105,17 +105,17 @@ static bool escape_along(int position, void *output, void *context, G_GNUC_UNUSE
   const double reach = objective_reach(trials->objective, trials->fit, position, REVEAL_SHARE);
   if (reach > unknown->value) try_value(trials, position, reach, best);
   if (unknown->value > 0) try_value(trials, position, unknown_is_alpha(unknown) ? unknown->value / 8 : 0, best);
-  if (trials->separations[position].unique > RIDGE_SHARE) return true;
+  if (trials->identifiabilities[position].unique > RIDGE_SHARE) return true;
   for (int far = 0; far < FAR_VALUES; far++) try_value(trials, position, search_far_value(unknown, far), best);
   return true;
 }
 
 // Leaves the fit as it is unless some trial gains more than `precision` times the noise.
 static bool escape_once(Objective *objective, Fit *fit, double precision, GError **error) {
-  g_autofree Separation *separations = separation_measure(objective, fit);
+  g_autofree Identifiability *identifiabilities = identifiability_measure(objective, fit);
   g_autofree Fit *ends = g_new(Fit, fit->count);
   if (!parallel_map((ParallelOptions){.workers = objective->workers, .unit = "searches"}, fit->count, escape_along,
-                    &(Trials){objective, fit, separations}, ends, sizeof *ends, error))
+                    &(Trials){objective, fit, identifiabilities}, ends, sizeof *ends, error))
     return false;
   const Fit *best = fit;
   for (int u = 0; u < fit->count; u++) best = ends[u].loss < best->loss ? &ends[u] : best;
@@ -124,29 +124,29 @@ static bool escape_once(Objective *objective, Fit *fit, double precision, GError
 }
 
 bool search_escape(Objective *objective, Fit *fit, GError **error) {
-  // The first anchor needs rows that run, which an integer's stand-in may prevent.
+  // The first correction needs rows that run, and an integer's placeholder value may prevent that.
   for (int u = 0; u < fit->count && isinf(fit->loss); u++)
     if (fit->unknowns[u].key->type == KEY_INTEGER) integer_search(objective, fit, u);
-  anchor_allow(objective);
-  if (!anchor_set(objective, fit, error)) return false;
-  for (int round = 0; round < ESCAPE_ROUNDS && (round == 0 || anchor_affords(objective, 3)); round++) {
+  correction_renew_budget(objective);
+  if (!correction_set(objective, fit, error)) return false;
+  for (int round = 0; round < ESCAPE_ROUNDS && (round == 0 || correction_budget_covers(objective, 3)); round++) {
     Fit trial = *fit;
     descent_run(objective, &trial, ROUGH_PRECISION);
     if (!escape_once(objective, &trial, 1, error)) return false;
     if (trial.loss > fit->loss - objective_noise(objective, &trial)) break;
     bool moved = false;
-    if (!anchor_move_if_better(objective, fit, &trial, &moved, error)) return false;
+    if (!correction_move_if_better(objective, fit, &trial, &moved, error)) return false;
     if (!moved) break;
   }
   return true;
 }
 
 bool search_refine(Objective *objective, Fit *fit, GError **error) {
-  for (int round = 0; round < TILT_ROUNDS; round++) {
+  for (int round = 0; round < SLOPE_ROUNDS; round++) {
     const double before = fit->loss;
-    anchor_allow(objective);
-    anchor_tilt(objective, fit);
-    if (!descent_run_anchored(objective, fit, error)) return false;
+    correction_renew_budget(objective);
+    correction_add_slopes(objective, fit);
+    if (!descent_run_corrected(objective, fit, error)) return false;
     if (before - fit->loss < 2 * objective_noise(objective, fit)) break;
   }
   return true;
@@ -158,7 +158,7 @@ static bool integers_differ(const Fit *a, const Fit *b) {
   return false;
 }
 
-// A better integer is worth any gain, since its last digit is reported as if it were exact.
+// A change of an integer is accepted for any gain, since its last digit is reported as if it were exact.
 bool search_finish(Objective *objective, Fit *fit, bool *finished, GError **error) {
   for (int round = 0;; round++) {
     Fit trial = *fit;
@@ -166,10 +166,10 @@ bool search_finish(Objective *objective, Fit *fit, bool *finished, GError **erro
     if (!escape_once(objective, &trial, FINAL_PRECISION, error)) return false;
     const double gain = (fit->loss - trial.loss) / objective_noise(objective, &trial);
     *finished = !(gain > CLEAR_GAIN);
-    const bool pays = !*finished || (integers_differ(fit, &trial) && gain > FINAL_PRECISION);
-    if (!pays || round == FINISH_ROUNDS || objective->allowance <= 0) return true;
+    const bool is_worth_adding = !*finished || (integers_differ(fit, &trial) && gain > FINAL_PRECISION);
+    if (!is_worth_adding || round == FINISH_ROUNDS || objective->step_budget <= 0) return true;
     bool moved = false;
-    if (!anchor_move_if_better(objective, fit, &trial, &moved, error)) return false;
+    if (!correction_move_if_better(objective, fit, &trial, &moved, error)) return false;
     *finished = !moved;
     if (*finished) return true;
   }

@@ -1,10 +1,11 @@
-#include "analysis/calibrate/bound.h"
+#include "analysis/calibrate/active_bound.h"
 
-#include "analysis/calibrate/linear.h"
+#include "analysis/calibrate/linear_model.h"
 
 #include <math.h>
 
-// Three standard errors, since noise alone leaves every other cost that is truly 0 pressing on its bound.
+// The threshold is three standard errors, since noise alone gives half of the costs that are truly 0 a best fit below
+// their bound.
 static const double CLEAR_GAIN = 9;
 
 // An integer's range also ends where rows stop running, as when a cost would be negative.
@@ -56,11 +57,11 @@ static bool gains_beyond(Objective *objective, const Fit *fit, int position, int
   const double within = linear_solve(&linear, fit, &limits, noise, moves);
   (direction > 0 ? limits.upper : limits.lower)[variable] = direction * ceil(fabs(unknown->value) + unknown->scale);
   const double beyond = linear_solve(&linear, fit, &limits, noise, moves);
-  // The scatter at the bound includes the very misfit that is in question.
+  // The noise is estimated beyond the bound, since the scatter at the bound includes the misfit that is being tested.
   return within - beyond > CLEAR_GAIN * residuals_noise(objective, fit, linear_residuals(&linear, moves));
 }
 
-int bound_pressure(Objective *objective, const Fit *fit, int position) {
+int active_bound_direction(Objective *objective, const Fit *fit, int position) {
   if (fit->unknowns[position].held) return 0;
   for (int direction = -1; direction <= 1; direction += 2)
     if (is_at_end(objective, fit, position, direction) && gains_beyond(objective, fit, position, direction))
