@@ -7,28 +7,28 @@
 
 #include <stdlib.h>
 
-// A loop as it moves one index: `count` copies of a stretch, each `shift` further on.
+// How a loop moves one index: it makes `count` copies of the index's range, each `shift` further on.
 typedef struct {
   int loop;
   int64_t shift, count;
-} Sweep;
+} IndexMove;
 
 // Lists the loops that move the index, by rising shift. With `tile`, they move it a tile at a time.
-static int list_sweeps(const Kernel *kernel, const Index *index, const int64_t *tile, Sweep *sweeps) {
+static int list_moves(const Kernel *kernel, const Index *index, const int64_t *tile, IndexMove *moves) {
   int count = 0;
   for (int loop = 0; loop < kernel->loop_count; loop++) {
     const int64_t size = tile == NULL ? 1 : tile[loop], trips = kernel->loops[loop].trips;
     if (index->low.per_loop[loop] == 0 || size >= trips) continue;
-    const Sweep sweep = {loop, llabs(index->low.per_loop[loop]) * size, count_divide_up(trips, size)};
+    const IndexMove sweep = {loop, llabs(index->low.per_loop[loop]) * size, count_divide_up(trips, size)};
     int place = count++;
-    for (; place > 0 && sweeps[place - 1].shift > sweep.shift; place--) sweeps[place] = sweeps[place - 1];
-    sweeps[place] = sweep;
+    for (; place > 0 && moves[place - 1].shift > sweep.shift; place--) moves[place] = moves[place - 1];
+    moves[place] = sweep;
   }
   return count;
 }
 
 // The length of the index's range over a tile of the given sizes.
-static int64_t stretch(const Kernel *kernel, const Index *index, const int64_t *size) {
+static int64_t span(const Kernel *kernel, const Index *index, const int64_t *size) {
   int64_t length = index->high.constant - index->low.constant + 1;
   for (int loop = 0; loop < kernel->loop_count; loop++) {
     const int64_t low = index->low.per_loop[loop], high = index->high.per_loop[loop];
@@ -38,12 +38,12 @@ static int64_t stretch(const Kernel *kernel, const Index *index, const int64_t *
 }
 
 // The same, summed over all tiles of the `cut` loops.
-static int64_t summed_stretch(const Kernel *kernel, const Index *index, const Sweep *cut, int count, int64_t *size) {
-  if (count == 0) return stretch(kernel, index, size);
+static int64_t summed_span(const Kernel *kernel, const Index *index, const IndexMove *cut, int count, int64_t *size) {
+  if (count == 0) return span(kernel, index, size);
   const int64_t full = size[cut->loop];
-  const int64_t most = count_multiply(summed_stretch(kernel, index, cut + 1, count - 1, size), cut->count - 1);
+  const int64_t most = count_multiply(summed_span(kernel, index, cut + 1, count - 1, size), cut->count - 1);
   size[cut->loop] = kernel->loops[cut->loop].trips - full * (cut->count - 1);
-  const int64_t last = summed_stretch(kernel, index, cut + 1, count - 1, size);
+  const int64_t last = summed_span(kernel, index, cut + 1, count - 1, size);
   size[cut->loop] = full;
   return count_add(most, last);
 }
@@ -75,10 +75,10 @@ bool coverage_may_leave_gaps(const Kernel *kernel, const Array *array) {
   bool used[MAX_LOOPS] = {false};
   for (int dimension = 0; dimension < array->dimensions; dimension++) {
     const Index *index = &array->index[dimension];
-    Sweep sweeps[MAX_LOOPS];
-    const int count = list_sweeps(kernel, index, NULL, sweeps);
+    IndexMove moves[MAX_LOOPS];
+    const int count = list_moves(kernel, index, NULL, moves);
     int64_t covered = index->high.constant - index->low.constant + 1;
-    for (const Sweep *sweep = sweeps; sweep < sweeps + count; sweep++) {
+    for (const IndexMove *sweep = moves; sweep < moves + count; sweep++) {
       if (used[sweep->loop] || sweep->shift > covered) return true;
       used[sweep->loop] = true;
       covered += sweep->shift * (sweep->count - 1);
@@ -99,9 +99,9 @@ int coverage_overlapping_loop(const Plan *plan, int a) {
   copy_tile(plan->scenario, size);
   for (int loop = 0; loop < kernel->loop_count; loop++) trips[loop] = kernel->loops[loop].trips;
   for (const Index *index = array->index; index < array->index + array->dimensions; index++) {
-    Sweep cut[MAX_LOOPS];
-    const int count = list_sweeps(kernel, index, size, cut);
-    if (count > 0 && summed_stretch(kernel, index, cut, count, size) > stretch(kernel, index, trips)) return cut->loop;
+    IndexMove cut[MAX_LOOPS];
+    const int count = list_moves(kernel, index, size, cut);
+    if (count > 0 && summed_span(kernel, index, cut, count, size) > span(kernel, index, trips)) return cut->loop;
   }
   return -1;
 }
@@ -148,13 +148,13 @@ static int64_t bytes_in_grid(const Plan *plan, int a) {
     const Index *index = &array->index[dimension];
     int64_t size[MAX_LOOPS];
     copy_tile(plan->scenario, size);
-    Sweep cut[MAX_LOOPS];
-    const int count = list_sweeps(kernel, index, size, cut);
-    // Boxes that touch merge into one stretch; the remaining loops lay copies of it apart.
+    IndexMove cut[MAX_LOOPS];
+    const int count = list_moves(kernel, index, size, cut);
+    // Boxes that touch merge into one span; the remaining loops lay copies of it apart.
     int merged = 0;
-    for (; merged < count && cut[merged].shift <= stretch(kernel, index, size); merged++)
+    for (; merged < count && cut[merged].shift <= span(kernel, index, size); merged++)
       size[cut[merged].loop] = kernel->loops[cut[merged].loop].trips;
-    const int64_t covered = summed_stretch(kernel, index, cut + merged, count - merged, size);
+    const int64_t covered = summed_span(kernel, index, cut + merged, count - merged, size);
     bytes *= MIN(covered, region.extent[dimension]);
   }
   return bytes;

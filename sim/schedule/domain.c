@@ -27,81 +27,82 @@ typedef struct {
   const Clip *output; // once the block lies within an output tile that is not whole
   int64_t steps, tiles;
   bool too_complex;
-} Survey;
+} Enumeration;
 
 static const Run *run_at(const Domain *domain, unsigned number) { return &g_array_index(domain->runs, Run, number); }
 
-static void include_boxes(Survey *survey, int64_t length, const Clip *clip) {
-  const Kernel *kernel = &survey->plan->scenario->kernel;
-  Domain *domain = survey->domain;
+static void include_boxes(Enumeration *enumeration, int64_t length, const Clip *clip) {
+  const Kernel *kernel = &enumeration->plan->scenario->kernel;
+  Domain *domain = enumeration->domain;
   for (int a = 0; a < kernel->array_count; a++) {
     const Array *array = &kernel->arrays[a];
     Box box;
-    box_of_clipped(kernel, a, &survey->block, clip, &box);
-    if (survey->steps == 0) domain->boxes[a] = box;
-    const bool moves_within = length > 1 && !survey->plan->arrays[a].constant;
+    box_of_clipped(kernel, a, &enumeration->block, clip, &box);
+    if (enumeration->steps == 0) domain->boxes[a] = box;
+    const bool moves_within = length > 1 && !enumeration->plan->arrays[a].constant;
     domain->varies[a] = domain->varies[a] || moves_within || !box_equal(array, &box, &domain->boxes[a]);
     box_join(array, &domain->boxes[a], &box);
   }
 }
 
-static void add_run(Survey *survey, int64_t cell, int64_t length, const Clip *clip) {
-  include_boxes(survey, length, clip);
-  GArray *runs = survey->domain->runs;
-  const Run *last = runs->len > 0 ? run_at(survey->domain, runs->len - 1) : NULL;
-  const bool continues = last != NULL && clip == NULL && last->clip == NULL && last->output == survey->output &&
-                         last->cell + survey->steps - last->position == cell &&
-                         (survey->output == NULL || last->tile == survey->tiles);
-  if (!continues) g_array_append_vals(runs, &(Run){survey->steps, survey->tiles, cell, clip, survey->output}, 1);
-  survey->too_complex = survey->too_complex || runs->len > MOST_RUNS;
-  survey->steps += length;
-  if (survey->output == NULL) survey->tiles += length / survey->domain->cells_per_tile;
+static void add_run(Enumeration *enumeration, int64_t cell, int64_t length, const Clip *clip) {
+  include_boxes(enumeration, length, clip);
+  GArray *runs = enumeration->domain->runs;
+  const Run *last = runs->len > 0 ? run_at(enumeration->domain, runs->len - 1) : NULL;
+  const bool continues = last != NULL && clip == NULL && last->clip == NULL && last->output == enumeration->output &&
+                         last->cell + enumeration->steps - last->position == cell &&
+                         (enumeration->output == NULL || last->tile == enumeration->tiles);
+  if (!continues)
+    g_array_append_vals(runs, &(Run){enumeration->steps, enumeration->tiles, cell, clip, enumeration->output}, 1);
+  enumeration->too_complex = enumeration->too_complex || runs->len > MOST_RUNS;
+  enumeration->steps += length;
+  if (enumeration->output == NULL) enumeration->tiles += length / enumeration->domain->cells_per_tile;
 }
 
 // NULL if the block has no iteration.
-static const Clip *clip_block(Survey *survey) {
-  const Clip *clip = clipper_clip(survey->domain->clipper, &survey->block);
-  survey->too_complex = survey->too_complex || clip == NULL;
+static const Clip *clip_block(Enumeration *enumeration) {
+  const Clip *clip = clipper_clip(enumeration->domain->clipper, &enumeration->block);
+  enumeration->too_complex = enumeration->too_complex || clip == NULL;
   return clip != NULL && clip->iterations > 0 ? clip : NULL;
 }
 
-static void survey_digits(Survey *survey, int level, int64_t cell, int64_t first, int64_t end);
+static void enumerate_digits(Enumeration *enumeration, int level, int64_t cell, int64_t first, int64_t end);
 
 // The block has one digit in each level before this one, and is not inside the domain.
-static void survey_level(Survey *survey, int level, int64_t cell) {
-  const Plan *plan = survey->plan;
+static void enumerate_level(Enumeration *enumeration, int level, int64_t cell) {
+  const Plan *plan = enumeration->plan;
   const bool is_output_tile = level == plan->output_levels;
-  if (is_output_tile && (survey->output = clip_block(survey)) == NULL) return;
+  if (is_output_tile && (enumeration->output = clip_block(enumeration)) == NULL) return;
   if (level < plan->level_count) {
     const int loop = plan->levels[level].loop;
-    survey_digits(survey, level, cell, 0, plan->levels[level].count);
-    survey->block.first[loop] = 0;
-    survey->block.size[loop] = plan->scenario->kernel.loops[loop].trips;
+    enumerate_digits(enumeration, level, cell, 0, plan->levels[level].count);
+    enumeration->block.first[loop] = 0;
+    enumeration->block.size[loop] = plan->scenario->kernel.loops[loop].trips;
   } else {
-    const Clip *clip = clip_block(survey);
-    if (clip != NULL) add_run(survey, cell, 1, clip);
+    const Clip *clip = clip_block(enumeration);
+    if (clip != NULL) add_run(enumeration, cell, 1, clip);
   }
   if (!is_output_tile) return;
-  survey->tiles++;
-  survey->output = NULL;
+  enumeration->tiles++;
+  enumeration->output = NULL;
 }
 
 // Halves a range of digits until each part is inside the domain, outside it, or a single digit.
-static void survey_digits(Survey *survey, int level, int64_t cell, int64_t first, int64_t end) {
-  if (survey->too_complex) return;
-  const Scenario *scenario = survey->plan->scenario;
-  const Level *cut = &survey->plan->levels[level];
+static void enumerate_digits(Enumeration *enumeration, int level, int64_t cell, int64_t first, int64_t end) {
+  if (enumeration->too_complex) return;
+  const Scenario *scenario = enumeration->plan->scenario;
+  const Level *cut = &enumeration->plan->levels[level];
   const int64_t size = scenario->schedule.tile[cut->loop], trips = scenario->kernel.loops[cut->loop].trips;
-  survey->block.first[cut->loop] = first * size;
-  survey->block.size[cut->loop] = (end == cut->count ? trips : end * size) - first * size;
-  const Side side = clip_side(&scenario->kernel, &survey->block);
+  enumeration->block.first[cut->loop] = first * size;
+  enumeration->block.size[cut->loop] = (end == cut->count ? trips : end * size) - first * size;
+  const Side side = clip_side(&scenario->kernel, &enumeration->block);
   if (side == SIDE_INSIDE) {
-    add_run(survey, cell + first * cut->span, (end - first) * cut->span, NULL);
+    add_run(enumeration, cell + first * cut->span, (end - first) * cut->span, NULL);
   } else if (side == SIDE_ACROSS && end - first == 1) {
-    survey_level(survey, level + 1, cell + first * cut->span);
+    enumerate_level(enumeration, level + 1, cell + first * cut->span);
   } else if (side == SIDE_ACROSS) {
-    survey_digits(survey, level, cell, first, first + (end - first) / 2);
-    survey_digits(survey, level, cell, first + (end - first) / 2, end);
+    enumerate_digits(enumeration, level, cell, first, first + (end - first) / 2);
+    enumerate_digits(enumeration, level, cell, first + (end - first) / 2, end);
   }
 }
 
@@ -111,17 +112,17 @@ bool domain_attach(Plan *plan, GError **error) {
   domain->clipper = clipper_new(kernel);
   domain->runs = g_array_new(FALSE, FALSE, sizeof(Run));
   domain->cells_per_tile = plan->steps_per_tile;
-  Survey survey = {.plan = plan, .domain = domain, .block = tile_of_nest(kernel)};
-  survey_level(&survey, 0, 0);
-  if (survey.too_complex)
+  Enumeration enumeration = {.plan = plan, .domain = domain, .block = tile_of_nest(kernel)};
+  enumerate_level(&enumeration, 0, 0);
+  if (enumeration.too_complex)
     return error_set(
         error, ERROR_INPUT,
         "kernel.loops: the domain's boundary crosses too many tiles, or too many rows of them, to be planned");
-  if (survey.steps == 0) return error_set(error, ERROR_INPUT, "kernel.loops: the bounds leave no iteration");
-  g_array_append_vals(domain->runs, &(Run){.position = survey.steps, .tile = survey.tiles}, 1);
-  plan->steps = survey.steps;
-  plan->tiles = survey.tiles;
-  plan->steps_per_tile = count_divide_up(survey.steps, survey.tiles);
+  if (enumeration.steps == 0) return error_set(error, ERROR_INPUT, "kernel.loops: the bounds leave no iteration");
+  g_array_append_vals(domain->runs, &(Run){.position = enumeration.steps, .tile = enumeration.tiles}, 1);
+  plan->steps = enumeration.steps;
+  plan->tiles = enumeration.tiles;
+  plan->steps_per_tile = count_divide_up(enumeration.steps, enumeration.tiles);
   return true;
 }
 

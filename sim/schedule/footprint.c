@@ -22,7 +22,8 @@ bool footprint_tile(const Plan *plan, const int64_t *at, Tile *tile, GError **er
          error_set(error, ERROR_INPUT, "the loops' bounds leave no iteration in that tile");
 }
 
-// isl counts row by row, so a set that is simply its box is spared that. Negative if isl gave up.
+// isl counts row by row, which is slow, so a set that fills its box is counted directly. The result is negative if isl
+// gave up.
 static int64_t count_points(isl_set *set, const Footprint *footprint) {
   if (polyhedra_fills(set, &footprint->box) == isl_bool_true) return footprint->box_elements;
   isl_val *count = isl_set_count_val(set);

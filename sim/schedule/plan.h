@@ -128,7 +128,7 @@ typedef struct {
   unsigned shape; // bit l: the tile is the ragged last one of level l
 } StepRun;
 
-// The run that starts at the share's step number `index`. It may reach past the share's end.
+// The run of equal steps that starts at the share's step number `index`. It may reach past the share's end.
 StepRun plan_step_run(const Plan *plan, const Share *share, int64_t index);
 
 // Whether the level's last tile is unlike its others: it is ragged, or may end a reduction.

@@ -39,7 +39,7 @@ static bool move_together(const Grouping *grouping, int r, int other) {
   return true;
 }
 
-// A put is priced by its bytes alone, so that it does not grow over elements that its tile leaves alone.
+// A put is priced by its bytes alone, so that its box does not grow to cover elements that the tile does not write.
 static double price_of(const Grouping *grouping, const Box *box) {
   if (grouping->array->direction == DIRECTION_PUT) return (double)box_bytes(grouping->array, box);
   const Platform *platform = &grouping->scenario->platform;

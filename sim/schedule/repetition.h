@@ -11,7 +11,7 @@ typedef struct {
 
 Routine repetition_routine(const Plan *plan, const Share *share);
 
-// Whether a step can tell where it stands within the level. If not, the level needs no period of its own.
+// Whether a step depends on its position within the level. If not, the level needs no period of its own.
 bool repetition_notices(const Plan *plan, int level);
 
 // An index below which the share's steps, from index `from` on, equal those `period` steps earlier or later.

@@ -8,7 +8,7 @@
 
 enum { MOST_COMPARED_TILES = 1 << 20 };
 
-// What the stretches of one box add up to.
+// What the ranges of one box add up to.
 typedef struct {
   const Scenario *scenario;
   const Array *array;
@@ -39,7 +39,7 @@ static void add_runs(Sum *sum, int64_t first, int64_t end) {
   }
 }
 
-static void add_stretch(Sum *sum, int64_t first, int64_t end) {
+static void add_range(Sum *sum, int64_t first, int64_t end) {
   const Dma *dma = &sum->scenario->platform.dma;
   const Encoding encoding = sum->scenario->schedule.encoding;
   const int64_t pairs = marks_overlapping(sum->marks, MARK_PAIR, first, end);
@@ -57,7 +57,7 @@ static void add_stretch(Sum *sum, int64_t first, int64_t end) {
   }
 }
 
-// `whole` is the first dimension from which on the box is one stretch of the array.
+// `whole` is the first dimension from which on the box is one range of the array.
 static void add_box(Sum *sum, const int64_t *extent, const Box *box, int dimension, int whole, int64_t outer) {
   const int64_t first = outer * extent[dimension] + box->low[dimension];
   if (dimension < whole) {
@@ -66,7 +66,7 @@ static void add_box(Sum *sum, const int64_t *extent, const Box *box, int dimensi
   }
   int64_t inner = 1;
   for (int later = dimension + 1; later < sum->array->dimensions; later++) inner *= extent[later];
-  add_stretch(sum, first * inner, (first + box->extent[dimension]) * inner);
+  add_range(sum, first * inner, (first + box->extent[dimension]) * inner);
 }
 
 static Sum sum_box(const Plan *plan, int a, Box box) {
@@ -78,7 +78,7 @@ static Sum sum_box(const Plan *plan, int a, Box box) {
   box_of_tile(kernel, array, &nest, &all);
   for (int dimension = 0; dimension < array->dimensions; dimension++) box.low[dimension] -= all.low[dimension];
   int whole = array->dimensions - 1;
-  // A redistribution's rows may end in empty places, which a stretch may not cross.
+  // A redistribution's rows may end in empty places, which a range may not cross.
   while (whole > 0 && box.extent[whole] == extent[whole] && !kernel->redistribution) whole--;
   Sum sum = {.scenario = plan->scenario, .array = array, .marks = route_marks(array->route)};
   add_box(&sum, extent, &box, 0, whole, 0);
@@ -151,7 +151,7 @@ static bool array_is_uniform(const Plan *plan, int a) {
   return plan->steps <= MOST_COMPARED_TILES && tiles_alike(plan, a, 0, &tile, &model);
 }
 
-static bool blame(const Kernel *kernel, const Array *array, GError **error) {
+static bool prefix_with_key(const Kernel *kernel, const Array *array, GError **error) {
   if (kernel->redistribution != NULL)
     g_prefix_error(error, "kernel.redistribution.size: ");
   else
@@ -167,7 +167,7 @@ bool routed_prepare(Plan *plan, GError **error) {
     const Array *array = &kernel->arrays[a];
     if (array->route == NULL) continue;
     if (!array->is_relation && !route_check(array->route, plan->arrays[a].bytes / array->element, error))
-      return blame(kernel, array, error);
+      return prefix_with_key(kernel, array, error);
     plan->arrays[a].buffer_bytes = 0; // counting the traffic finds it
     plan->uniform = plan->uniform && array_is_uniform(plan, a);
   }

@@ -14,13 +14,13 @@ typedef struct {
   const Clip *clip; // NULL: all of the tile
 } Work;
 
-// All that decides a step.
+// Everything that determines a step.
 typedef struct {
   Digits digits;
   Work work, before, output;
   bool follows; // some step comes before it, which is then `before`
   bool begins_tile, ends_tile;
-} Situation;
+} StepContext;
 
 void digits_of(const Plan *plan, int64_t cell, Digits *digits) {
   for (int level = 0; level < plan->level_count; level++) {
@@ -48,7 +48,7 @@ static void place_work(const Plan *plan, const Digits *digits, int levels, const
 }
 
 // Fills in the rest from the digits.
-static void situate_on_grid(const Plan *plan, Situation *at) {
+static void locate_on_grid(const Plan *plan, StepContext *at) {
   Digits before;
   at->follows = false;
   at->begins_tile = at->ends_tile = true;
@@ -65,7 +65,7 @@ static void situate_on_grid(const Plan *plan, Situation *at) {
   place_work(plan, &at->digits, plan->output_levels, NULL, &at->output);
 }
 
-static void situate_in_domain(const Plan *plan, int64_t position, Situation *at) {
+static void locate_in_domain(const Plan *plan, int64_t position, StepContext *at) {
   const Site before = domain_site(plan->domain, MAX(position - 1, 0)), site = domain_site(plan->domain, position);
   at->digits = (Digits){0};
   digits_of(plan, before.cell, &at->digits);
@@ -78,24 +78,24 @@ static void situate_in_domain(const Plan *plan, int64_t position, Situation *at)
   at->ends_tile = site.ends_tile;
 }
 
-static void situate(const Plan *plan, int64_t position, Situation *at) {
+static void locate(const Plan *plan, int64_t position, StepContext *at) {
   if (plan->domain != NULL) {
-    situate_in_domain(plan, position, at);
+    locate_in_domain(plan, position, at);
     return;
   }
   digits_of(plan, position, &at->digits);
-  situate_on_grid(plan, at);
+  locate_on_grid(plan, at);
 }
 
 void plan_tile(const Plan *plan, int64_t position, Tile *tile) {
-  Situation at;
-  situate(plan, position, &at);
+  StepContext at;
+  locate(plan, position, &at);
   *tile = at.work.tile;
 }
 
 void plan_box(const Plan *plan, int64_t position, int a, Box *box) {
-  Situation at;
-  situate(plan, position, &at);
+  StepContext at;
+  locate(plan, position, &at);
   box_of_clipped(&plan->scenario->kernel, a, &at.work.tile, at.work.clip, box);
 }
 
@@ -144,7 +144,7 @@ static void move_array(const Plan *plan, int a, const Work *work, const Work *be
   step->moved[a] = box_transfer(array, plan->arrays[a].extent, &box, scenario->platform.dma.alignment);
 }
 
-static void fill_step(const Plan *plan, const Situation *at, bool opens_share, Step *step) {
+static void fill_step(const Plan *plan, const StepContext *at, bool opens_share, Step *step) {
   const Kernel *kernel = &plan->scenario->kernel;
   const bool follows = at->follows && (!opens_share || plan->scenario->schedule.sharing == SHARING_EXCHANGE);
   step->iterations = 1;
@@ -206,9 +206,9 @@ static const Step *find_kept(const Plan *plan, uint32_t kind) {
 }
 
 static void make_on_grid(const Plan *plan, const Digits *digits, bool opens_share, Step *step) {
-  Situation at;
+  StepContext at;
   at.digits = *digits;
-  situate_on_grid(plan, &at);
+  locate_on_grid(plan, &at);
   fill_step(plan, &at, opens_share, step);
 }
 
@@ -239,13 +239,13 @@ void step_on_grid(const Plan *plan, const Digits *digits, bool opens_share, int6
 
 void plan_step(const Plan *plan, const Share *share, int64_t index, Step *step) {
   const int64_t position = share->first + index * share->stride;
-  Situation at;
+  StepContext at;
   if (plan->domain == NULL) {
     digits_of(plan, position, &at.digits);
     step_on_grid(plan, &at.digits, index == 0, share->team, step);
     return;
   }
-  situate_in_domain(plan, position, &at);
+  locate_in_domain(plan, position, &at);
   fill_step(plan, &at, index == 0, step);
   time_step(plan, &at.digits, share->team, step);
 }

@@ -43,7 +43,8 @@ static void count_step(const Step *step, int64_t count, void *context) {
   }
 }
 
-// The tally takes every step to follow the one before, but a worker's first step finds its scratchpad empty.
+// plan_tally assumes that every step follows the one before it, but a worker's first step finds its scratchpad empty.
+// So those steps are counted again.
 static void count_first_steps(Counter *counter) {
   const Plan *plan = counter->plan;
   for (int64_t worker = 1; worker < plan->workers; worker++) {

@@ -59,7 +59,7 @@ static void label_rows(const Figure *figure) {
                   frame_status(frame, row) == ROW_INFEASIBLE ? "infeasible" : "error", (int)row);
     if (row % (1 + (frame->rows - 1) / MOST_LABELS) != 0) continue;
     g_autofree char *label = frame_describe(fields, row);
-    // A path says most at its end.
+    // A long label is cut at its start, since the end of a path is its most useful part.
     const glong excess = g_utf8_strlen(label, -1) - LONGEST_LABEL;
     g_autofree char *shown =
         excess > 0 ? g_strconcat("...", g_utf8_offset_to_pointer(label, excess), NULL) : g_strdup(label);
@@ -83,7 +83,7 @@ bool figure_bars(const Figure *figure, bool broken_down, GError **error) {
   for (guint row = 0; row < frame->rows; row++) scale_add(&lengths, ends[row]);
   if (!broken_down && figure->predicted != NULL) draw_predictions(figure, &lengths);
   if (figure->script->layer_count == 0) script_key_entry(figure->script, "points pointsize 0", "all are 0");
-  Scale scale = scale_settle(lengths, false);
+  Scale scale = scale_finish(lengths, false);
   if (lengths.least == 0) scale.least = 0;
   g_autofree char *label =
       broken_down ? g_strdup("time of the last core to finish (cycles)") : field_label(figure->value);

@@ -200,7 +200,8 @@ static bool read_rows(Frame *frame, CsvReader *reader, const GArray *sources, co
                                       filters->len > 0 ? "no row matches --where" : "there is no row to plot");
 }
 
-// A command's own name for its rows says most, then a key, and last a column that was only copied.
+// Ranks the columns as labels: a command's own name for its rows is best, then a key, and last a column that was only
+// copied.
 static int rank_of(const Field *field) {
   if (names_rows(field)) return 0;
   return strchr(field->name, '.') != NULL ? 1 : 2;

@@ -57,7 +57,7 @@ static void fill_cells(Map *map, const Field *x, const Field *y) {
     if (value_at(map, cell) < values.least) map->best = cell;
     scale_add(&values, value_at(map, cell));
   }
-  map->colours = scale_settle(values, map->figure->request->log != LOG_NONE && values.most > 4 * values.least);
+  map->colours = scale_finish(values, map->figure->request->log != LOG_NONE && values.most > 4 * values.least);
 }
 
 static void draw_cells(const Map *map) {

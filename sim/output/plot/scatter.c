@@ -4,14 +4,14 @@
 
 enum { MOST_COLOURS = 6 };
 
-// Draws the rows' spots, series by series.
-static void draw_spots(const Figure *figure, const Series *series, const Spot *spots, const Scale scales[2]) {
+// Draws the rows' points, series by series.
+static void draw_points(const Figure *figure, const Series *series, const DataPoint *points, const Scale scales[2]) {
   for (guint number = 0; number < series->count; number++) {
-    g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(Spot));
+    g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(DataPoint));
     for (guint row = 0; row < figure->frame->rows; row++)
-      if (series->of_row[row] == number) g_array_append_val(own, spots[row]);
+      if (series->of_row[row] == number) g_array_append_val(own, points[row]);
     g_autofree char *name = series_name(series, number), *mark = series_mark(number);
-    script_spots(figure->script, own, scales, "with points %s title %q", mark, name);
+    script_points(figure->script, own, scales, "with points %s title %q", mark, name);
   }
 }
 
@@ -30,18 +30,19 @@ bool figure_measured(const Figure *figure, GError **error) {
                      figure->value->name);
   g_auto(Series) series;
   if (!series_init(&series, figure, measured, MOST_COLOURS, error)) return false;
-  g_autofree Spot *spots = g_new(Spot, frame->rows);
+  g_autofree DataPoint *points = g_new(DataPoint, frame->rows);
   Scale both = SCALE_EMPTY;
   double errors = 0, count = 0;
   for (guint row = 0; row < frame->rows; row++) {
-    const Spot spot = spots[row] = (Spot){field_number(measured, row), figure_number(figure, figure->value, row)};
-    if (!isfinite(spot.y / spot.x)) continue;
-    scale_add(&both, spot.x);
-    scale_add(&both, spot.y);
-    errors += fabs(spot.y / spot.x - 1);
+    const DataPoint point = points[row] =
+        (DataPoint){field_number(measured, row), figure_number(figure, figure->value, row)};
+    if (!isfinite(point.y / point.x)) continue;
+    scale_add(&both, point.x);
+    scale_add(&both, point.y);
+    errors += fabs(point.y / point.x - 1);
     count++;
   }
-  both = scale_settle(both, figure_wants_log(figure, LOG_XY, both.most > 8 * both.least));
+  both = scale_finish(both, figure_wants_log(figure, LOG_XY, both.most > 8 * both.least));
   g_autofree char *x_label = field_label(measured), *y_label = field_label(figure->value);
   script_axis(figure->script, "x", x_label, both);
   script_axis(figure->script, "y", y_label, both);
@@ -51,7 +52,7 @@ bool figure_measured(const Figure *figure, GError **error) {
   draw_diagonal(figure, both, 1, "", "equal");
   draw_diagonal(figure, both, 1.1, "dashtype 3", "10% off");
   draw_diagonal(figure, both, 0.9, "dashtype 3", "");
-  draw_spots(figure, &series, spots, (Scale[]){both, both});
+  draw_points(figure, &series, points, (Scale[]){both, both});
   return true;
 }
 
@@ -66,31 +67,31 @@ static double peak(const Figure *figure, const char *column, guint row) {
 }
 
 static void draw_roof(const Figure *figure, Roof roof, const char *style, const Scale scales[2]) {
-  g_autoptr(GArray) corners = g_array_new(FALSE, FALSE, sizeof(Spot));
+  g_autoptr(GArray) corners = g_array_new(FALSE, FALSE, sizeof(DataPoint));
   const double places[] = {scales[0].least, fmin(fmax(roof.height / roof.slope, scales[0].least), scales[0].most),
                            scales[0].most};
   for (size_t p = 0; p < G_N_ELEMENTS(places); p++)
-    g_array_append_vals(corners, &(Spot){places[p], fmin(roof.height, roof.slope * places[p])}, 1);
-  script_spots(figure->script, corners, scales, "with lines %s notitle", style);
+    g_array_append_vals(corners, &(DataPoint){places[p], fmin(roof.height, roof.slope * places[p])}, 1);
+  script_points(figure->script, corners, scales, "with lines %s notitle", style);
 }
 
-// Fills in a spot for each row, and for each series the highest roof of its rows.
-static void place_rows(const Figure *figure, const Series *series, Spot *spots, Roof *roofs, Scale scales[2]) {
+// Fills in a point for each row, and for each series the highest roof of its rows.
+static void place_rows(const Figure *figure, const Series *series, DataPoint *points, Roof *roofs, Scale scales[2]) {
   const Frame *frame = figure->frame;
   const Field *iterations = frame_find(frame, "iterations");
   const Field *read = frame_find(frame, "read_bytes"), *written = frame_find(frame, "written_bytes");
   for (guint row = 0; row < frame->rows; row++) {
     const double work = figure_number(figure, iterations, row);
     const double bytes = fmax(figure_number(figure, read, row), figure_number(figure, written, row));
-    spots[row] = (Spot){work / bytes, work / figure_number(figure, figure->value, row)};
-    if (!isfinite(spots[row].x * spots[row].y)) continue;
+    points[row] = (DataPoint){work / bytes, work / figure_number(figure, figure->value, row)};
+    if (!isfinite(points[row].x * points[row].y)) continue;
     Roof *roof = &roofs[series->of_row[row]];
     roof->height = fmax(roof->height, peak(figure, "peak_iterations_per_cycle", row));
     roof->slope = fmax(roof->slope, peak(figure, "peak_bytes_per_cycle", row));
-    scale_add(&scales[0], spots[row].x / 2);
-    scale_add(&scales[0], spots[row].x * 2);
-    scale_add(&scales[1], spots[row].y);
-    scale_add(&scales[1], fmin(roof->height, roof->slope * spots[row].x * 2) * 1.2);
+    scale_add(&scales[0], points[row].x / 2);
+    scale_add(&scales[0], points[row].x * 2);
+    scale_add(&scales[1], points[row].y);
+    scale_add(&scales[1], fmin(roof->height, roof->slope * points[row].x * 2) * 1.2);
   }
   for (const Roof *roof = roofs; roof < roofs + series->count; roof++) {
     if (!(isfinite(roof->height) && isfinite(roof->slope) && roof->slope > 0)) continue;
@@ -110,12 +111,12 @@ bool figure_roofline(const Figure *figure, GError **error) {
         frame->path);
   g_auto(Series) series;
   if (!series_init(&series, figure, NULL, MOST_COLOURS, error)) return false;
-  g_autofree Spot *spots = g_new(Spot, frame->rows);
+  g_autofree DataPoint *points = g_new(DataPoint, frame->rows);
   Roof roofs[MOST_SERIES] = {0};
   Scale scales[2] = {SCALE_EMPTY, SCALE_EMPTY};
-  place_rows(figure, &series, spots, roofs, scales);
-  scales[0] = scale_settle(scales[0], true);
-  scales[1] = scale_settle(scales[1], true);
+  place_rows(figure, &series, points, roofs, scales);
+  scales[0] = scale_finish(scales[0], true);
+  scales[1] = scale_finish(scales[1], true);
   script_axis(figure->script, "x", "intensity (iterations/byte, in the busier direction)", scales[0]);
   script_axis(figure->script, "y", "speed (iterations/cycle)", scales[1]);
   figure_title(figure, "", NULL);
@@ -123,7 +124,7 @@ bool figure_roofline(const Figure *figure, GError **error) {
     g_autofree char *line = series_line(number);
     draw_roof(figure, roofs[number], line, scales);
   }
-  draw_spots(figure, &series, spots, scales);
+  draw_points(figure, &series, points, scales);
   script_key_entry(figure->script, "lines linecolor '" PALETTE_GREY "' linewidth 1.5", "roof: bus, then cores");
   return true;
 }

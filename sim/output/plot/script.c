@@ -120,21 +120,21 @@ static int cell_of(Scale scale, double value) {
   return (int)CLAMP(scale_fraction(scale, value) * THINNING_CELLS, 0, THINNING_CELLS - 1);
 }
 
-void script_spots(Script *script, const GArray *spots, const Scale scales[2], const char *format, ...) {
+void script_points(Script *script, const GArray *points, const Scale scales[2], const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   begin_layer(script, format, arguments);
   va_end(arguments);
   g_autofree bool *taken = g_new0(bool, (size_t)THINNING_CELLS *THINNING_CELLS);
   bool broken = true;
-  for (guint s = 0; s < spots->len; s++) {
-    const Spot spot = g_array_index(spots, Spot, s);
-    const bool drawable = isfinite(scale_fraction(scales[0], spot.x)) && isfinite(scale_fraction(scales[1], spot.y));
+  for (guint s = 0; s < points->len; s++) {
+    const DataPoint point = g_array_index(points, DataPoint, s);
+    const bool drawable = isfinite(scale_fraction(scales[0], point.x)) && isfinite(scale_fraction(scales[1], point.y));
     if (!drawable && !broken) script_line(script, "");
     broken = !drawable;
     if (!drawable) continue;
-    bool *cell = &taken[cell_of(scales[0], spot.x) * THINNING_CELLS + cell_of(scales[1], spot.y)];
-    if (!*cell || spots->len <= THINNING_CELLS) script_line(script, "%g %g", spot.x, spot.y);
+    bool *cell = &taken[cell_of(scales[0], point.x) * THINNING_CELLS + cell_of(scales[1], point.y)];
+    if (!*cell || points->len <= THINNING_CELLS) script_line(script, "%g %g", point.x, point.y);
     *cell = true;
   }
   script_end_layer(script);
@@ -196,7 +196,7 @@ void scale_add(Scale *scale, double value) {
   scale->most = fmax(scale->most, value);
 }
 
-Scale scale_settle(Scale scale, bool logarithmic) {
+Scale scale_finish(Scale scale, bool logarithmic) {
   static const double MARGIN = 0.04;
   if (scale.least > scale.most) return (Scale){0, 1, false};
   scale.logarithmic = logarithmic && scale.least > 0;

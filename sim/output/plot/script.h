@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
   double x, y;
-} Spot;
+} DataPoint;
 
 void script_start(Script *script, Picture picture);
 
@@ -40,8 +40,8 @@ void script_line(Script *script, const char *format, ...);
 void script_begin_layer(Script *script, const char *format, ...);
 void script_end_layer(Script *script);
 
-// A whole layer of Spots, without those that another would hide. A Spot that is not finite breaks a line.
-void script_spots(Script *script, const GArray *spots, const Scale scales[2], const char *format, ...);
+// A whole layer of data points, without those that another would hide. A DataPoint that is not finite breaks a line.
+void script_points(Script *script, const GArray *points, const Scale scales[2], const char *format, ...);
 
 // An entry in the key, with no data.
 void script_key_entry(Script *script, const char *style, const char *title);
@@ -56,7 +56,7 @@ void script_tick(Script *script, const char *axis, const char *text, double posi
 void scale_add(Scale *scale, double value);
 
 // Makes the scale logarithmic if that is wanted and possible, and leaves a margin at each end.
-Scale scale_settle(Scale scale, bool logarithmic);
+Scale scale_finish(Scale scale, bool logarithmic);
 
 // Where a value lies, from 0 at the least to 1 at the most; and the reverse.
 double scale_fraction(Scale scale, double value);

@@ -1,4 +1,4 @@
-// A database takes some 10^8 touches, so the lines lie in one array, linked by their places in it.
+// Building a localmem database makes some 10^8 accesses, so the lines are kept in one array and linked by index.
 #include "schedule/access/cache.h"
 
 #include "base/mix.h"
@@ -7,7 +7,7 @@
 
 enum { MOST_BUCKET_BITS = 18 };
 
-// Place 0 holds no line: it closes the ring of use, and ends a bucket's chain.
+// Index 0 holds no line. It is the sentinel of the circular list in order of use, and it ends each bucket's chain.
 typedef struct {
   int64_t number, note;
   uint32_t older, newer, next_in_bucket;

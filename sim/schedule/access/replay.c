@@ -11,7 +11,7 @@
 typedef struct {
   double events[EVENTS];
   double covered; // the iterations behind them, or the work-items
-} Tally;
+} Counts;
 
 // A source of accesses: a reference to an array, or the copy of an array's box into the scratchpad.
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
   int64_t passes;             // that these take over the banks
   int storing;                // of a copy: the lanes for which `passes` holds
   int64_t partition_bytes[MAX_PARTITIONS];
-  Tally tally, warm_up;
+  Counts counts, warm_up;
 } Source;
 
 typedef struct {
@@ -41,8 +41,8 @@ struct Replay {
   GArray *references, *copies; // of Source
   Cache **caches, *shared_cache;
   int64_t core, work;
-  // Lane groups are numbered as they are replayed. A tile's groups run side by side, in *cohorts* of so many.
-  int64_t group, cohort_start, cohort_size;
+  // Lane groups are numbered as they are replayed. A tile's groups run side by side, in *batches* of so many.
+  int64_t group, batch_start, batch_size;
 };
 
 static Source *source_at(const GArray *sources, guint place) { return &g_array_index(sources, Source, place); }
@@ -82,7 +82,7 @@ Replay *replay_new(const Plan *plan) {
   Replay *replay = g_new0(Replay, 1);
   replay->plan = plan;
   replay->platform = &scenario->platform;
-  replay->cohort_size = replay_tile_groups(plan);
+  replay->batch_size = replay_tile_groups(plan);
   for (int loop = 0; loop < scenario->kernel.loop_count; loop++) {
     Loops *loops = plan->reduces[loop] ? &replay->reductions : &replay->outputs;
     loops->loop[loops->count++] = loop;
@@ -138,20 +138,20 @@ static int64_t partition_of(const Memory *memory, int64_t address) {
   return memory->partitions > 1 ? address / memory->interleave % memory->partitions : 0;
 }
 
-static void start_cohort(Replay *replay) { replay->cohort_start = replay->group + 1; }
+static void start_batch(Replay *replay) { replay->batch_start = replay->group + 1; }
 
 static void start_group(Replay *replay) {
-  if (replay->group + 1 - replay->cohort_start == replay->cohort_size) start_cohort(replay);
+  if (replay->group + 1 - replay->batch_start == replay->batch_size) start_batch(replay);
   replay->group++;
 }
 
 // Returns whether the core's cache has the line, and sets *waits unless the group can use it at once. A line that
-// another group of the cohort has asked for is still on its way, so it is noted with the last group that waited for it.
+// another group of the batch has requested has not arrived yet, so each line stores the last group that waited for it.
 static bool try_own_cache(Replay *replay, int64_t line, bool *waits) {
   Cache *cache = replay->caches[replay->core];
   bool hit = false;
   int64_t *waiter = cache != NULL ? cache_touch(cache, line, &hit) : NULL;
-  if (hit && (*waiter < replay->cohort_start || *waiter == replay->group)) return true;
+  if (hit && (*waiter < replay->batch_start || *waiter == replay->group)) return true;
   if (waiter != NULL) *waiter = replay->group;
   *waits = true;
   return hit;
@@ -166,7 +166,7 @@ static bool try_shared_cache(Replay *replay, int64_t line) {
 static void access_memory(Replay *replay, Source *source, int64_t shift) {
   const Memory *memory = &replay->platform->memory;
   const bool cached = replay->caches[replay->core] != NULL || replay->shared_cache != NULL;
-  double *events = source->tally.events;
+  double *events = source->counts.events;
   Merger merger = {.memory = memory, .addresses = &source->lanes, .shift = shift, .element = source->element};
   bool waits = false;
   int64_t transactions = 0;
@@ -187,8 +187,8 @@ static void access_memory(Replay *replay, Source *source, int64_t shift) {
 static void run_reference(Replay *replay, Source *reference, const int64_t *at) {
   const GArray *offsets = reference->offsets;
   if (reference->on_chip) {
-    reference->tally.events[EVENT_ACCESS] += offsets->len;
-    reference->tally.events[EVENT_PASS] += (double)(reference->passes * offsets->len);
+    reference->counts.events[EVENT_ACCESS] += offsets->len;
+    reference->counts.events[EVENT_PASS] += (double)(reference->passes * offsets->len);
     replay->work += replay->platform->lanes.count;
     return;
   }
@@ -226,7 +226,7 @@ static void run_references(Replay *replay, bool repeating, const int64_t *at, in
     Source *reference = source_at(replay->references, r);
     if (reference->repeats != repeating) continue;
     run_reference(replay, reference, at);
-    reference->tally.covered += items;
+    reference->counts.covered += items;
   }
 }
 
@@ -248,7 +248,7 @@ static void copy_lanes(Replay *replay, Source *copy) {
   if (copy->lanes.count != copy->storing)
     copy->passes = banks_passes_in_line(replay->platform, copy->lanes.count, copy->element);
   copy->storing = copy->lanes.count;
-  copy->tally.events[EVENT_PASS] += (double)copy->passes;
+  copy->counts.events[EVENT_PASS] += (double)copy->passes;
   copy->lanes.count = 0;
 }
 
@@ -258,7 +258,7 @@ typedef struct {
 
 static void copy_round(Replay *replay, Source *copy, const Box *box, Cells corner, Cells covered, int64_t width) {
   int64_t group = 0;
-  start_cohort(replay);
+  start_batch(replay);
   for (int64_t row = 0; row < covered.rows; row++)
     for (int64_t column = 0; column < covered.columns; column++) {
       const int64_t item_group = (row * width + column) / replay->platform->lanes.count;
@@ -269,8 +269,8 @@ static void copy_round(Replay *replay, Source *copy, const Box *box, Cells corne
   copy_lanes(replay, copy);
 }
 
-// The work-items form a block, as wide as the tile's last output loop. They lay it over the box as often as it takes
-// to cover it, and in each round a work-item copies the element beneath it.
+// The work-items form a block as wide as the tile's last output loop. The box is covered with copies of that block, one
+// for each round, and each work-item copies the element at its own position.
 static void copy_box(Replay *replay, Source *copy, const Tile *tile) {
   const Kernel *kernel = &replay->plan->scenario->kernel;
   const Array *array = &kernel->arrays[copy->array];
@@ -284,9 +284,9 @@ static void copy_box(Replay *replay, Source *copy, const Tile *tile) {
     for (int64_t left = 0; left < columns; left += width) {
       copy_round(replay, copy, &box, (Cells){top, left}, (Cells){MIN(height, rows - top), MIN(width, columns - left)},
                  width);
-      copy->tally.events[EVENT_COPY] += (double)count_divide_up(items, replay->platform->lanes.count);
+      copy->counts.events[EVENT_COPY] += (double)count_divide_up(items, replay->platform->lanes.count);
     }
-  copy->tally.covered += (double)(items * (copy->repeats ? tile_extent(&replay->reductions, tile) : 1));
+  copy->counts.covered += (double)(items * (copy->repeats ? tile_extent(&replay->reductions, tile) : 1));
 }
 
 void replay_step(Replay *replay, int64_t core, int64_t position, bool opens, int64_t work_limit) {
@@ -300,7 +300,7 @@ void replay_step(Replay *replay, int64_t core, int64_t position, bool opens, int
   int64_t at[MAX_LOOPS];
   memcpy(at, tile.first, sizeof at);
   bool more = true;
-  start_cohort(replay);
+  start_batch(replay);
   do {
     start_group(replay);
     const int items = fill_lanes(replay, &tile, at, &more);
@@ -321,15 +321,15 @@ void replay_end_wave(Replay *replay) {
       busiest = MAX(busiest, source->partition_bytes[partition]);
       source->partition_bytes[partition] = 0;
     }
-    source->tally.events[EVENT_CROWDED_BYTE] += (double)(busiest * partitions);
+    source->counts.events[EVENT_CROWDED_BYTE] += (double)(busiest * partitions);
   }
 }
 
 void replay_end_warm_up(Replay *replay) {
   Source *source;
   for (guint place = 0; (source = any_source(replay, place)) != NULL; place++) {
-    source->warm_up = source->tally;
-    source->tally = (Tally){0};
+    source->warm_up = source->counts;
+    source->counts = (Counts){0};
   }
 }
 
@@ -345,7 +345,7 @@ void replay_totals(const Replay *replay, EventCounts *totals) {
   *totals = (EventCounts){0};
   const Source *source;
   for (guint place = 0; (source = any_source(replay, place)) != NULL; place++) {
-    const Tally *typical = source->tally.covered > 0 ? &source->tally : &source->warm_up;
+    const Counts *typical = source->counts.covered > 0 ? &source->counts : &source->warm_up;
     const double scale = (whole_extent(replay, source) - source->warm_up.covered) / typical->covered;
     for (int event = 0; event < EVENTS; event++)
       totals->of[source->array][event] += source->warm_up.events[event] + typical->events[event] * scale;

@@ -8,11 +8,11 @@
 #include <string.h>
 
 enum {
-  STRETCHES = 4,
-  WHOLE_WORK = 1 << 18,   // up to this much is replayed whole
-  STRETCH_WORK = 1 << 14, // of a stretch without a cache
-  CACHED_WORK = 1 << 18,  // and with one, so that its cold start weighs little
-  WORK_PER_LINE = 64,     // or this much for each line of the cache, so that it fills
+  WINDOWS = 4,
+  WHOLE_WORK = 1 << 18,  // up to this much is replayed whole
+  WINDOW_WORK = 1 << 14, // of a window without a cache
+  CACHED_WORK = 1 << 18, // and with one, so that its cold start weighs little
+  WORK_PER_LINE = 64,    // or this much for each line of the cache, so that it fills
   MOST_WORK = 1 << 21,
 };
 
@@ -57,19 +57,19 @@ static void run_waves(const Sampler *sampler, int64_t first, int64_t end) {
   }
 }
 
-static void run_stretches(Sampler *sampler) {
+static void run_windows(Sampler *sampler) {
   const Platform *platform = &sampler->plan->scenario->platform;
   const bool cores_interact = platform->cache.shared_size > 0 || platform->memory.partitions > 1;
   const int64_t lines = MAX(platform->cache.size, platform->cache.shared_size) / MAX(1, platform->memory.transaction);
-  const int64_t work = lines == 0 ? STRETCH_WORK : CLAMP(count_multiply(lines, WORK_PER_LINE), CACHED_WORK, MOST_WORK);
-  const int64_t stretches = MIN(STRETCHES, sampler->waves);
+  const int64_t work = lines == 0 ? WINDOW_WORK : CLAMP(count_multiply(lines, WORK_PER_LINE), CACHED_WORK, MOST_WORK);
+  const int64_t windows = MIN(WINDOWS, sampler->waves);
   if (!cores_interact) sampler->cores = 1;
-  for (int64_t stretch = 0; stretch < stretches; stretch++) {
+  for (int64_t window = 0; window < windows; window++) {
     sampler->enough_work = replay_work(sampler->replay) + work;
     sampler->work_limit = replay_work(sampler->replay) + (cores_interact ? MOST_WORK : work);
-    const int64_t spacing = sampler->waves / stretches;
-    run_waves(sampler, stretch * spacing, (stretch + 1) * spacing);
-    if (stretch == 0 && lines > 0) replay_end_warm_up(sampler->replay);
+    const int64_t spacing = sampler->waves / windows;
+    run_waves(sampler, window * spacing, (window + 1) * spacing);
+    if (window == 0 && lines > 0) replay_end_warm_up(sampler->replay);
   }
 }
 
@@ -87,7 +87,7 @@ static Sample *take_sample(const Plan *plan, int64_t resident) {
   if (sample->exact)
     run_waves(&sampler, 0, sampler.waves);
   else
-    run_stretches(&sampler);
+    run_windows(&sampler);
   replay_totals(replay, &sample->counts);
   return sample;
 }

@@ -1,4 +1,4 @@
-// Counts the events of a nest that the lanes run. A small nest is replayed whole, and a large one in a few stretches.
+// Counts the events of a nest that the lanes run. A small nest is replayed whole, and a large one in a few windows.
 #pragma once
 
 #include "schedule/access/replay.h"

@@ -11,5 +11,6 @@ Hazard legality_suspect(const Plan *plan);
 // user's, and the plan is its own or that of its middle tiles.
 bool legality_check(const Scenario *scenario, const Plan *plan, GError **error);
 
-// The same for the cores' plan of one middle tile. That stands for tiles all over the nest, so a suspect is refused.
+// The same for the cores' plan of one middle tile. That plan represents middle tiles at every position in the nest, so
+// even a suspected hazard is refused.
 bool legality_check_inner(const Scenario *scenario, const Plan *plan, GError **error);
