@@ -35,7 +35,7 @@ static bool check_prediction(Trials *trials, Trial *trial, void *context G_GNUC_
 }
 
 bool tune_schedule(Scenario *scenario, const TuneOptions *options, GError **error) {
-  g_autoptr(SampleCache) samples = sample_cache_open();
+  G_GNUC_UNUSED g_autoptr(SampleCache) samples = sample_cache_open();
   g_autoptr(Trials) trials = trials_new(scenario, options, false);
   Trial *winner = search_all(trials);
   if (winner != NULL) winner = search_settle(trials, winner, check_prediction, NULL);

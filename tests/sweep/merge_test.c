@@ -41,9 +41,9 @@ static const char *const RESAVED[] = {
     "BEGIN {OFS = \",\"} {first = $1; $1 = $4; $4 = first} 1",
     "BEGIN {OFS = \",\"} NR > 1 {$2 = sprintf(\"%.4f\", $2); $6 = sprintf(\"%.14E\", $6)} 1",
     // As R's write.csv does: row names, quoted text, and NA for what is missing.
-    "BEGIN {OFS = \",\"} {for (c = 1; c <= NF; c++) $c = $c == \"\" ? \"NA\" : $c ~ /^[a-z]/ ? \"\\\"\" $c \"\\\"\" : "
-    "$c;"
-    "print NR == 1 ? \"\" : NR - 1, $0}",
+    ("BEGIN {OFS = \",\"} {for (c = 1; c <= NF; c++) $c = $c == \"\" ? \"NA\" : $c ~ /^[a-z]/ ? \"\\\"\" $c \"\\\"\" : "
+     "$c;"
+     "print NR == 1 ? \"\" : NR - 1, $0}"),
 };
 
 START_TEST(a_shard_saved_again_gives_the_same_bytes) {

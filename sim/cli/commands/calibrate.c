@@ -84,7 +84,7 @@ static bool write_preset(Objective *objective, const Calibration *calibration, c
 }
 
 static bool run(const Invocation *invocation, GError **error) {
-  g_autoptr(SampleCache) samples = sample_cache_open();
+  G_GNUC_UNUSED g_autoptr(SampleCache) samples = sample_cache_open();
   const char *path = invocation->arguments[0];
   g_auto(GStrv) keys = option_items(fit_texts);
   if (fit_texts != NULL && (keys[0] == NULL || g_strv_contains((const char *const *)keys, "")))

@@ -87,7 +87,7 @@ static bool run_layers(const Invocation *invocation, const GArray *layers, GErro
 }
 
 static bool run(const Invocation *invocation, GError **error) {
-  g_autoptr(SampleCache) samples = sample_cache_open();
+  G_GNUC_UNUSED g_autoptr(SampleCache) samples = sample_cache_open();
   g_autoptr(GArray) layers = topology_read(invocation->arguments[0], terminal_note, error);
   if (layers == NULL) return false;
   if (!list) return run_layers(invocation, layers, error);

@@ -13,7 +13,7 @@ static const GOptionEntry OPTIONS[] = {
 };
 
 static bool run(const Invocation *invocation, GError **error) {
-  g_autoptr(SampleCache) samples = sample_cache_open();
+  G_GNUC_UNUSED g_autoptr(SampleCache) samples = sample_cache_open();
   g_autoptr(GArray) sizes = localmem_parse_sizes(sizes_text != NULL ? sizes_text : "1024,4096", error);
   if (sizes == NULL) return false;
   const BenchmarkRun benchmarks = {invocation->sets, sizes, invocation->result, invocation->workers};

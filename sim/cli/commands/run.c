@@ -157,7 +157,7 @@ static bool run_jobs(Batch *batch, Job *jobs, guint count, GError **error) {
 }
 
 static bool run(const Invocation *invocation, GError **error) {
-  g_autoptr(SampleCache) samples = sample_cache_open();
+  G_GNUC_UNUSED g_autoptr(SampleCache) samples = sample_cache_open();
   g_autoptr(GPtrArray) paths = scenario_files_list(invocation->arguments);
   if (!run_timeline_check(invocation, paths->len, error)) return false;
   g_autofree Job *jobs = g_new0(Job, paths->len);

@@ -40,7 +40,7 @@ static bool sweep_document(const Invocation *invocation, const char *path, const
 }
 
 static bool run(const Invocation *invocation, GError **error) {
-  g_autoptr(SampleCache) samples = sample_cache_open();
+  G_GNUC_UNUSED g_autoptr(SampleCache) samples = sample_cache_open();
   const char *scenario_path = invocation->arguments[0];
   SweepRequest request = {.points_path = invocation->points,
                           .varies = invocation->varies,

@@ -24,7 +24,7 @@ static bool write_winner(const char *path, const Scenario *scenario, const TuneS
 }
 
 static bool run(const Invocation *invocation, GError **error) {
-  g_autoptr(SampleCache) samples = sample_cache_open();
+  G_GNUC_UNUSED g_autoptr(SampleCache) samples = sample_cache_open();
   const char *path = invocation->arguments[0], *output = invocation->output;
   g_autoptr(Draft) draft = invocation_load(invocation, &SCENARIO_KIND, path, error);
   const Scenario *scenario = draft != NULL ? draft_resolve(draft, error) : NULL;

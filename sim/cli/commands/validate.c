@@ -139,7 +139,7 @@ static bool check_gate(const Validation *validation, double max_error, GError **
 }
 
 static bool run(const Invocation *invocation, GError **error) {
-  g_autoptr(SampleCache) samples = sample_cache_open();
+  G_GNUC_UNUSED g_autoptr(SampleCache) samples = sample_cache_open();
   g_auto(Request) request = {.max_error = NAN, .worst = 5, .by = option_items(by_texts)};
   if (!read_request(invocation, &request, error)) return false;
   g_autoptr(Measurements) measurements = open_points(invocation, &request, error);

@@ -3,7 +3,7 @@
 //
 // Whoever evaluates many scenarios owns the cache, and it serves all evaluations on that thread until it is closed:
 //
-//   g_autoptr(SampleCache) samples = sample_cache_open();
+//   G_GNUC_UNUSED g_autoptr(SampleCache) samples = sample_cache_open();
 //
 // Without an open cache every evaluation replays its nest, and gives the same result.
 #pragma once

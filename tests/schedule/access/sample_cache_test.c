@@ -12,7 +12,7 @@ START_TEST(samples_last_as_long_as_the_outermost_cache) {
   ck_assert_double_eq(sample_cache_find(key)->counts.of[0][EVENT_MISS], 5);
   sample_cache_close(outer);
   ck_assert_ptr_null(sample_cache_find(key));
-  g_autoptr(SampleCache) next = sample_cache_open();
+  G_GNUC_UNUSED g_autoptr(SampleCache) next = sample_cache_open();
   ck_assert_ptr_null(sample_cache_find(key));
 }
 END_TEST
@@ -21,7 +21,7 @@ static void *find(void *key) { return (void *)sample_cache_find(key); }
 
 START_TEST(another_thread_does_not_see_the_cache) {
   g_autoptr(GBytes) key = g_bytes_new_static("a", 1);
-  g_autoptr(SampleCache) cache = sample_cache_open();
+  G_GNUC_UNUSED g_autoptr(SampleCache) cache = sample_cache_open();
   sample_cache_add(key, &(Sample){0});
   ck_assert_ptr_nonnull(find(key));
   ck_assert_ptr_null(g_thread_join(g_thread_new("other", find, key)));

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Fails if files of sim/ and models/ include or call each other in a cycle.
 
-Usage: scripts/find-cycles BUILD_FOLDER, after a build. NAME.c and NAME.h are one unit. A unit depends on those that
+Usage: scripts/find_cycles.py BUILD_FOLDER, after a build. NAME.c and NAME.h are one unit. A unit depends on those that
 it includes, and on those that define a symbol which its object file uses.
 """
 
