@@ -3,6 +3,9 @@
 // All steps of the nest stand in one sequence, and a step's *position* in it is a mixed-radix number with one digit
 // for each *level*: the loops that are cut into several tiles, output loops first. A *worker* runs a share of the
 // sequence. It is a core, or a whole cluster when fetching is collaborative.
+//
+// planner.c builds a plan. share.c, step.c and step_counts.c answer the questions about it, and do not call the
+// planner.
 #pragma once
 
 #include "base/error.h"
@@ -125,7 +128,7 @@ typedef struct {
   unsigned shape; // bit l: the tile is the ragged last one of level l
 } StepRun;
 
-// The run that starts at the share's step number `index`. It may reach past the share's end.
+// The run of equal steps that starts at the share's step number `index`. It may reach past the share's end.
 StepRun plan_step_run(const Plan *plan, const Share *share, int64_t index);
 
 // Whether the level's last tile is unlike its others: it is ragged, or may end a reduction.

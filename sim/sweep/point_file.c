@@ -1,7 +1,6 @@
 #include "sweep/point_file.h"
 
 #include "base/csv_reader.h"
-#include "base/file_use.h"
 #include "sweep/total_row.h"
 
 #include <inttypes.h>
@@ -64,36 +63,35 @@ static bool read_rows(PointFile *file, CsvReader *reader, const int *kept, GErro
   for (guint c = 0; c < file->slots->len; c++)
     if (g_array_index(file->slots, int, c) >= 0) column_sums_require(sums, kept[c]);
   GError *failure = NULL;
-  file->rows = spool_new((int)file->names->len);
+  file->rows = row_store_new((int)file->names->len);
   for (CsvRow row; csv_reader_next(reader, &row, &failure);) {
     if (!check_not_totals(file, sums, &row, error)) return false;
     for (guint c = 0; c < file->names->len; c++) {
       cells[c] = row.cells[kept[c]];
       g_checksum_update(checksum, (const guchar *)cells[c], (gssize)strlen(cells[c]) + 1);
     }
-    if (!spool_add(file->rows, cells, row.line, error)) return false;
+    if (!row_store_add(file->rows, cells, row.line, error)) return false;
   }
   if (!error_pass_on(error, failure)) return false;
   file->digest = g_strdup(g_checksum_get_string(checksum));
-  return spool_count(file->rows) > 0 ||
+  return row_store_count(file->rows) > 0 ||
          error_set(error, ERROR_INPUT, "%s: there is no point: the header has no row below it", file->path);
 }
 
-bool point_file_read(PointFile *file, Draft *draft, const PointsRequest *request, GError **error) {
-  *file = (PointFile){.path = g_strdup(request->path),
+bool point_file_read(PointFile *file, Draft *draft, const char *path, const char *const *result_names, GError **error) {
+  *file = (PointFile){.path = g_strdup(path),
                       .names = g_ptr_array_new_with_free_func(g_free),
                       .slots = g_array_new(FALSE, FALSE, sizeof(int))};
-  if (!file_use_input(request->path, request->rows_only ? "the measurements" : "the points", error)) return false;
-  g_autoptr(CsvReader) reader = csv_reader_open(request->path, 0, error);
+  g_autoptr(CsvReader) reader = csv_reader_open(path, 0, error);
   if (!reader) return false;
   g_autofree int *kept = g_new0(int, csv_reader_header(reader)->count);
-  return read_header(file, reader, draft, request->result_names, kept, error) && read_rows(file, reader, kept, error);
+  return read_header(file, reader, draft, result_names, kept, error) && read_rows(file, reader, kept, error);
 }
 
 void point_file_clear(PointFile *file) {
   g_clear_pointer(&file->path, g_free);
   g_clear_pointer(&file->names, g_ptr_array_unref);
   g_clear_pointer(&file->slots, g_array_unref);
-  g_clear_pointer(&file->rows, spool_free);
+  g_clear_pointer(&file->rows, row_store_free);
   g_clear_pointer(&file->digest, g_free);
 }

@@ -1,6 +1,7 @@
 #include "sweep/points.h"
 
 #include "base/count.h"
+#include "base/file_use.h"
 #include "base/number.h"
 #include "sweep/canonical_cell.h"
 #include "sweep/point_file.h"
@@ -106,7 +107,7 @@ static bool parse_axis(Points *points, GridAxis *axis, GError **error) {
 static bool refuse_count(const Points *points, GError **error) {
   g_autoptr(GString) sizes = g_string_new(NULL);
   if (points->file.rows)
-    g_string_printf(sizes, " × %s rows", number_brief((double)spool_count(points->file.rows)).text);
+    g_string_printf(sizes, " × %s rows", number_brief((double)row_store_count(points->file.rows)).text);
   for (int a = 0; a < points_axis_count(points); a++)
     g_string_append_printf(sizes, " × %s values of %s", number_brief((double)points_axis(points, a)->count).text,
                            points_axis(points, a)->key);
@@ -120,7 +121,7 @@ static bool count_points(Points *points, GError **error) {
     grid_axis(points, a)->span = points->grid;
     points->grid = count_multiply(points->grid, points_axis(points, a)->count);
   }
-  points->count = count_multiply(points->grid, points->file.rows ? spool_count(points->file.rows) : 1);
+  points->count = count_multiply(points->grid, points->file.rows ? row_store_count(points->file.rows) : 1);
   return points->count <= MAX_POINTS || refuse_count(points, error);
 }
 
@@ -147,7 +148,9 @@ Points *points_open(Draft *draft, const PointsRequest *request, GError **error) 
   g_autoptr(Points) points = g_new(Points, 1);
   *points = (Points){.draft = draft, .axes = g_array_new(FALSE, FALSE, sizeof(GridAxis)), .row = -1};
   g_array_set_clear_func(points->axes, grid_axis_clear);
-  if (request->path && !point_file_read(&points->file, draft, request, error)) return NULL;
+  if (request->path && (!file_use_input(request->path, request->rows_only ? "the measurements" : "the points", error) ||
+                        !point_file_read(&points->file, draft, request->path, request->result_names, error)))
+    return NULL;
   if (!request->rows_only) add_file_axes(points);
   if (!read_axes(points, request->varies, error)) return NULL;
   name_columns(points);
@@ -188,7 +191,7 @@ bool points_select(Points *points, int64_t point, GError **error) {
   }
   const int64_t row = point / points->grid;
   if (!points->file.rows || row == points->row) return true;
-  const bool read = spool_read(points->file.rows, row, points->cells, &points->line, error);
+  const bool read = row_store_read(points->file.rows, row, points->cells, &points->line, error);
   points->row = read ? row : -1;
   return read;
 }

@@ -3,17 +3,17 @@
 #include "schedule/access/sample.h"
 
 #include "base/count.h"
+#include "schedule/access/sample_cache.h"
 
 #include <string.h>
 
 enum {
-  STRETCHES = 4,
-  WHOLE_WORK = 1 << 18,   // up to this much is replayed whole
-  STRETCH_WORK = 1 << 14, // of a stretch without a cache
-  CACHED_WORK = 1 << 18,  // and with one, so that its cold start weighs little
-  WORK_PER_LINE = 64,     // or this much for each line of the cache, so that it fills
+  WINDOWS = 4,
+  WHOLE_WORK = 1 << 18,  // up to this much is replayed whole
+  WINDOW_WORK = 1 << 14, // of a window without a cache
+  CACHED_WORK = 1 << 18, // and with one, so that its cold start weighs little
+  WORK_PER_LINE = 64,    // or this much for each line of the cache, so that it fills
   MOST_WORK = 1 << 21,
-  REMEMBERED = 256,
 };
 
 typedef struct {
@@ -57,26 +57,21 @@ static void run_waves(const Sampler *sampler, int64_t first, int64_t end) {
   }
 }
 
-static void run_stretches(Sampler *sampler) {
+static void run_windows(Sampler *sampler) {
   const Platform *platform = &sampler->plan->scenario->platform;
   const bool cores_interact = platform->cache.shared_size > 0 || platform->memory.partitions > 1;
   const int64_t lines = MAX(platform->cache.size, platform->cache.shared_size) / MAX(1, platform->memory.transaction);
-  const int64_t work = lines == 0 ? STRETCH_WORK : CLAMP(count_multiply(lines, WORK_PER_LINE), CACHED_WORK, MOST_WORK);
-  const int64_t stretches = MIN(STRETCHES, sampler->waves);
+  const int64_t work = lines == 0 ? WINDOW_WORK : CLAMP(count_multiply(lines, WORK_PER_LINE), CACHED_WORK, MOST_WORK);
+  const int64_t windows = MIN(WINDOWS, sampler->waves);
   if (!cores_interact) sampler->cores = 1;
-  for (int64_t stretch = 0; stretch < stretches; stretch++) {
+  for (int64_t window = 0; window < windows; window++) {
     sampler->enough_work = replay_work(sampler->replay) + work;
     sampler->work_limit = replay_work(sampler->replay) + (cores_interact ? MOST_WORK : work);
-    const int64_t spacing = sampler->waves / stretches;
-    run_waves(sampler, stretch * spacing, (stretch + 1) * spacing);
-    if (stretch == 0 && lines > 0) replay_end_warm_up(sampler->replay);
+    const int64_t spacing = sampler->waves / windows;
+    run_waves(sampler, window * spacing, (window + 1) * spacing);
+    if (window == 0 && lines > 0) replay_end_warm_up(sampler->replay);
   }
 }
-
-typedef struct {
-  EventCounts counts;
-  bool exact;
-} Sample;
 
 static Sample *take_sample(const Plan *plan, int64_t resident) {
   g_autoptr(Replay) replay = replay_new(plan);
@@ -92,7 +87,7 @@ static Sample *take_sample(const Plan *plan, int64_t resident) {
   if (sample->exact)
     run_waves(&sampler, 0, sampler.waves);
   else
-    run_stretches(&sampler);
+    run_windows(&sampler);
   replay_totals(replay, &sample->counts);
   return sample;
 }
@@ -127,17 +122,13 @@ static GBytes *structure_of(const Plan *plan, int64_t resident) {
   return g_byte_array_free_to_bytes(bytes);
 }
 
-// A replay takes milliseconds, and a fit or a sweep over costs asks for the same one thousands of times.
 bool sample_count(const Plan *plan, int64_t resident, EventCounts *counts) {
-  static GHashTable *samples;
-  if (samples == NULL)
-    samples = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
   g_autoptr(GBytes) structure = structure_of(plan, resident);
-  Sample *sample = g_hash_table_lookup(samples, structure);
+  const Sample *sample = sample_cache_find(structure);
+  g_autofree Sample *taken = NULL;
   if (sample == NULL) {
-    if (g_hash_table_size(samples) == REMEMBERED) g_hash_table_remove_all(samples);
-    sample = take_sample(plan, resident);
-    g_hash_table_insert(samples, g_bytes_ref(structure), sample);
+    sample = taken = take_sample(plan, resident);
+    sample_cache_add(structure, sample);
   }
   *counts = sample->counts;
   return sample->exact;
