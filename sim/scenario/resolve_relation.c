@@ -44,11 +44,14 @@ static void make_kernel(Kernel *kernel, const Route *route, int64_t element) {
   }
 }
 
-static bool read_field(const Setting *setting, RedistributionRequest *request, int64_t *element, GError **error) {
+// `texts` owns the text that is put into the request.
+static bool read_field(const Setting *setting, RedistributionRequest *request, GPtrArray *texts, int64_t *element,
+                       GError **error) {
   const char *field = field_of(setting->key), **text = redistribution_text(request, field);
   if (text != NULL) {
-    g_autofree char *value = setting->key->type == KEY_PATH ? setting_path(setting) : g_strdup(setting->text->str);
-    *text = g_intern_string(value);
+    char *value = setting->key->type == KEY_PATH ? setting_path(setting) : g_strdup(setting->text->str);
+    g_ptr_array_add(texts, value);
+    *text = value;
     return true;
   }
   if (setting->key->type == KEY_INTEGER)
@@ -59,6 +62,7 @@ static bool read_field(const Setting *setting, RedistributionRequest *request, i
 
 bool resolve_redistribution(Kernel *kernel, const Section *section, GError **error) {
   RedistributionRequest request = {0};
+  g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
   int64_t element = REDISTRIBUTION_ELEMENT;
   const Setting *of_nest = NULL;
   bool is_given = false;
@@ -68,7 +72,7 @@ bool resolve_redistribution(Kernel *kernel, const Section *section, GError **err
     if (setting->kind == VALUE_DEFAULT || setting->origin.file == NULL) continue;
     if (of_nest == NULL && is_nest_key(setting->key)) of_nest = setting;
     if (field_of(setting->key) == NULL) continue;
-    if (!read_field(setting, &request, &element, error)) return false;
+    if (!read_field(setting, &request, texts, &element, error)) return false;
     is_given = true;
   }
   if (!is_given) return true;

@@ -1,5 +1,6 @@
 #include "scenario/routes/route.h"
 
+#include "base/cache_set.h"
 #include "base/count.h"
 #include "scenario/routes/pair_file.h"
 
@@ -22,30 +23,57 @@ RelationEncoding route_stored_as(Encoding encoding) {
   return STORED[encoding];
 }
 
-static GHashTable *routes(void) {
-  static GHashTable *by_request;
-  if (!by_request) by_request = g_hash_table_new(g_str_hash, g_str_equal);
-  return by_request;
+typedef struct {
+  GHashTable *by_request;
+  GStringChunk *texts;          // of the requests
+  Route *latest_redistribution; // the only redistribution that keeps its marks
+} RouteCache;
+
+static void route_free(void *data) {
+  Route *route = data;
+  redistribution_free(route->redistribution);
+  marks_free(route->marks);
+  g_free(route);
 }
 
-// Interned strings are equal if their addresses are.
-static Route *find_or_describe(Route *wanted, const char *digest, char **name) {
+static void *route_cache_new(void) {
+  RouteCache *cache = g_new0(RouteCache, 1);
+  cache->by_request = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, route_free);
+  cache->texts = g_string_chunk_new(256);
+  return cache;
+}
+
+static void route_cache_free(void *data) {
+  RouteCache *cache = data;
+  g_hash_table_unref(cache->by_request);
+  g_string_chunk_free(cache->texts);
+  g_free(cache);
+}
+
+static RouteCache *route_cache(void) {
+  static const CacheKind KIND = {route_cache_new, route_cache_free};
+  return cache_set_get(&KIND);
+}
+
+// Returns the cached route for the request, or NULL, and sets `name` to its key in the cache. The request's texts are
+// replaced by the cache's copies. Equal texts share one copy, so the key can hold their addresses.
+static Route *look_up(Route *wanted, const char *digest, char **name) {
   RedistributionRequest *request = &wanted->request;
   GString *text = g_string_new(digest);
   for (const char *const *field = REDISTRIBUTION_TEXTS; *field != NULL; field++) {
     const char **value = redistribution_text(request, *field);
-    *value = g_intern_string(*value);
+    if (*value != NULL) *value = g_string_chunk_insert_const(route_cache()->texts, *value);
     g_string_append_printf(text, "%p ", (const void *)*value);
   }
   g_string_append_printf(text, "%" PRId64 " %d %d %d", request->processors, request->transpose, wanted->from_file,
                          wanted->gathers);
   *name = g_string_free(text, FALSE);
-  return g_hash_table_lookup(routes(), *name);
+  return g_hash_table_lookup(route_cache()->by_request, *name);
 }
 
 static const Route *keep(const Route *route, const char *name) {
   Route *kept = g_memdup2(route, sizeof *route);
-  g_hash_table_insert(routes(), g_strdup(name), kept);
+  g_hash_table_insert(route_cache()->by_request, g_strdup(name), kept);
   return kept;
 }
 
@@ -60,7 +88,7 @@ static int by_own_address(const void *left, const void *right, void *route) {
 const Route *route_of_file(const char *path, const char *digest, bool gathers, GError **error) {
   Route route = {.request.pairs = path, .from_file = true, .gathers = gathers};
   g_autofree char *name = NULL;
-  const Route *known = find_or_describe(&route, digest, &name);
+  const Route *known = look_up(&route, digest, &name);
   if (known) return known;
   GArray *rows = pair_file_read(path, RELATION_MAX_ELEMENTS, 1, error);
   if (!rows) return NULL;
@@ -83,7 +111,7 @@ const Route *route_of_redistribution(const RedistributionRequest *request, const
                                      GError **error) {
   Route route = {.request = *request};
   g_autofree char *name = NULL;
-  const Route *known = find_or_describe(&route, digest, &name);
+  const Route *known = look_up(&route, digest, &name);
   if (known) return known;
   route.redistribution = redistribution_new(request, prefix, error);
   if (!route.redistribution) return NULL;
@@ -136,10 +164,10 @@ static void build_marks(Route *route) {
 const Marks *route_marks(const Route *route) {
   if (route->marks) return route->marks;
   // A kernel has one redistribution at most, and a sweep over many must not keep the marks of them all.
-  static Route *latest_redistribution;
   if (!route->from_file) {
-    if (latest_redistribution) g_clear_pointer(&latest_redistribution->marks, marks_free);
-    latest_redistribution = (Route *)route;
+    RouteCache *cache = route_cache();
+    if (cache->latest_redistribution) g_clear_pointer(&cache->latest_redistribution->marks, marks_free);
+    cache->latest_redistribution = (Route *)route;
   }
   build_marks((Route *)route);
   return route->marks;

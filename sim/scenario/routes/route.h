@@ -1,7 +1,8 @@
 // A relation as a kernel meets it: one pair for each element of an array, in row-major order, which says where that
 // element lies off chip.
 //
-// Scenarios are plain data and point at their routes, so equal requests share one route, which is never freed.
+// Scenarios are plain data and point at their routes, so the current cache set (base/cache_set.h) owns the routes,
+// and equal requests share one.
 // A request that names a file comes with a `digest` of its contents, so that a rewritten file gets a new route.
 #pragma once
 
