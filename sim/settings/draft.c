@@ -100,22 +100,31 @@ bool draft_load_text(Draft *draft, const char *name, const char *text, GError **
   return root != NULL && load(draft, name, root, error);
 }
 
-bool draft_set(Draft *draft, const char *key, const char *value, GError **error) {
+static bool parse_value(const Draft *draft, SettingLayer *layer, const char *key, const char *value, GError **error) {
   const Origin origin = {SET_OPTION, 0};
-  draft->unmerged = ~0U;
   if (value[strspn(value, " \t")] == '\0' && key_is_group(draft->kind->keys, key))
     return error_set(error, ERROR_INPUT, "%s: %s: has no value", SET_OPTION, key);
-  return layer_add_text(draft->set_layer, draft->kind->keys, key, value, origin, error);
+  return layer_add_text(layer, draft->kind->keys, key, value, origin, error);
+}
+
+bool draft_set(Draft *draft, const char *key, const char *value, GError **error) {
+  draft->unmerged = ~0U;
+  return parse_value(draft, draft->set_layer, key, value, error);
 }
 
 char *draft_assigned_key(const char *assignment) { return g_strstrip(g_strndup(assignment, strcspn(assignment, "="))); }
 
-bool draft_assign(Draft *draft, const char *assignment, GError **error) {
+bool draft_parse_assignment(const Draft *draft, SettingLayer *layer, const char *assignment, GError **error) {
   const char *sign = strchr(assignment, '=');
   if (sign == NULL)
     return error_set(error, ERROR_INPUT, "%s: '%.200s' is not of the form KEY=VALUE", SET_OPTION, assignment);
   g_autofree char *key = draft_assigned_key(assignment);
-  return draft_set(draft, key, sign + 1, error);
+  return parse_value(draft, layer, key, sign + 1, error);
+}
+
+bool draft_assign(Draft *draft, const char *assignment, GError **error) {
+  draft->unmerged = ~0U;
+  return draft_parse_assignment(draft, draft->set_layer, assignment, error);
 }
 
 bool draft_is_set(const Draft *draft, const char *key) {

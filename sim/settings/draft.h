@@ -37,6 +37,10 @@ bool draft_load_text(Draft *draft, const char *name, const char *text, GError **
 bool draft_set(Draft *draft, const char *key, const char *value, GError **error);
 bool draft_assign(Draft *draft, const char *assignment, GError **error);
 
+// Applies "KEY=VALUE" assignments, up to a NULL, to the --set layer and resolves the draft. Unlike draft_assign, it
+// replaces earlier values of those keys. If anything is refused, the draft and its document are left as they were.
+bool draft_update(Draft *draft, const char *const *assignments, GError **error);
+
 // The KEY of "KEY=VALUE", without padding. The caller frees it.
 char *draft_assigned_key(const char *assignment);
 

@@ -35,5 +35,8 @@ struct Draft {
 // Brings a section's merged settings up to date. Errors have their place.
 bool draft_merge(Draft *draft, int section, GError **error);
 
+// Adds "KEY=VALUE" to the layer, with the checks and the messages of --set.
+bool draft_parse_assignment(const Draft *draft, SettingLayer *layer, const char *assignment, GError **error);
+
 // Reads the file's `sweep` section, or what stands under `dotted` in it.
 bool draft_add_axes(Draft *draft, const char *dotted, const Node *node, GError **error);

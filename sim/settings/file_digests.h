@@ -12,5 +12,9 @@ void file_digests_free(FileDigests *digests);
 // Borrowed. It is "" for a file that cannot be read, and for a pipe, which only its reader may empty.
 const char *file_digests_get(FileDigests *digests, const char *path);
 
+// How many files have been asked for. Truncating forgets all but the first `count`, so that they are read again.
+guint file_digests_count(const FileDigests *digests);
+void file_digests_truncate(FileDigests *digests, guint count);
+
 // Adds the digest of each file that was asked for, in that order.
 void file_digests_add_all(const FileDigests *digests, GChecksum *checksum);

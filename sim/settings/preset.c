@@ -63,6 +63,15 @@ void preset_cache_free(PresetCache *cache) {
   g_free(cache);
 }
 
+guint preset_cache_count(const PresetCache *cache) { return cache->in_order->len; }
+
+void preset_cache_truncate(PresetCache *cache, guint count) {
+  while (cache->in_order->len > count) {
+    const Preset *preset = g_ptr_array_steal_index(cache->in_order, cache->in_order->len - 1);
+    g_hash_table_remove(cache->presets, preset->file);
+  }
+}
+
 void preset_cache_digest(const PresetCache *cache, FileDigests *files, GChecksum *checksum) {
   for (guint p = 0; p < cache->in_order->len; p++)
     layer_digest(((const Preset *)cache->in_order->pdata[p])->layer, files, checksum);

@@ -36,6 +36,10 @@ void preset_cache_free(PresetCache *cache);
 // The preset that a KEY_PRESET setting names. The cache owns it. Errors start with "file:line: ".
 const Preset *preset_cache_get(PresetCache *cache, const Setting *naming, GError **error);
 
+// How many presets have been read. Truncating forgets all but the first `count`, so that they are read again.
+guint preset_cache_count(const PresetCache *cache);
+void preset_cache_truncate(PresetCache *cache, guint count);
+
 // Adds the settings of each preset that has been read, in the order of reading.
 void preset_cache_digest(const PresetCache *cache, FileDigests *files, GChecksum *checksum);
 

@@ -13,7 +13,7 @@
 #include <string.h>
 
 Setting *setting_new(const KeyMatch *match, Origin origin) {
-  Setting *setting = g_new(Setting, 1);
+  Setting *setting = g_rc_box_new(Setting);
   *setting = (Setting){.key = match->key, .origin = origin, .text = g_string_new(NULL)};
   g_strlcpy(setting->name, match->name, sizeof setting->name);
   return setting;
@@ -26,11 +26,16 @@ static void clear_value(Setting *setting) {
   g_clear_pointer(&setting->items, g_ptr_array_unref);
 }
 
-void setting_free(Setting *setting) {
-  if (setting == NULL) return;
+static void clear_setting(void *data) {
+  Setting *setting = data;
   clear_value(setting);
   g_string_free(setting->text, TRUE);
-  g_free(setting);
+}
+
+Setting *setting_ref(Setting *setting) { return g_rc_box_acquire(setting); }
+
+void setting_free(Setting *setting) {
+  if (setting != NULL) g_rc_box_release_full(setting, clear_setting);
 }
 
 bool setting_blame(const Setting *setting, GError **error) {

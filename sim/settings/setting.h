@@ -38,8 +38,9 @@ typedef struct {
   int lists;        // of equal length, which stand one after another in `items`
 } Setting;
 
-// Has no value yet.
+// The new setting has no value yet. Each setting_ref needs one more setting_free.
 Setting *setting_new(const KeyMatch *match, Origin origin);
+Setting *setting_ref(Setting *setting);
 void setting_free(Setting *setting);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Setting, setting_free)
 
