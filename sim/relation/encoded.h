@@ -13,7 +13,7 @@ typedef struct {
   int64_t count;
 } Triple;
 
-struct Relation {
+struct dmatile_relation {
   RelationEncoding encoding;
   size_t element;
   RelationSize size;

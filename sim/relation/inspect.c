@@ -199,7 +199,8 @@ static RelationSize size_so_far(const RelationInspector *inspector, RelationEnco
   return (RelationSize){inspector->pairs, entries[encoding], table, relation_bytes(encoding, entries[encoding], table)};
 }
 
-static void inspector_free(RelationInspector *inspector) {
+void relation_inspector_free(RelationInspector *inspector) {
+  if (!inspector) return;
   relation_free(inspector->relation);
   free(inspector->slots);
   free(inspector);
@@ -215,7 +216,7 @@ Relation *relation_inspector_finish(RelationInspector *inspector, size_t element
     if (relation->encoding == RELATION_DMRLEC) motif_expand_all(relation);
     inspector->relation = NULL;
   }
-  inspector_free(inspector);
+  relation_inspector_free(inspector);
   return relation;
 }
 
@@ -224,7 +225,7 @@ bool relation_inspector_sizes(RelationInspector *inspector, RelationSize sizes[R
   close_triple(inspector);
   for (int encoding = 0; encoding < RELATION_ENCODINGS; encoding++) sizes[encoding] = size_so_far(inspector, encoding);
   const bool complete = !inspector->failed;
-  inspector_free(inspector);
+  relation_inspector_free(inspector);
   return complete;
 }
 

@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 typedef enum { FORMAT_WHOLE, FORMAT_BLOCK, FORMAT_CYCLIC } FormatKind;
 
@@ -31,10 +30,15 @@ __attribute__((format(printf, 2, 3))) static void describe(RelationError *error,
 
 static const char *skip_spaces(const char *text) { return text + strspn(text, " \t"); }
 
+// toupper depends on the locale: in Turkish, the capital of i is not I.
+static int ascii_upper(char letter) { return letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter; }
+
+// `token` is in capitals, and the text may be in any case.
 static bool accept(const char **text, const char *token) {
-  const char *start = skip_spaces(*text);
-  if (strncasecmp(start, token, strlen(token)) != 0) return false;
-  *text = start + strlen(token);
+  const char *next = skip_spaces(*text);
+  for (; *token != '\0'; token++, next++)
+    if (ascii_upper(*next) != *token) return false;
+  *text = next;
   return true;
 }
 

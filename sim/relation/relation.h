@@ -40,7 +40,7 @@ typedef struct {
 
 // ---- The inspector ----
 
-typedef struct Relation Relation;
+typedef struct dmatile_relation Relation; // the public header hands it out as it is
 typedef struct RelationInspector RelationInspector;
 
 typedef struct {
@@ -62,6 +62,9 @@ void relation_inspector_add(const RelationRun *run, void *context);
 // Each frees the inspector, and gives NULL or false if memory ran out at any point. `element` is in bytes.
 Relation *relation_inspector_finish(RelationInspector *inspector, size_t element);
 bool relation_inspector_sizes(RelationInspector *inspector, RelationSize sizes[RELATION_ENCODINGS]);
+
+// Discards an inspector that was not finished.
+void relation_inspector_free(RelationInspector *inspector);
 
 void relation_free(Relation *relation);
 RelationSize relation_size(const Relation *relation);
