@@ -49,12 +49,16 @@ pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET ${MODULES})
 
 file(GLOB_RECURSE LIBRARY_SOURCES CONFIGURE_DEPENDS sim/*.c models/*.c)
 file(GLOB_RECURSE CLI_SOURCES CONFIGURE_DEPENDS sim/cli/*.c)
-list(FILTER LIBRARY_SOURCES EXCLUDE REGEX "/sim/cli/")
+file(GLOB PUBLIC_SOURCES CONFIGURE_DEPENDS sim/library/*.c)
+list(REMOVE_ITEM LIBRARY_SOURCES ${CLI_SOURCES} ${PUBLIC_SOURCES})
 
+# The program, the shared library and the tests all link this archive, which is not installed. The program's speed does
+# not suffer from position-independent code, since calls between its files bind locally.
+set(SHAREABLE -fPIC -fvisibility=hidden)
 add_library(dmatile_library STATIC ${LIBRARY_SOURCES})
-set_target_properties(dmatile_library PROPERTIES OUTPUT_NAME dmatile)
+set_target_properties(dmatile_library PROPERTIES OUTPUT_NAME dmatile_internal)
 target_include_directories(dmatile_library PUBLIC sim .)
-target_compile_options(dmatile_library PRIVATE ${STRICT_WARNINGS})
+target_compile_options(dmatile_library PRIVATE ${STRICT_WARNINGS} ${SHAREABLE})
 target_link_libraries(dmatile_library PUBLIC PkgConfig::DEPS ${LIBRARY_csv} m)
 include(scenarios/presets.cmake OPTIONAL)
 
@@ -62,8 +66,19 @@ add_executable(dmatile ${CLI_SOURCES})
 target_compile_options(dmatile PRIVATE ${STRICT_WARNINGS})
 target_link_libraries(dmatile PRIVATE dmatile_library)
 
-# An analytic point is hundreds of small calls across files. So the program has its own copy of those files, optimised
-# as a whole, while the library stays ordinary object code that any compiler can link.
+# Raise SOVERSION whenever a program built against an earlier dmatile.h would no longer work.
+set(EXPORTS ${PROJECT_SOURCE_DIR}/sim/library/exports.map)
+find_package(Threads REQUIRED)
+add_library(dmatile_shared SHARED ${PUBLIC_SOURCES})
+set_target_properties(dmatile_shared PROPERTIES OUTPUT_NAME dmatile SOVERSION 1 LINK_DEPENDS ${EXPORTS})
+target_include_directories(dmatile_shared PUBLIC sim/include)
+target_compile_options(dmatile_shared PRIVATE ${STRICT_WARNINGS})
+target_link_libraries(dmatile_shared PRIVATE dmatile_library Threads::Threads ${CMAKE_DL_LIBS})
+# With nodelete, dlclose does not unmap the code that the library's thread is waiting in.
+target_link_options(dmatile_shared PRIVATE LINKER:--version-script=${EXPORTS},--as-needed,-z,nodelete)
+
+# An analytic point is hundreds of small calls across files. So the program and the shared library link a copy of those
+# files that is optimised as a whole, while the tests link ordinary object code, which is much quicker to link.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT DMATILE_SANITIZE)
   set(ANALYTIC_SOURCES ${LIBRARY_SOURCES})
   list(FILTER ANALYTIC_SOURCES INCLUDE REGEX "/(models/[^/]*|sim/(schedule|result)/[^/]*|sim/base/curve\\.c)$")
@@ -74,11 +89,12 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_BUILD_TYPE STREQUAL Release AND NO
   check_c_compiler_flag(-mstringop-strategy=libcall HAS_STRINGOP_STRATEGY)
   add_library(analytic OBJECT ${ANALYTIC_SOURCES})
   set_target_properties(analytic PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-  target_compile_options(analytic PRIVATE ${ANALYTIC_OPTIONS}
+  target_compile_options(analytic PRIVATE ${ANALYTIC_OPTIONS} ${SHAREABLE}
                                           $<$<BOOL:${HAS_STRINGOP_STRATEGY}>:-mstringop-strategy=libcall>)
   target_link_options(analytic INTERFACE ${ANALYTIC_OPTIONS})
   target_link_libraries(analytic PRIVATE dmatile_library)
   target_link_libraries(dmatile PRIVATE analytic)
+  target_link_libraries(dmatile_shared PRIVATE analytic)
 endif()
 
 include(scripts/package/install.cmake)

@@ -16,16 +16,11 @@ target_compile_options(test_support PUBLIC -O1 -Wall)
 target_link_libraries(test_support PUBLIC dmatile_library PkgConfig::CHECK)
 
 add_executable(dmatile_tests ${SUITE_SOURCES})
-target_link_libraries(dmatile_tests PRIVATE test_support)
+target_link_libraries(dmatile_tests PRIVATE test_support dmatile_shared Threads::Threads)
 
-# A program may include any of the installed headers together, so no two may declare one name.
-file(GLOB_RECURSE HEADERS CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/sim/*.h ${PROJECT_SOURCE_DIR}/models/*.h)
-list(FILTER HEADERS EXCLUDE REGEX "/sim/cli/")
-list(TRANSFORM HEADERS REPLACE ".+" "#include \"\\0\"\n")
-list(JOIN HEADERS "" INCLUDES)
-file(CONFIGURE OUTPUT all_headers.c CONTENT "${INCLUDES}")
-add_library(all_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/all_headers.c)
-target_link_libraries(all_headers PRIVATE dmatile_library)
+add_executable(library-example ${PROJECT_SOURCE_DIR}/docs/library-example.c)
+target_compile_options(library-example PRIVATE ${STRICT_WARNINGS})
+target_link_libraries(library-example PRIVATE dmatile_shared)
 
 # Built on request, as by: cmake --build build --target model_error
 foreach(program freeze model_error tune_quality)

@@ -1,9 +1,8 @@
 # What `cmake --install` puts where, and the Debian package that `cpack` makes of it.
 include(GNUInstallDirs)
 
-install(TARGETS dmatile dmatile_library)
-install(DIRECTORY sim/ models DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/dmatile
-        FILES_MATCHING PATTERN "*.h" PATTERN cli EXCLUDE)
+install(TARGETS dmatile dmatile_shared)
+install(FILES sim/include/dmatile.h TYPE INCLUDE)
 install(DIRECTORY scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/dmatile PATTERN "*.cmake" EXCLUDE)
 # Beside the scenarios, as in a checkout, so that the manual's commands hold in that folder.
 install(DIRECTORY scripts/cluster scripts/report DESTINATION ${CMAKE_INSTALL_DATADIR}/dmatile/scripts
@@ -15,8 +14,6 @@ install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 
 # Paths in the pkg-config file are relative to the file itself, so that it holds under any prefix.
 file(RELATIVE_PATH PKG_CONFIG_TO_INCLUDE ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-list(JOIN MODULES ", " PKG_CONFIG_REQUIRES)
-string(REPLACE ">=" " >= " PKG_CONFIG_REQUIRES "${PKG_CONFIG_REQUIRES}")
 configure_file(scripts/package/dmatile.pc.in dmatile.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/dmatile.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
@@ -38,7 +35,8 @@ and scratchpads, and gives an analytic prediction beside each makespan.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS gnuplot-nox)
-list(JOIN MODULE_PACKAGES ", " CPACK_DEBIAN_PACKAGE_SUGGESTS)
-string(APPEND CPACK_DEBIAN_PACKAGE_SUGGESTS ", libcsv-dev, libgmp-dev, parallel, python3")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "parallel, python3")
 include(CPack)

@@ -1,0 +1,14 @@
+// The public scenario.
+#pragma once
+
+#include "library/context.h"
+#include "scenario/keys.h"
+
+struct dmatile_scenario {
+  dmatile_context *context;
+  Draft *draft;
+  const Scenario *resolved; // the draft's document, which is valid between calls
+};
+
+// A key's value as dmatile_scenario_get gives it. The caller frees it.
+char *scenario_key_text(const Scenario *scenario, const char *key, GError **error);
