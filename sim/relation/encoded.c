@@ -22,8 +22,8 @@ RelationSize relation_size(const Relation *relation) { return relation->size; }
 
 int64_t relation_expanded_bytes(const Relation *relation) {
   int64_t bytes = 0;
-  for (int i = 0; relation->motifs && i < MOTIFS; i++)
-    bytes += (int64_t)(sizeof(Motif) + relation->motifs[i].count * sizeof(Move));
+  for (int i = 0; relation->unrolled_periods && i < UNROLLED_PERIODS; i++)
+    bytes += (int64_t)(sizeof(UnrolledPeriod) + relation->unrolled_periods[i].count * sizeof(Move));
   return bytes;
 }
 
@@ -33,8 +33,8 @@ void relation_free(Relation *relation) {
   free(relation->destinations);
   free(relation->triples);
   free(relation->indices);
-  for (int i = 0; relation->motifs && i < MOTIFS; i++) free(relation->motifs[i].moves);
-  free(relation->motifs);
+  for (int i = 0; relation->unrolled_periods && i < UNROLLED_PERIODS; i++) free(relation->unrolled_periods[i].moves);
+  free(relation->unrolled_periods);
   free(relation);
 }
 

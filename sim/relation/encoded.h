@@ -1,7 +1,7 @@
 // How a relation is stored. Private to this folder.
 #pragma once
 
-#include "motif.h"
+#include "unrolled.h"
 
 #include <string.h>
 
@@ -22,7 +22,7 @@ struct dmatile_relation {
   Triple *triples;                 // the entries of AABLK and DMRLE, or the table of DMRLEC
   uint64_t *indices;               // of DMRLEC, lowest bits first, with a spare word at the end
   int index_bits;
-  Motif *motifs; // by Ends, and then their rests; or NULL
+  UnrolledPeriod *unrolled_periods; // by Ends, and then their rests; or NULL
 };
 
 ALWAYS_INLINE uint64_t packed_get(const uint64_t *words, int bits, int64_t index) {

@@ -7,7 +7,7 @@
 enum {
   LOOK_AHEAD = 24,      // entries
   SHORT_RUN_BYTES = 64, // such runs share cache lines with other messages
-  TURN_BYTES = 1536,    // of a mean message
+  SLICE_BYTES = 1536,   // of a mean message
   MOST_TOGETHER = 16,
   NEAR_CACHE_BYTES = 1 << 19, // a processor's arrays of these sizes usually stay in its own cache, or in the shared one
   FAR_CACHE_BYTES = 1 << 22,
@@ -18,11 +18,11 @@ typedef struct {
   const Relation *relation;
   const char *from;
   char *to;
-  int64_t entry, taken; // the next entry, and the pairs already taken from it
-  int64_t done;         // pairs
-  RelationPair last;    // the element last copied, as the two buffers see it
-  const Motif *motif;   // or NULL
-  int64_t repeats;      // of the motif, still to come
+  int64_t entry, taken;           // the next entry, and the pairs already taken from it
+  int64_t done;                   // pairs
+  RelationPair last;              // the element last copied, as the two buffers see it
+  const UnrolledPeriod *unrolled; // or NULL
+  int64_t repeats;                // of the unrolled period, still to come
 } Replay;
 
 ALWAYS_INLINE void copy_run(char *to, const char *from, RelationRun run, ptrdiff_t element) {
@@ -46,7 +46,7 @@ ALWAYS_INLINE void replay_pairs(Replay *replay, int64_t until, Ends ends, ptrdif
   const int64_t last = replay->relation->size.pairs - 1;
 #pragma GCC unroll 4
   for (int64_t i = replay->done; i < until; i++) {
-    // Loads that miss the cache overlap by themselves, but stores wait in line.
+    // The processor overlaps loads that miss the cache, but not stores, so only destinations are prefetched.
     if (ends != ENDS_SOURCE)
       __builtin_prefetch(to + destinations[i + LOOK_AHEAD < last ? i + LOOK_AHEAD : last] * element, 1);
     const RelationPair at = ends_address(ends, (RelationPair){sources[i], destinations[i]}, i);
@@ -73,7 +73,7 @@ ALWAYS_INLINE void replay_blocks(Replay *replay, int64_t until, Ends ends, ptrdi
   replay->done = done;
 }
 
-// Stops at pair `until` or at entry `end`. Only a strided run is left half done, since memcpy likes long calls.
+// Stops at pair `until` or at entry `end`. Only a strided run is left half done, since memcpy is faster on whole runs.
 ALWAYS_INLINE void replay_triples(Replay *replay, int64_t until, int64_t end, bool indexed, Ends ends,
                                   ptrdiff_t element) {
   const Relation relation = *replay->relation;
@@ -109,23 +109,24 @@ ALWAYS_INLINE void replay_triples(Replay *replay, int64_t until, int64_t end, bo
 }
 
 ALWAYS_INLINE void replay_repeats(Replay *replay, int64_t until, ptrdiff_t element) {
-  const Motif *motif = replay->motif;
-  const int64_t wanted = ((until - replay->done - 1) / (motif->pairs * motif->band) + 1) * motif->band;
+  const UnrolledPeriod *unrolled = replay->unrolled;
+  const int64_t wanted =
+      ((until - replay->done - 1) / (unrolled->pairs * unrolled->block_repeats) + 1) * unrolled->block_repeats;
   const int64_t repeats = wanted < replay->repeats ? wanted : replay->repeats;
-  motif->replay(motif, repeats, replay->from + replay->last.source * element,
-                replay->to + replay->last.destination * element);
+  unrolled->replay(unrolled, repeats, replay->from + replay->last.source * element,
+                   replay->to + replay->last.destination * element);
   replay->repeats -= repeats;
-  replay->entry += repeats * motif->period.entries;
-  replay->done += repeats * motif->pairs;
-  replay->last = pair_advance(replay->last, motif->advance, repeats);
-  if (replay->repeats > 0 || !motif->rest) return;
-  replay->motif = motif->rest;
+  replay->entry += repeats * unrolled->period.entries;
+  replay->done += repeats * unrolled->pairs;
+  replay->last = pair_advance(replay->last, unrolled->advance, repeats);
+  if (replay->repeats > 0 || !unrolled->rest) return;
+  replay->unrolled = unrolled->rest;
   replay->repeats = 1;
 }
 
 ALWAYS_INLINE void replay_indices(Replay *replay, int64_t until, Ends ends, ptrdiff_t element) {
   while (replay->done < until) {
-    const int64_t end = replay->repeats > 0 ? replay->motif->period.first : replay->relation->size.entries;
+    const int64_t end = replay->repeats > 0 ? replay->unrolled->period.first : replay->relation->size.entries;
     if (replay->entry < end)
       replay_triples(replay, until, end, true, ends, element);
     else
@@ -178,9 +179,9 @@ static Replay replay_begin(const Relation *relation, Ends ends, const void *from
     replay.done = relation->size.pairs;
     const RelationRun all = {ends_address(ends, first_pair(relation), 0), {1, 1}, replay.done};
     copy_run(to, from, all, (ptrdiff_t)relation->element);
-  } else if (relation->motifs) {
-    replay.motif = &relation->motifs[ends];
-    replay.repeats = replay.motif->period.repeats;
+  } else if (relation->unrolled_periods) {
+    replay.unrolled = &relation->unrolled_periods[ends];
+    replay.repeats = replay.unrolled->period.repeats;
   }
   return replay;
 }
@@ -210,7 +211,8 @@ static int64_t run_bytes(const Relation *relation, Ends ends) {
 
 // Whether the relation leaves gaps in its array for other messages, and sweeps the array once.
 static bool may_interleave(const Relation *relation, Ends ends) {
-  return encoded_least_runs(relation, ends) > 1 && !(relation->motifs && relation->motifs[ends].band > 1);
+  return encoded_least_runs(relation, ends) > 1 &&
+         !(relation->unrolled_periods && relation->unrolled_periods[ends].block_repeats > 1);
 }
 
 // The address at the end that is no message.
@@ -218,23 +220,23 @@ static int64_t array_address(RelationPair pair, Ends ends) {
   return ends == ENDS_SOURCE ? pair.source : pair.destination;
 }
 
-// Short turns cost the processor's prefetching its long streams, so they pay only where several messages would
-// otherwise each fetch the array from afar.
-static int64_t count_turns(const Replay replays[], int64_t count, Ends ends) {
+// Short slices defeat the hardware prefetcher. So messages are interleaved only if the array is too large for the
+// cache, where each message would otherwise fetch it again.
+static int64_t count_slices(const Replay replays[], int64_t count, Ends ends) {
   if (count <= 2) return 0;
   int64_t bytes = 0;
   for (int64_t i = 0; i < count; i++) bytes += message_bytes(replays[i].relation);
   const bool gathers = ends == ENDS_SOURCE, short_runs = run_bytes(replays->relation, ends) < SHORT_RUN_BYTES;
   if (!gathers && !short_runs) return 0;
-  return bytes > (gathers && short_runs ? NEAR_CACHE_BYTES : FAR_CACHE_BYTES) ? bytes / (TURN_BYTES * count) : 0;
+  return bytes > (gathers && short_runs ? NEAR_CACHE_BYTES : FAR_CACHE_BYTES) ? bytes / (SLICE_BYTES * count) : 0;
 }
 
-// Each moves the same fraction of its pairs in a turn, so they sweep their array together.
-static void take_turns(Replay replays[], int64_t count, Ends ends) {
-  const int64_t turns = count_turns(replays, count, ends);
-  for (int64_t turn = 1; turn < turns; turn++) {
-    const double fraction = (double)turn / (double)turns;
-    // Round shares give the loops lengths that the processor can predict.
+// Each replay moves the same fraction of its pairs in a slice, so all work on the same part of the array.
+static void replay_interleaved(Replay replays[], int64_t count, Ends ends) {
+  const int64_t slices = count_slices(replays, count, ends);
+  for (int64_t slice = 1; slice < slices; slice++) {
+    const double fraction = (double)slice / (double)slices;
+    // Multiples of 32 give trip counts that the branch predictor can learn.
     for (Replay *replay = replays; replay < replays + count; replay++)
       replay_until(replay, (int64_t)((double)replay->relation->size.pairs * fraction) & ~INT64_C(31), ends);
   }
@@ -243,7 +245,7 @@ static void take_turns(Replay replays[], int64_t count, Ends ends) {
 
 static bool start_together(const Relation *a, const Relation *b, Ends ends) {
   const int64_t apart = array_address(first_pair(a), ends) - array_address(first_pair(b), ends);
-  return llabs(apart) * (int64_t)a->element < TURN_BYTES + MOST_TOGETHER * run_bytes(a, ends);
+  return llabs(apart) * (int64_t)a->element < SLICE_BYTES + MOST_TOGETHER * run_bytes(a, ends);
 }
 
 static void replay_together(const Relation *const relations[], size_t count, Ends ends, const void *source,
@@ -258,12 +260,12 @@ static void replay_together(const Relation *const relations[], size_t count, End
       continue;
     }
     if (waiting == MOST_TOGETHER || (waiting > 0 && !start_together(replays[0].relation, relations[i], ends))) {
-      take_turns(replays, waiting, ends);
+      replay_interleaved(replays, waiting, ends);
       waiting = 0;
     }
     replays[waiting++] = replay_begin(relations[i], ends, from, to);
   }
-  take_turns(replays, waiting, ends);
+  replay_interleaved(replays, waiting, ends);
 }
 
 void relation_assemble_all(const Relation *const relations[], size_t count, const void *source,

@@ -213,7 +213,7 @@ Relation *relation_inspector_finish(RelationInspector *inspector, size_t element
   if (relation) {
     relation->element = element;
     relation->size = size_so_far(inspector, relation->encoding);
-    if (relation->encoding == RELATION_DMRLEC) motif_expand_all(relation);
+    if (relation->encoding == RELATION_DMRLEC) unrolled_build_all(relation);
     inspector->relation = NULL;
   }
   relation_inspector_free(inspector);

@@ -197,13 +197,13 @@ static GArray *random_pairs(GRand *random, int64_t elements) {
   const int runs = g_rand_int_range(random, 0, 400), reach = g_rand_boolean(random) ? 4 : (int)elements;
   const int period = g_rand_int_range(random, 1, 6), seed = (int)g_rand_int(random),
             shift = g_rand_int_range(random, 1, 40);
-  g_autoptr(GRand) motif = g_rand_new_with_seed(seed);
+  g_autoptr(GRand) pattern = g_rand_new_with_seed(seed);
   for (int i = 0; i < runs; i++) {
-    if (seed % 2 && i % period == 0) g_rand_set_seed(motif, seed);
-    RelationPair pair = {g_rand_int_range(motif, 0, reach) + i / period * shift,
-                         g_rand_int_range(motif, 0, reach) + i / period * shift};
-    const RelationPair step = {g_rand_int_range(motif, -1, 3), g_rand_int_range(motif, -1, 3)};
-    for (int left = g_rand_int_range(motif, 1, 9); left > 0; left--) {
+    if (seed % 2 && i % period == 0) g_rand_set_seed(pattern, seed);
+    RelationPair pair = {g_rand_int_range(pattern, 0, reach) + i / period * shift,
+                         g_rand_int_range(pattern, 0, reach) + i / period * shift};
+    const RelationPair step = {g_rand_int_range(pattern, -1, 3), g_rand_int_range(pattern, -1, 3)};
+    for (int left = g_rand_int_range(pattern, 1, 9); left > 0; left--) {
       if (MIN(pair.source, pair.destination) < 0 || MAX(pair.source, pair.destination) >= elements) break;
       if (!written[pair.destination]) g_array_append_val(pairs, pair);
       written[pair.destination] = true;

@@ -6,7 +6,7 @@
 
 // Which ends follow the relation. The other end, if any, is a message.
 typedef enum { ENDS_SOURCE, ENDS_DESTINATION, ENDS_BOTH } Ends;
-enum { ENDS_CHOICES = ENDS_BOTH + 1, MOTIFS = 2 * ENDS_CHOICES };
+enum { ENDS_CHOICES = ENDS_BOTH + 1, UNROLLED_PERIODS = 2 * ENDS_CHOICES };
 
 enum { WIDEST_MOVE = 32, NEAR_BYTES = 32 }; // repeats this near each other share cache lines
 
@@ -20,25 +20,25 @@ typedef struct {
   int32_t from, to, bytes;
 } Move;
 
-typedef struct Motif Motif;
+typedef struct UnrolledPeriod UnrolledPeriod;
 
 // `from` and `to` point at the last element before the first repeat.
-typedef void MotifReplay(const Motif *motif, int64_t repeats, const char *from, char *to);
+typedef void UnrolledReplay(const UnrolledPeriod *unrolled, int64_t repeats, const char *from, char *to);
 
-struct Motif {
+struct UnrolledPeriod {
   Period period;
   int64_t pairs;        // in one repeat
   RelationPair advance; // from one repeat to the next, in elements
   RelationPair stride;  // the same in bytes
   Move *moves;
   int64_t count;
-  int64_t band; // repeats that are best replayed together
-  MotifReplay *replay;
-  const Motif *rest; // what is left after the last repeat, as a motif that occurs once; or NULL
+  int64_t block_repeats; // repeats that are best replayed together
+  UnrolledReplay *replay;
+  const UnrolledPeriod *rest; // what is left after the last repeat, as a period that occurs once; or NULL
 };
 
-// Gives the relation a motif for each choice of ends, unless it has no short period or memory runs out.
-void motif_expand_all(Relation *relation);
+// Gives the relation an unrolled period for each choice of ends, unless it has no short period or memory runs out.
+void unrolled_build_all(Relation *relation);
 
-// The loop that suits a motif's moves, which all have one width if they were `cut`.
-MotifReplay *motif_choose_replay(const Motif *motif, Ends ends, bool cut);
+// The loop that suits the moves, which all have one width if they were `cut`.
+UnrolledReplay *unrolled_choose_replay(const UnrolledPeriod *unrolled, Ends ends, bool cut);
