@@ -1,4 +1,4 @@
-// Arithmetic on 64-bit counts. Overflow sticks at COUNT_OVERFLOW, so a chain of operations needs one check.
+// Arithmetic on 64-bit counts. Overflow saturates at COUNT_OVERFLOW, so a chain of operations needs one check.
 #pragma once
 
 #include <stdint.h>

@@ -38,8 +38,9 @@ static Sample take_sample(const char *path, int descriptor, CsvLayout layout) {
   return sample;
 }
 
-// A title as wide as the header below it shows only by being prose, set apart from names that numbers follow.
-static bool follows_prose(const Sample *sample, int index) {
+// Whether the row above is a title that has as many cells as this header. A title has spaces and the header has none,
+// numbers follow the header, and the title is a single cell or has an empty line below it.
+static bool follows_title(const Sample *sample, int index) {
   if (index + 1 == sample->count) return false;
   const RowShape *above = &sample->rows[index - 1], *row = above + 1, *below = above + 2;
   const bool set_apart = row->place.line - above->place.line > below->place.line - row->place.line;
@@ -52,13 +53,13 @@ static int find_header(const Sample *sample) {
   int header = 0, widest = sample->rows[0].filled;
   for (int r = 1; r < sample->count; r++) {
     const RowShape *row = &sample->rows[r];
-    if (!row->has_number && (row->used > widest || (r == header + 1 && follows_prose(sample, r)))) header = r;
+    if (!row->has_number && (row->used > widest || (r == header + 1 && follows_title(sample, r)))) header = r;
     widest = MAX(widest, row->filled);
   }
   return header;
 }
 
-// How well a separator explains the rows: each that it splits counts, and counts again if it matches the header.
+// Scores a separator. A row gives one point if the separator splits it, and another if it is as wide as the header.
 static int score_of(const Sample *sample, int header) {
   const RowShape *names = &sample->rows[header];
   if (names->count < 2) return 0;

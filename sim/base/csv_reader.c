@@ -23,8 +23,8 @@ struct CsvReader {
   CsvRow header;
   CsvPlace header_place;
   struct {
-    bool surveyed, comma, point;
-  } decimals; // the marks that the file uses beyond doubt
+    bool scanned, comma, point;
+  } decimals; // the decimal marks that the file uses unambiguously
 };
 
 // A pipe can be read only once, so its bytes go to a nameless file. A zero byte or an endless line ends the
@@ -141,8 +141,8 @@ static bool refuse_cell(const CsvReader *reader, const CsvRow *row, int column, 
   return error_set(error, ERROR_INPUT, "%s:%" PRId64 ": %s: '%.80s' %s", reader->path, row->line, name, cell, cause);
 }
 
-// The comma or point of a number such as `0,25`, `1.5e3` or `3,2GHz`, or NULL. It is in doubt if it could also set
-// thousands apart.
+// The comma or point of a number such as `0,25`, `1.5e3` or `3,2GHz`, or NULL. `in_doubt` is set if the mark
+// could also be a thousands separator.
 static const char *find_decimal_mark(const char *cell, bool *in_doubt) {
   const char *start = cell + (*cell == '-' || *cell == '+'), *mark = start + strspn(start, DIGITS);
   if (mark == start || (*mark != ',' && *mark != '.')) return NULL;
@@ -153,8 +153,8 @@ static const char *find_decimal_mark(const char *cell, bool *in_doubt) {
   return mark;
 }
 
-static void survey_decimals(CsvReader *reader) {
-  reader->decimals.surveyed = true;
+static void scan_decimal_marks(CsvReader *reader) {
+  reader->decimals.scanned = true;
   g_autoptr(CsvScanner) scanner =
       csv_scanner_new(reader->path, reader->descriptor, reader->separator, false, reader->header_place);
   CsvRow row;
@@ -167,9 +167,10 @@ static void survey_decimals(CsvReader *reader) {
     }
 }
 
-// Other numbers in the file settle the doubt. Without any, semicolons go with decimal commas and tabs with points.
+// Decides an ambiguous mark from the file's other numbers. If there are none, a file with semicolons is taken to have
+// decimal commas, and any other to have decimal points.
 static bool is_decimal_mark(CsvReader *reader, char mark) {
-  if (!reader->decimals.surveyed) survey_decimals(reader);
+  if (!reader->decimals.scanned) scan_decimal_marks(reader);
   if (!reader->decimals.comma && !reader->decimals.point) return (mark == ',') == (reader->separator == ';');
   return mark == ',' ? !reader->decimals.point : !reader->decimals.comma;
 }

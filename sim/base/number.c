@@ -56,7 +56,7 @@ static int round_to_digits(double size, char *digits) {
   return exponent;
 }
 
-// Copies are of a fixed size, which is faster than an exact one; what lies past the end is never part of the text.
+// Copying a fixed size is faster than copying the exact length. The extra bytes lie after the end of the text.
 static size_t format_fraction(double size, char *text) {
   char digits[2 * SIGNIFICANT] = {0};
   const int exponent = round_to_digits(size, digits);

@@ -12,10 +12,10 @@
 enum { MAX_LINKS = 40 };
 
 struct Outfile {
-  char *name;        // for messages
-  char *destination; // past any links
-  char *draft;       // beside it, or NULL when writing directly
-  bool draft_named;  // until then, even a killed process leaves nothing behind
+  char *name;           // for messages
+  char *destination;    // past any links
+  char *temporary;      // in the same folder, or NULL when writing directly
+  bool temporary_named; // while it has no name, a killed process leaves no file behind
   FILE *stream;
 };
 
@@ -57,17 +57,17 @@ char *outfile_destination(const char *path) {
   return replaceable ? follow_links(path) : NULL;
 }
 
-static FILE *open_draft(Outfile *file) {
+static FILE *open_temporary(Outfile *file) {
   struct stat existing;
   const bool exists = stat(file->destination, &existing) == 0;
   if (exists && access(file->destination, W_OK) != 0) return NULL;
   g_autofree char *folder = g_path_get_dirname(file->destination);
   g_autofree char *unique = g_uuid_string_random();
-  file->draft = g_strconcat(folder, "/.dmatile-", unique, NULL);
+  file->temporary = g_strconcat(folder, "/.dmatile-", unique, NULL);
   int descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
   if (descriptor < 0 && errno == EOPNOTSUPP) { // NFS has no nameless files
-    descriptor = open(file->draft, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
-    file->draft_named = descriptor >= 0;
+    descriptor = open(file->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+    file->temporary_named = descriptor >= 0;
   }
   if (descriptor < 0) return NULL;
   if (exists) fchmod(descriptor, existing.st_mode & 0777);
@@ -86,7 +86,7 @@ Outfile *outfile_open(const char *path, GError **error) {
   g_autoptr(Outfile) file = g_new0(Outfile, 1);
   file->name = g_strdup(means_stdout(path) ? "standard output" : path);
   file->destination = outfile_destination(path);
-  file->stream = file->destination != NULL ? open_draft(file) : open_directly(path);
+  file->stream = file->destination != NULL ? open_temporary(file) : open_directly(path);
   if (file->stream != NULL) return g_steal_pointer(&file);
   fail(file->name, error);
   return NULL;
@@ -99,26 +99,27 @@ static bool close_stream(Outfile *file) {
   return stream == NULL || stream == stdout || stream == stderr || fclose(stream) == 0;
 }
 
-// A link cannot replace a file, so a nameless draft gets its own name first.
+// A link cannot replace a file, so a nameless file first gets a temporary name and is then renamed.
 static bool move_into_place(Outfile *file) {
   g_autofree char *nameless = g_strdup_printf("/proc/self/fd/%d", fileno(file->stream));
-  if (!file->draft_named && linkat(AT_FDCWD, nameless, AT_FDCWD, file->draft, AT_SYMLINK_FOLLOW) != 0) return false;
-  file->draft_named = true;
-  if (!close_stream(file) || g_rename(file->draft, file->destination) != 0) return false;
-  file->draft_named = false;
+  if (!file->temporary_named && linkat(AT_FDCWD, nameless, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW) != 0)
+    return false;
+  file->temporary_named = true;
+  if (!close_stream(file) || g_rename(file->temporary, file->destination) != 0) return false;
+  file->temporary_named = false;
   return true;
 }
 
 bool outfile_commit(Outfile *file, GError **error) {
   if (!outfile_flush(file->stream, file->name, error)) return false;
-  return (file->draft != NULL ? move_into_place(file) : close_stream(file)) || fail(file->name, error);
+  return (file->temporary != NULL ? move_into_place(file) : close_stream(file)) || fail(file->name, error);
 }
 
 void outfile_free(Outfile *file) {
   if (file == NULL) return;
   close_stream(file);
-  if (file->draft_named) g_unlink(file->draft);
-  g_free(file->draft);
+  if (file->temporary_named) g_unlink(file->temporary);
+  g_free(file->temporary);
   g_free(file->destination);
   g_free(file->name);
   g_free(file);
@@ -134,7 +135,7 @@ bool outfile_write(const char *path, const char *bytes, size_t length, GError **
 bool outfile_flush(FILE *stream, const char *name, GError **error) {
   if (fflush(stream) != 0) return fail(name, error);
   if (!ferror(stream)) return true;
-  // An earlier write failed, and errno may since have changed: only a cause that a write can have is worth naming.
+  // An earlier write failed, and errno may have changed since. So it is reported only if a write could set it.
   if (errno != ENOSPC && errno != EDQUOT && errno != EFBIG && errno != EPIPE && errno != EBADF) errno = EIO;
   return fail(name, error);
 }

@@ -1,10 +1,10 @@
-// Small jobs on users' text.
+// Helpers for text that comes from users.
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
 
-// Appends the text as valid UTF-8 that cannot steer a terminal: line breaks and tabs become spaces, and other control
+// Appends the text as valid UTF-8 without terminal escapes: line breaks and tabs become spaces, and other control
 // characters are dropped.
 void text_append_printable(GString *buffer, const char *text);
 

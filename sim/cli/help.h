@@ -1,4 +1,4 @@
-// What the program says about itself, all from the tables of commands and keys. Each writes to standard output.
+// Help, the man page and completion, generated from the tables of commands and keys. Each writes to standard output.
 #pragma once
 
 #include "cli/command.h"

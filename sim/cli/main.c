@@ -56,7 +56,7 @@ static bool refuse_command(const char *word, GError **error) {
   return error_set(error, ERROR_INPUT, "unknown command '%s'; see `dmatile --help`", word);
 }
 
-// The first word may still be right, as in `dmatile localmem --help`.
+// Handles words that name no command. The first may still name a group of commands, as in `dmatile localmem --help`.
 static bool explain_group(char **words, bool wants_help, GError **error) {
   g_autofree char *prefix = g_strconcat(words[0], " ", NULL);
   g_autoptr(GString) choices = g_string_new(NULL);

@@ -5,7 +5,7 @@
 #include "scenario/keys.h"
 #include "settings/describe.h"
 
-// A line of text, in which roff finds no request or escape.
+// Writes a line of text, escaped so that roff prints it literally.
 static void print_line(const char *text) {
   if (*text == '.' || *text == '\'') fputs("\\&", stdout);
   for (const char *cursor = text; *cursor != '\0'; cursor = g_utf8_next_char(cursor)) {

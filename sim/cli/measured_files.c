@@ -7,7 +7,7 @@
 
 Measurements *invocation_measurements(const Invocation *invocation, const char *scenario_path, PointsRequest request,
                                       GError **error) {
-  // Whatever `sweep` or `validate` wrote can come back, with measurements added.
+  // The output of `sweep` or `validate` is accepted as input, with measurements added.
   const char *results[MAX_RESULT_COLUMNS] = {0};
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
   for (int c = columns_names(results) - 1; c >= 0; c--) g_strv_builder_add(builder, results[c]);

@@ -54,7 +54,7 @@ static isl_map *pairs_of_kind(isl_ctx *context, const Kernel *kernel, const Depe
   return kernel->has_sequential_loops ? pairs : dependence_without_terms(pairs, kernel);
 }
 
-// Takes the pairs.
+// Takes ownership of `pairs`.
 static isl_map *carried_by(isl_map *pairs, int carrier) {
   for (int loop = 0; loop < carrier; loop++) pairs = isl_map_equate(pairs, isl_dim_in, loop, isl_dim_out, loop);
   return isl_map_order_lt(pairs, isl_dim_in, carrier, isl_dim_out, carrier);

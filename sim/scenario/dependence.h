@@ -4,11 +4,11 @@
 
 #include "scenario/integer_sets.h"
 
-// Fills in the kernel's dependences from its loops and arrays. Most kernels show at a glance that they have none.
+// Fills in the kernel's dependences from its loops and arrays. A quick test spares most kernels the call to isl.
 void dependence_analyse(Kernel *kernel);
 
 // From the earlier iteration of each pair to the later one.
 isl_map *dependence_pairs(isl_ctx *context, const Kernel *kernel, const Dependence *dependence);
 
-// Takes the pairs, and leaves out those that differ only in loops that index no written array.
+// Takes ownership of the pairs, and leaves out those that differ only in loops that index no written array.
 isl_map *dependence_without_terms(isl_map *pairs, const Kernel *kernel);

@@ -22,5 +22,5 @@ isl_set *integer_sets_iterations(isl_ctx *context, const Kernel *kernel);
 // From each of those iterations to the elements that it touches.
 isl_map *integer_sets_access(isl_ctx *context, const Kernel *kernel, const Array *array);
 
-// Takes the map. A map on which isl gave up is not known to be empty.
+// Takes ownership of the map. Gives false if isl gave up on it.
 bool integer_sets_is_empty(isl_map *map);

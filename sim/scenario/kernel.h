@@ -1,4 +1,4 @@
-// What can be asked of a kernel, whatever its tiles.
+// Properties of a kernel that do not depend on its tiling.
 #pragma once
 
 #include "scenario/scenario.h"
@@ -15,7 +15,7 @@ bool kernel_bounds_others(const Kernel *kernel, int loop);
 // Whether some array is gathered or scattered.
 bool kernel_is_routed(const Kernel *kernel);
 
-// Whether some array is read, or written.
+// Whether some array moves in that direction.
 bool kernel_moves(const Kernel *kernel, Direction direction);
 
 // Whether some written array has the loop in an index.

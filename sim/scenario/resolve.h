@@ -5,7 +5,7 @@
 #include "scenario/keys.h"
 #include "settings/section.h"
 
-// The rows that the resolvers and the writer treat each in its own way.
+// The rows of the key table that need their own code in the resolvers and the writer.
 typedef struct {
   const Key *clock, *params, *loops, *element, *read, *write, *compute;
   const Key *cores, *tile, *buffers, *array_buffers, *order, *sharing, *fetch, *middle_tile;

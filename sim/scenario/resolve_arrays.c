@@ -11,7 +11,8 @@ static bool add_multiple(__int128 *sum, __int128 factor, int64_t value) {
   return !__builtin_mul_overflow(factor, (__int128)value, &product) && !__builtin_add_overflow(*sum, product, sum);
 }
 
-// Minimises high - low from the innermost loop outwards, by putting one of each loop's ends in its place.
+// Whether high >= low in every iteration. It minimises high - low by substituting for each loop, from the innermost
+// outwards, whichever of its bounds makes the difference smaller.
 static bool stays_ordered(const Kernel *kernel, const Index *index, bool follows_bounds) {
   __int128 width = (__int128)index->high.constant - index->low.constant, slope[MAX_LOOPS];
   for (int l = 0; l < MAX_LOOPS; l++) slope[l] = (__int128)index->high.per_loop[l] - index->low.per_loop[l];
@@ -75,7 +76,7 @@ static bool add_array(Nest *nest, const Setting *access, int64_t element, GError
   array->direction = access->key == special_keys()->read ? DIRECTION_GET : DIRECTION_PUT;
   array->element = element;
   array->dimensions = dimensions;
-  if (!resolve_references(nest, access, array, error)) return setting_blame(access, error);
+  if (!resolve_references(nest, access, array, error)) return setting_prefix_error(access, error);
   return has_countable_bytes(kernel, array) || setting_refuse(access, error, "the array's bytes overflow 64 bits");
 }
 

@@ -1,4 +1,4 @@
-// The kernel's loops, and what can be said of an expression over them.
+// Resolves the kernel's loops, and evaluates and bounds expressions over them.
 #include "scenario/resolve_nest.h"
 
 #include "base/count.h"
@@ -70,7 +70,7 @@ static bool depends_on_loops(const Affine *affine) {
 static bool bound_loop(Nest *nest, const Setting *setting, Loop *loop, int64_t *origin, GError **error) {
   const char *text = setting->text->str;
   Index bounds;
-  if (!nest_evaluate(nest, text, &bounds, error)) return setting_blame(setting, error);
+  if (!nest_evaluate(nest, text, &bounds, error)) return setting_prefix_error(setting, error);
   if (setting->kind != VALUE_RANGE) {
     const Term count = {.constant = {bounds.high.constant, 1}};
     if (!depends_on_loops(&bounds.high)) return setting_to_integer(setting, term_amount(&count), &loop->trips, error);

@@ -105,7 +105,7 @@ bool resolve_routes(Kernel *kernel, const Section *section, GError **error) {
       return setting_refuse(setting, error, "more than %d arrays, where a relation counts as one", MAX_ARRAYS);
     g_autofree char *path = setting_path(setting);
     const Route *route = route_of_file(path, file_digests_get(section->files, path), direction == DIRECTION_GET, error);
-    if (route == NULL) return setting_blame(setting, error);
+    if (route == NULL) return setting_prefix_error(setting, error);
     attach(kernel, a, route);
   }
   return true;

@@ -43,7 +43,7 @@ static bool refuse_name(const Setting *setting, const char *name, const char *wh
   }
   error_format(error, ERROR_INPUT, "the kernel has no %s '%s', only %s", what, name, listed->str);
   nearest_suggest(&nearest, error);
-  return setting_blame(setting, error);
+  return setting_prefix_error(setting, error);
 }
 
 static bool find_loop(Kernel *kernel, const Setting *setting, const char *name, int *loop, GError **error) {
@@ -137,7 +137,7 @@ static bool apply(Scenario *scenario, const Setting *setting, Params *params, GE
 
 bool resolve_schedule(Scenario *scenario, const Section *section, Params *params, GError **error) {
   set_defaults(scenario);
-  // Too many cores are only infeasible, so whatever is malformed must be reported first.
+  // `cores` is applied last. Too many cores are only infeasible, and must not hide a malformed key.
   const Setting *cores = NULL;
   for (guint s = 0; s < section->settings->len; s++) {
     const Setting *setting = section_at(section, s);

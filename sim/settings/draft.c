@@ -215,12 +215,12 @@ static const Setting *find_preset_setting(const Draft *draft, const Section *sec
   return naming;
 }
 
-static void cover(Section *section, const SettingLayer *layer) { section_cover(section, &layer, 1); }
+static void apply_layer(Section *section, const SettingLayer *layer) { section_apply_layers(section, &layer, 1); }
 
-static void cover_with_preset(Section *section, const Preset *preset) {
+static void apply_preset(Section *section, const Preset *preset) {
   if (preset == NULL) return;
-  cover_with_preset(section, preset->base);
-  cover(section, preset->layer);
+  apply_preset(section, preset->base);
+  apply_layer(section, preset->layer);
 }
 
 bool draft_merge(Draft *draft, int index, GError **error) {
@@ -232,11 +232,11 @@ bool draft_merge(Draft *draft, int index, GError **error) {
     draft->presets[index] = preset_cache_get(draft->preset_caches[index], naming, error);
     if (draft->presets[index] == NULL) return false;
   }
-  cover(section, draft->defaults);
-  cover_with_preset(section, draft->presets[index]);
-  cover(section, draft->file_layer);
-  cover(section, draft->set_layer);
-  section_cover(section, (const SettingLayer *const *)draft->point->pdata, (int)draft->point->len);
+  apply_layer(section, draft->defaults);
+  apply_preset(section, draft->presets[index]);
+  apply_layer(section, draft->file_layer);
+  apply_layer(section, draft->set_layer);
+  section_apply_layers(section, (const SettingLayer *const *)draft->point->pdata, (int)draft->point->len);
   return true;
 }
 

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-// A built-in preset's lines mean nothing to a user, so it has no say.
+// Built-in presets are skipped, since a user cannot look up their lines.
 static const Setting *find_written(const Draft *draft, int section, const char *dotted) {
   const Setting *setting = NULL;
   for (guint s = 0; setting == NULL && s < draft->point->len; s++) setting = layer_find(draft->point->pdata[s], dotted);

@@ -32,7 +32,7 @@ struct Draft {
   void *document;
 };
 
-// Brings a section's merged settings up to date. Errors have their place.
+// Brings a section's merged settings up to date. Errors start with the file and line.
 bool draft_merge(Draft *draft, int section, GError **error);
 
 // Adds "KEY=VALUE" to the layer, with the checks and the messages of --set.

@@ -5,7 +5,8 @@
 static SettingLayer *merge_layers(const KeyTable *keys, SettingLayer *lower, const SettingLayer *upper) {
   g_autoptr(GPtrArray) settings = g_ptr_array_new();
   g_ptr_array_extend(settings, lower, NULL, NULL);
-  section_cover(&(Section){.first = keys->keys, .end = keys->keys + keys->count, .settings = settings}, &upper, 1);
+  section_apply_layers(&(Section){.first = keys->keys, .end = keys->keys + keys->count, .settings = settings}, &upper,
+                       1);
   SettingLayer *merged = layer_new();
   for (guint s = 0; s < settings->len; s++) g_ptr_array_add(merged, setting_ref(settings->pdata[s]));
   return merged;

@@ -84,7 +84,7 @@ static bool evaluate(const Setting *setting, Params *params, Quantity *amount, G
   if (setting->kind != VALUE_EXPRESSION) return true;
   Term term;
   if (!expression_evaluate(setting->text->str, params_lookup, params, &term, error))
-    return setting_blame(setting, error);
+    return setting_prefix_error(setting, error);
   *amount = term_amount(&term);
   return true;
 }

@@ -9,7 +9,7 @@ typedef struct FileDigests FileDigests;
 FileDigests *file_digests_new(void);
 void file_digests_free(FileDigests *digests);
 
-// Borrowed. It is "" for a file that cannot be read, and for a pipe, which only its reader may empty.
+// Borrowed. It is "" for a file that cannot be read, and for a pipe, which reading here would drain.
 const char *file_digests_get(FileDigests *digests, const char *path);
 
 // How many files have been asked for. Truncating forgets all but the first `count`, so that they are read again.

@@ -99,7 +99,7 @@ char *key_respell(const KeyTable *table, const char *dotted, int *name_start) {
   return spelt;
 }
 
-// The key, with the part of `dotted` that stands as far from the end as its placeholder, or else its last word.
+// Spells the key with a name from `dotted` for its placeholder: the part at the same position, counted from the end.
 static char *spell_like(const Key *key, const char *dotted) {
   const char *placeholder = key_placeholder(key);
   if (placeholder == NULL) return g_strdup(key->name);
@@ -120,7 +120,7 @@ char *key_near_miss(const KeyTable *table, const char *dotted) {
     nearest_offer_within(&nearest, candidate, NEAR_MISS_REACH);
   }
   if (nearest.best[0] != '\0') return g_strdup(nearest.best);
-  // Tools that dislike dots turn them all into underscores.
+  // Some tools replace every dot in a column's name with an underscore.
   g_autofree char *flat = g_strdelimit(g_strdup(dotted), ". -", '_');
   for (const Key *key = table->keys; key < table->keys + table->count; key++) {
     g_autofree char *candidate = spell_like(key, dotted);
@@ -138,8 +138,8 @@ static void offer_with_groups(Nearest *nearest, const char *key) {
   }
 }
 
-// A key or group that ends as `dotted` does, which then stands in the wrong place. The longest common start wins,
-// and then the shortest key.
+// Suggests a key or group with the same last part, for a key that was written in the wrong group. It prefers the
+// longest common prefix, and then the shortest key.
 static void offer_misplaced(const KeyTable *table, Nearest *nearest) {
   const char *dot = strrchr(nearest->word, '.');
   g_autofree char *ending = g_strconcat(".", dot ? dot + 1 : nearest->word, ".", NULL);

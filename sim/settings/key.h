@@ -68,7 +68,7 @@ bool key_is_group(const KeyTable *table, const char *dotted);
 // Whether `dotted` starts with a section's name and a dot, in any case.
 bool key_in_section(const KeyTable *table, const char *dotted);
 
-// The key that `dotted` is a slip of the keyboard away from, or NULL. The caller frees it.
+// The key of which `dotted` is probably a misspelling, or NULL. The caller frees it.
 char *key_near_miss(const KeyTable *table, const char *dotted);
 
 // The dotted key with `name` in the place of its part in capitals. The caller frees it.

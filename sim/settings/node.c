@@ -59,7 +59,7 @@ static bool refuse(Reader *reader, int line, const char *cause) {
   return error_set(reader->error, ERROR_INPUT, "%.200s%s%s", reader->path->str, reader->path->len ? ": " : "", cause);
 }
 
-static bool spend(Reader *reader, const char *text, int depth) {
+static bool count_node(Reader *reader, const char *text, int depth) {
   reader->nodes += 1 + (text ? strlen(text) / BYTES_PER_NODE : 0);
   const bool too_deep = depth > MAX_YAML_DEPTH;
   if (!too_deep && reader->nodes <= MAX_YAML_NODES) return true;
@@ -81,8 +81,8 @@ static int line_at(const Reader *reader, size_t offset) {
   return line;
 }
 
-// The line of a no-break space that stands where YAML needs a plain one, or 0. It trips the parser further on.
-static int line_of_false_space(const Reader *reader) {
+// The line of a no-break space that stands where YAML needs a plain one, or 0. The parser reports it on a later line.
+static int line_of_no_break_space(const Reader *reader) {
   static const char *const PLACES[] = {":\u00a0", "\n\u00a0"};
   for (size_t p = 0; p < G_N_ELEMENTS(PLACES); p++) {
     const char *found = memmem(reader->text, reader->length, PLACES[p], strlen(PLACES[p]));
@@ -101,7 +101,7 @@ static bool refuse_syntax(Reader *reader) {
   reader->error_line = (int)parser->problem_mark.line + 1;
   if (line_is_indented_by_tab(reader, reader->error_line))
     return error_set(reader->error, ERROR_INPUT, "this line is indented with a tab, which YAML forbids; use spaces");
-  const int spaced_line = line_of_false_space(reader);
+  const int spaced_line = line_of_no_break_space(reader);
   if (spaced_line > 0 && spaced_line <= reader->error_line) {
     reader->error_line = spaced_line;
     return error_set(reader->error, ERROR_INPUT, "this line has a no-break space where YAML needs a plain one");
@@ -120,7 +120,8 @@ static bool advance(Reader *reader) {
 }
 
 static Node *copy_node(Reader *reader, const Node *source, int depth) {
-  if (!spend(reader, source->text, depth) || (source->key != NULL && !spend(reader, source->key, depth))) return NULL;
+  if (!count_node(reader, source->text, depth) || (source->key != NULL && !count_node(reader, source->key, depth)))
+    return NULL;
   g_autoptr(Node) copy = node_new(source->kind, source->line, source->text);
   for (int c = 0; c < node_count(source); c++) {
     Node *child = copy_node(reader, node_child(source, c), depth + 1);
@@ -141,7 +142,7 @@ static Node *read_alias(Reader *reader, int depth) {
 static Node *read_scalar(Reader *reader, int depth) {
   static const char *const NULLS[] = {"", "~", "null", "Null", "NULL", NULL};
   const char *text = (const char *)reader->event.data.scalar.value;
-  if (!spend(reader, text, depth)) return NULL;
+  if (!count_node(reader, text, depth)) return NULL;
   if (strlen(text) != reader->event.data.scalar.length) {
     refuse(reader, current_line(reader), "holds a NUL character");
     return NULL;
@@ -160,8 +161,8 @@ static bool read_items(Reader *reader, Node *list, int depth) {
   return false;
 }
 
-// YAML reads `{size: 1,024}` as a second key without a value. Giving it back to the first lets that key's own rules
-// refuse it, or take it as a list.
+// YAML reads `{size: 1,024}` as a second key without a value. This joins it to the first key's value,
+// which that key then refuses or reads as a list.
 static bool rejoin_at_comma(Node *map, const Node *entry, bool follows_closely) {
   if (entry->kind != NODE_EMPTY || node_count(map) == 0 || !(follows_closely || g_ascii_isdigit(entry->key[0])))
     return false;
@@ -231,7 +232,7 @@ static bool read_entries(Reader *reader, Node *map, int depth) {
 }
 
 static Node *read_collection(Reader *reader, int depth) {
-  if (!spend(reader, NULL, depth)) return NULL;
+  if (!count_node(reader, NULL, depth)) return NULL;
   const bool is_list = reader->event.type == YAML_SEQUENCE_START_EVENT;
   g_autoptr(Node) node = node_new(is_list ? NODE_LIST : NODE_MAP, current_line(reader), NULL);
   return (is_list ? read_items : read_entries)(reader, node, depth) ? g_steal_pointer(&node) : NULL;

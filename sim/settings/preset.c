@@ -168,7 +168,7 @@ static const Preset *get_file(PresetCache *cache, const Setting *naming, GError 
   const Preset *preset = g_hash_table_lookup(cache->presets, path);
   if (preset != NULL) return preset;
   if (!setting_declare_input(naming, error) ||
-      !(enter_file(cache, naming->text->str, path, error) || setting_blame(naming, error))) {
+      !(enter_file(cache, naming->text->str, path, error) || setting_prefix_error(naming, error))) {
     origin_prefix(naming->origin, error);
     return NULL;
   }

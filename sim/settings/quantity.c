@@ -182,7 +182,7 @@ static bool parse_unit(const char *text, const char *symbol, size_t length, Mult
   return error_set(error, ERROR_INPUT, "'%.60s' is neither a bandwidth nor a time for each byte", text);
 }
 
-// Bits come first, since the nearest spelling of `Gb` is eight times as much.
+// Units of bits are checked first, or `Gb` would get the suggestion `GB`, which is eight times as much.
 static bool refuse_unit(const char *text, Decimal decimal, const char *symbol, size_t length, GError **error) {
   Quantity number;
   Multiple unit;

@@ -6,18 +6,18 @@ static bool is_broad(const Setting *setting) {
   return setting->key->second_field != 0 || (setting->name[0] == EVERY_NAME[0] && setting->name[1] == '\0');
 }
 
-static bool covers(const Setting *broad, const Setting *other) {
+static bool overrides(const Setting *broad, const Setting *other) {
   return other->key == broad->key ||
          (!(other->key->flags & KEY_DERIVED) && key_sets_field(broad->key, other->key->field));
 }
 
-static void lay_broad(Section *section, Setting *setting) {
+static void override_broad(Section *section, Setting *setting) {
   for (guint s = section->settings->len; s-- > 0;)
-    if (covers(setting, section_at(section, s))) g_ptr_array_remove_index(section->settings, s);
+    if (overrides(setting, section_at(section, s))) g_ptr_array_remove_index(section->settings, s);
   g_ptr_array_insert(section->settings, 0, setting);
 }
 
-static void lay_narrow(Section *section, Setting *setting) {
+static void override_narrow(Section *section, Setting *setting) {
   for (guint s = 0; s < section->settings->len; s++) {
     const Setting *other = section_at(section, s);
     if (other->key != setting->key || strcmp(other->name, setting->name) != 0) continue;
@@ -27,19 +27,19 @@ static void lay_narrow(Section *section, Setting *setting) {
   g_ptr_array_add(section->settings, setting);
 }
 
-static void lay_all(Section *section, const SettingLayer *const *layers, int count, bool broad) {
+static void override_all(Section *section, const SettingLayer *const *layers, int count, bool broad) {
   for (int l = 0; l < count; l++) {
     for (guint s = 0; s < layers[l]->len; s++) {
       Setting *setting = layer_at(layers[l], s);
       if (setting->key >= section->first && setting->key < section->end && is_broad(setting) == broad)
-        (broad ? lay_broad : lay_narrow)(section, setting);
+        (broad ? override_broad : override_narrow)(section, setting);
     }
   }
 }
 
-void section_cover(Section *section, const SettingLayer *const *layers, int count) {
-  lay_all(section, layers, count, true);
-  lay_all(section, layers, count, false);
+void section_apply_layers(Section *section, const SettingLayer *const *layers, int count) {
+  override_all(section, layers, count, true);
+  override_all(section, layers, count, false);
 }
 
 static bool is_field_set(const Section *section, size_t field) {

@@ -1,4 +1,4 @@
-// What a kind of document sees of a draft: each section's settings, merged over all layers.
+// The input of a document's resolver: each section's settings, merged over all layers.
 #pragma once
 
 #include "settings/expression.h"
@@ -26,8 +26,8 @@ typedef struct DocumentKind {
   bool (*resolve)(void *document, const Section *sections, unsigned changed, GError **error);
 } DocumentKind;
 
-// Lays a layer over what the section holds. Several layers that have no key in common may be laid as one.
-void section_cover(Section *section, const SettingLayer *const *layers, int count);
+// Overrides the section's settings with those of the layers. The layers must have no key in common.
+void section_apply_layers(Section *section, const SettingLayer *const *layers, int count);
 
 // Fails if a key that needs a value has none.
 bool section_check_required(const Section *section, GError **error);

@@ -38,7 +38,7 @@ void setting_free(Setting *setting) {
   if (setting != NULL) g_rc_box_release_full(setting, clear_setting);
 }
 
-bool setting_blame(const Setting *setting, GError **error) {
+bool setting_prefix_error(const Setting *setting, GError **error) {
   g_autofree char *key = key_spell(setting->key, setting->name);
   return error_prefix(error, "%s: ", key);
 }
@@ -82,7 +82,7 @@ static bool check_unit(const Setting *setting, Unit given, GError **error) {
                         EXPECTED[unit]);
 }
 
-// The text, and what it comes to if that is not plain to see. The caller frees it.
+// The setting's text, followed by its value if that differs. The caller frees it.
 static char *describe(const Setting *setting, Quantity amount, double value) {
   char number[NUMBER_TEXT_SIZE];
   number_format(isfinite(value) ? value : DBL_MAX, number);
@@ -121,7 +121,7 @@ bool setting_to_integer(const Setting *setting, Quantity amount, int64_t *value,
 }
 
 // 125ns at 3.2GHz is 400 cycles, though neither factor is exact in binary.
-static double snap_to_whole(double value) {
+static double round_if_nearly_whole(double value) {
   return fabs(value - rint(value)) <= 2 * DBL_EPSILON * value ? rint(value) : value;
 }
 
@@ -132,7 +132,7 @@ bool setting_to_real(const Setting *setting, Quantity amount, double clock, doub
       return setting_refuse(setting, error, "'%.60s' needs platform.clock to be turned into cycles",
                             setting->text->str);
     const double cycles = amount_needs_clock(amount) ? clock : 1;
-    *value = snap_to_whole(is_bandwidth(amount.unit) ? cycles / amount.real : cycles * amount.real);
+    *value = round_if_nearly_whole(is_bandwidth(amount.unit) ? cycles / amount.real : cycles * amount.real);
   }
   return check_range(setting, amount, *value, error);
 }
@@ -164,10 +164,11 @@ static bool parse_number(Setting *setting, GError **error) {
   const bool may_be_expression = (setting->key->flags & KEY_EXPRESSION) != 0;
   if (quantity_parse(text, &setting->amount, may_be_expression ? NULL : error))
     return check_amount(setting, setting->amount, error);
-  if (!may_be_expression) return setting_blame(setting, error);
-  if (!is_arithmetic(text)) return quantity_parse(text, &setting->amount, error) || setting_blame(setting, error);
+  if (!may_be_expression) return setting_prefix_error(setting, error);
+  if (!is_arithmetic(text))
+    return quantity_parse(text, &setting->amount, error) || setting_prefix_error(setting, error);
   Term term;
-  if (!expression_evaluate(text, NULL, NULL, &term, error)) return setting_blame(setting, error);
+  if (!expression_evaluate(text, NULL, NULL, &term, error)) return setting_prefix_error(setting, error);
   setting->kind = VALUE_EXPRESSION;
   return term.is_open || check_amount(setting, term_amount(&term), error);
 }
@@ -175,7 +176,8 @@ static bool parse_number(Setting *setting, GError **error) {
 static bool parse_range(Setting *setting, GError **error) {
   setting->kind = VALUE_RANGE;
   Term low, high;
-  return expression_evaluate_range(setting->text->str, NULL, NULL, &low, &high, error) || setting_blame(setting, error);
+  return expression_evaluate_range(setting->text->str, NULL, NULL, &low, &high, error) ||
+         setting_prefix_error(setting, error);
 }
 
 static bool parse_choice(Setting *setting, GError **error) {
@@ -190,7 +192,7 @@ static bool parse_choice(Setting *setting, GError **error) {
   }
   error_format(error, ERROR_INPUT, "'%.60s' is not one of %s", nearest.word, listed->str);
   nearest_suggest(&nearest, error);
-  return setting_blame(setting, error);
+  return setting_prefix_error(setting, error);
 }
 
 static bool check_items(const Setting *setting, GError **error) {
@@ -203,7 +205,7 @@ static bool check_items(const Setting *setting, GError **error) {
     if (setting->key->type == KEY_NAMES && !expression_is_name(item))
       return setting_refuse(setting, error, "'%.60s' is not a name", item);
     if (setting->key->type == KEY_INDICES && !expression_evaluate_range(item, NULL, NULL, &low, &high, error))
-      return setting_blame(setting, error);
+      return setting_prefix_error(setting, error);
   }
   return true;
 }
@@ -257,11 +259,11 @@ static bool parse_entry(Setting *setting, const Node *node, GError **error) {
   TableEntry entry;
   if (!quantity_parse_integer(node->key, 1, INT32_MAX, &entry.at, error)) {
     g_prefix_error(error, "a table goes by counts, as in {1: 0.25, 2: 0.45}: ");
-    return setting_blame(setting, error);
+    return setting_prefix_error(setting, error);
   }
   if (node->kind != NODE_TEXT)
     return setting_refuse(setting, error, "the entry at %" PRId64 " must be a number", entry.at);
-  if (!quantity_parse(node->text, &entry.amount, error)) return setting_blame(setting, error);
+  if (!quantity_parse(node->text, &entry.amount, error)) return setting_prefix_error(setting, error);
   g_array_append_val(setting->entries, entry);
   return check_amount(setting, entry.amount, error);
 }

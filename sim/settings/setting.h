@@ -4,7 +4,7 @@
 #include "settings/key.h"
 #include "settings/node.h"
 
-// A cost below this, other than 0, would be lost beside any other.
+// A cost below this, other than 0, would round to nothing when added to any other.
 #define LEAST_COST 1e-12
 
 // In place of a name: all that the key's placeholder can stand for.
@@ -17,7 +17,7 @@ typedef enum {
   VALUE_DEFAULT,    // the key's default where that is a word, such as `none` or `all`
   VALUE_UNKNOWN,
   VALUE_AUTO,
-  VALUE_REQUIRED, // holds the key's place in a preset, for a higher layer to fill
+  VALUE_REQUIRED, // a placeholder in a preset, which a higher layer must override
 } ValueKind;
 
 typedef struct {
@@ -63,7 +63,7 @@ bool setting_declare_input(const Setting *setting, GError **error);
 bool amount_needs_clock(Quantity amount);
 
 // Puts the setting's key in front of the error's message. Always false.
-bool setting_blame(const Setting *setting, GError **error);
+bool setting_prefix_error(const Setting *setting, GError **error);
 
 #define setting_refuse(setting, error, ...)                                                                            \
-  (error_format(error, ERROR_INPUT, __VA_ARGS__), setting_blame(setting, error), error_false())
+  (error_format(error, ERROR_INPUT, __VA_ARGS__), setting_prefix_error(setting, error), error_false())

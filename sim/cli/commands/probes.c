@@ -25,7 +25,7 @@ static bool run(const Invocation *invocation, GError **error) {
     return error_set(error, ERROR_INPUT, "give both --cores and --scratchpad, as in --cores 16 --scratchpad 256KiB");
   if (!option_integer("--cores", cores_text, 1, MAX_CORES, &cores, error) || !read_scratchpad(&scratchpad, error))
     return false;
-  // The list is filled in where it lies, so a file of that name may hold a day's measuring.
+  // Users enter their measurements in this file, so an existing one must not be overwritten.
   if (invocation->output != NULL && g_file_test(invocation->output, G_FILE_TEST_IS_REGULAR))
     return error_set(error, ERROR_INPUT, "%s exists, and may hold measurements; remove it or choose another name",
                      invocation->output);

@@ -34,7 +34,7 @@ void marks_begin(Marks *marks) { marks->added = 0; }
 
 static uint64_t bits_below(int64_t place) { return (UINT64_C(1) << place % 64) - 1; }
 
-static void set_stretch(uint64_t *bits, int64_t first, int64_t end) {
+static void set_bit_range(uint64_t *bits, int64_t first, int64_t end) {
   for (int64_t word = first / 64; word <= end / 64; word++)
     bits[word] |=
         (word == first / 64 ? ~bits_below(first) : UINT64_MAX) & (word == end / 64 ? bits_below(end) : UINT64_MAX);
@@ -44,12 +44,12 @@ static void add_steps(Marks *marks, RelationPair step, int64_t count) {
   const bool opens = marks->added == 0;
   const bool source_jumps = opens || step.source != 1, destination_jumps = opens || step.destination != 1;
   const int64_t first = marks->place, end = first + count;
-  set_stretch(marks->bits[MARK_PAIR], first, end);
-  if (source_jumps) set_stretch(marks->bits[MARK_SOURCE_RUN], first, end);
-  if (destination_jumps) set_stretch(marks->bits[MARK_DESTINATION_RUN], first, end);
-  if (source_jumps || destination_jumps) set_stretch(marks->bits[MARK_BLOCK], first, end);
+  set_bit_range(marks->bits[MARK_PAIR], first, end);
+  if (source_jumps) set_bit_range(marks->bits[MARK_SOURCE_RUN], first, end);
+  if (destination_jumps) set_bit_range(marks->bits[MARK_DESTINATION_RUN], first, end);
+  if (source_jumps || destination_jumps) set_bit_range(marks->bits[MARK_BLOCK], first, end);
   if (marks->added < 2 || step.source != marks->step.source || step.destination != marks->step.destination)
-    set_stretch(marks->bits[MARK_TRIPLE], first, first + 1);
+    set_bit_range(marks->bits[MARK_TRIPLE], first, first + 1);
   marks->step = step;
   marks->place = end;
   marks->added += count;
@@ -65,7 +65,7 @@ void marks_add(const RelationRun *run, void *context) {
                                run->first.destination + run->step.destination * (run->count - 1)};
 }
 
-void marks_seal(Marks *marks) {
+void marks_finish(Marks *marks) {
   for (int mark = 0; mark < MARK_KINDS; mark++)
     for (int64_t word = 1; word < marks->words; word++)
       marks->before[mark][word] = marks->before[mark][word - 1] + __builtin_popcountll(marks->bits[mark][word - 1]);

@@ -1,4 +1,4 @@
-// Where a relation's runs and entries begin, by place in the array that a kernel sees. Counting them over any stretch
+// Bit vectors that mark the elements of an array at which its relation's runs and entries begin. Counting any range
 // takes constant time, so a tile costs the same to plan whatever its size.
 #pragma once
 
@@ -18,15 +18,15 @@ typedef struct Marks Marks;
 Marks *marks_new(int64_t places);
 void marks_free(Marks *marks);
 
-// A relation's pairs take consecutive places from here on. marks_seek moves on; marks_begin stays.
+// A relation's pairs take consecutive places from here on. marks_seek sets the place; marks_begin starts a relation.
 void marks_seek(Marks *marks, int64_t place);
 void marks_begin(Marks *marks);
 
 // A RelationVisitor, whose context is the marks.
 void marks_add(const RelationRun *run, void *context);
 
-// Once, after the last pair and before any question.
-void marks_seal(Marks *marks);
+// Builds the prefix counts. Call it once, after the last pair and before any query.
+void marks_finish(Marks *marks);
 
 // How many pairs, runs or entries overlap the places first .. end-1. Empty places may come last, but not first.
 int64_t marks_overlapping(const Marks *marks, MarkKind mark, int64_t first, int64_t end);

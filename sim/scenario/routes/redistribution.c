@@ -20,14 +20,14 @@ const char **redistribution_text(RedistributionRequest *request, const char *fie
   return NULL;
 }
 
-static bool blame(GError **error, const char *prefix, const char *field) {
+static bool prefix_field(GError **error, const char *prefix, const char *field) {
   g_autofree char *name = g_strdelimit(g_strdup(field), "_", g_str_equal(prefix, "--") ? '-' : '_');
   return error_prefix(error, "%s%s: ", prefix, name);
 }
 
 static bool refuse(GError **error, const char *prefix, const char *field, const char *cause) {
   error_format(error, ERROR_INPUT, "%s", cause);
-  return blame(error, prefix, field);
+  return prefix_field(error, prefix, field);
 }
 
 // "1024" or "100x60". No text gives an empty shape.
@@ -39,7 +39,7 @@ static bool parse_shape(const char *text, RelationShape *shape, const char *pref
     return refuse(error, prefix, field, "expected up to 7 numbers joined by x, such as 4x2");
   for (char **side = sides; *side; side++)
     if (!quantity_parse_integer(g_strstrip(*side), 1, RELATION_MAX_ELEMENTS, &shape->along[shape->count++], error))
-      return blame(error, prefix, field);
+      return prefix_field(error, prefix, field);
   return true;
 }
 
@@ -95,7 +95,7 @@ static bool read_pairs(Redistribution *redistribution, const RedistributionReque
   const int64_t elements = size.count ? MIN(shape_volume(size), RELATION_MAX_ELEMENTS) : RELATION_MAX_ELEMENTS;
   GArray *rows = pair_file_read(request->pairs, elements,
                                 request->processors ? request->processors : RELATION_MAX_PROCESSORS, error);
-  if (!rows) return blame(error, prefix, "pairs");
+  if (!rows) return prefix_field(error, prefix, "pairs");
   redistribution->rows = rows;
   redistribution->processors = request->processors;
   for (guint i = 0; i < rows->len; i++) {

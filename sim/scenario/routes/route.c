@@ -71,7 +71,7 @@ static Route *look_up(Route *wanted, const char *digest, char **name) {
   return g_hash_table_lookup(route_cache()->by_request, *name);
 }
 
-static const Route *keep(const Route *route, const char *name) {
+static const Route *insert(const Route *route, const char *name) {
   Route *kept = g_memdup2(route, sizeof *route);
   g_hash_table_insert(route_cache()->by_request, g_strdup(name), kept);
   return kept;
@@ -104,7 +104,7 @@ const Route *route_of_file(const char *path, const char *digest, bool gathers, G
     redistribution_free(route.redistribution);
     return NULL;
   }
-  return keep(&route, name);
+  return insert(&route, name);
 }
 
 const Route *route_of_redistribution(const RedistributionRequest *request, const char *digest, const char *prefix,
@@ -118,7 +118,7 @@ const Route *route_of_redistribution(const RedistributionRequest *request, const
   g_autofree Holding *holdings = redistribution_holdings(route.redistribution);
   for (int64_t p = 0; p < route.redistribution->processors; p++)
     route.row_length = MAX(route.row_length, holdings[p].sent);
-  return keep(&route, name);
+  return insert(&route, name);
 }
 
 const Redistribution *route_redistribution(const Route *route) { return route->redistribution; }
@@ -158,7 +158,7 @@ static void build_marks(Route *route) {
       route->table_entries = MAX(route->table_entries, sizes[RELATION_DMRLEC].table_entries);
     }
   }
-  marks_seal(route->marks);
+  marks_finish(route->marks);
 }
 
 const Marks *route_marks(const Route *route) {

@@ -1,5 +1,5 @@
-// A relation as a kernel meets it: one pair for each element of an array, in row-major order, which says where that
-// element lies off chip.
+// The address relation of a gathered or scattered array: one pair for each element of an array, in row-major order,
+// which says where that element lies off chip.
 //
 // Scenarios are plain data and point at their routes, so the current cache set (base/cache_set.h) owns the routes,
 // and equal requests share one.
