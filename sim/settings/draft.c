@@ -100,22 +100,31 @@ bool draft_load_text(Draft *draft, const char *name, const char *text, GError **
   return root != NULL && load(draft, name, root, error);
 }
 
-bool draft_set(Draft *draft, const char *key, const char *value, GError **error) {
+static bool parse_value(const Draft *draft, SettingLayer *layer, const char *key, const char *value, GError **error) {
   const Origin origin = {SET_OPTION, 0};
-  draft->unmerged = ~0U;
   if (value[strspn(value, " \t")] == '\0' && key_is_group(draft->kind->keys, key))
     return error_set(error, ERROR_INPUT, "%s: %s: has no value", SET_OPTION, key);
-  return layer_add_text(draft->set_layer, draft->kind->keys, key, value, origin, error);
+  return layer_add_text(layer, draft->kind->keys, key, value, origin, error);
+}
+
+bool draft_set(Draft *draft, const char *key, const char *value, GError **error) {
+  draft->unmerged = ~0U;
+  return parse_value(draft, draft->set_layer, key, value, error);
 }
 
 char *draft_assigned_key(const char *assignment) { return g_strstrip(g_strndup(assignment, strcspn(assignment, "="))); }
 
-bool draft_assign(Draft *draft, const char *assignment, GError **error) {
+bool draft_parse_assignment(const Draft *draft, SettingLayer *layer, const char *assignment, GError **error) {
   const char *sign = strchr(assignment, '=');
   if (sign == NULL)
     return error_set(error, ERROR_INPUT, "%s: '%.200s' is not of the form KEY=VALUE", SET_OPTION, assignment);
   g_autofree char *key = draft_assigned_key(assignment);
-  return draft_set(draft, key, sign + 1, error);
+  return parse_value(draft, layer, key, sign + 1, error);
+}
+
+bool draft_assign(Draft *draft, const char *assignment, GError **error) {
+  draft->unmerged = ~0U;
+  return draft_parse_assignment(draft, draft->set_layer, assignment, error);
 }
 
 bool draft_is_set(const Draft *draft, const char *key) {
@@ -206,12 +215,12 @@ static const Setting *find_preset_setting(const Draft *draft, const Section *sec
   return naming;
 }
 
-static void cover(Section *section, const SettingLayer *layer) { section_cover(section, &layer, 1); }
+static void apply_layer(Section *section, const SettingLayer *layer) { section_apply_layers(section, &layer, 1); }
 
-static void cover_with_preset(Section *section, const Preset *preset) {
+static void apply_preset(Section *section, const Preset *preset) {
   if (preset == NULL) return;
-  cover_with_preset(section, preset->base);
-  cover(section, preset->layer);
+  apply_preset(section, preset->base);
+  apply_layer(section, preset->layer);
 }
 
 bool draft_merge(Draft *draft, int index, GError **error) {
@@ -223,11 +232,11 @@ bool draft_merge(Draft *draft, int index, GError **error) {
     draft->presets[index] = preset_cache_get(draft->preset_caches[index], naming, error);
     if (draft->presets[index] == NULL) return false;
   }
-  cover(section, draft->defaults);
-  cover_with_preset(section, draft->presets[index]);
-  cover(section, draft->file_layer);
-  cover(section, draft->set_layer);
-  section_cover(section, (const SettingLayer *const *)draft->point->pdata, (int)draft->point->len);
+  apply_layer(section, draft->defaults);
+  apply_preset(section, draft->presets[index]);
+  apply_layer(section, draft->file_layer);
+  apply_layer(section, draft->set_layer);
+  section_apply_layers(section, (const SettingLayer *const *)draft->point->pdata, (int)draft->point->len);
   return true;
 }
 
