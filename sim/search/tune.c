@@ -2,7 +2,6 @@
 
 #include "output/terminal.h"
 #include "result/budgeted_evaluation.h"
-#include "schedule/access/sample_cache.h"
 #include "search/skipped_options.h"
 #include "search/stages.h"
 
@@ -35,7 +34,6 @@ static bool check_prediction(Trials *trials, Trial *trial, void *context G_GNUC_
 }
 
 bool tune_schedule(Scenario *scenario, const TuneOptions *options, GError **error) {
-  G_GNUC_UNUSED g_autoptr(SampleCache) samples = sample_cache_open();
   g_autoptr(Trials) trials = trials_new(scenario, options, false);
   Trial *winner = search_all(trials);
   if (winner != NULL) winner = search_settle(trials, winner, check_prediction, NULL);

@@ -2,7 +2,6 @@
 #include "base/outfile.h"
 #include "cli/measured_files.h"
 #include "output/terminal.h"
-#include "schedule/access/sample_cache.h"
 
 static char **fit_texts;
 
@@ -84,7 +83,6 @@ static bool write_preset(Objective *objective, const Calibration *calibration, c
 }
 
 static bool run(const Invocation *invocation, GError **error) {
-  G_GNUC_UNUSED g_autoptr(SampleCache) samples = sample_cache_open();
   const char *path = invocation->arguments[0];
   g_auto(GStrv) keys = option_items(fit_texts);
   if (fit_texts != NULL && (keys[0] == NULL || g_strv_contains((const char *const *)keys, "")))

@@ -3,11 +3,9 @@
 #include "cli/long_run.h"
 #include "cli/scenario_files.h"
 #include "scenario/keys.h"
-#include "schedule/access/sample_cache.h"
 #include "search/tune.h"
 
 static bool run(const Invocation *invocation, GError **error) {
-  G_GNUC_UNUSED g_autoptr(SampleCache) samples = sample_cache_open();
   g_autoptr(Draft) draft = NULL;
   const Scenario *written = invocation_resolve(invocation, &SCENARIO_KIND, invocation->arguments[0], &draft, error);
   if (written == NULL) return false;

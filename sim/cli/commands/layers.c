@@ -3,7 +3,6 @@
 #include "cli/scenario_files.h"
 #include "output/terminal.h"
 #include "scenario/keys.h"
-#include "schedule/access/sample_cache.h"
 #include "search/tune.h"
 #include "settings/quantity.h"
 
@@ -87,7 +86,6 @@ static bool run_layers(const Invocation *invocation, const GArray *layers, GErro
 }
 
 static bool run(const Invocation *invocation, GError **error) {
-  G_GNUC_UNUSED g_autoptr(SampleCache) samples = sample_cache_open();
   g_autoptr(GArray) layers = topology_read(invocation->arguments[0], terminal_note, error);
   if (layers == NULL) return false;
   if (!list) return run_layers(invocation, layers, error);

@@ -3,7 +3,6 @@
 #include "cli/command.h"
 #include "cli/localmem_shared.h"
 #include "output/terminal.h"
-#include "schedule/access/sample_cache.h"
 
 static char *sizes_text;
 
@@ -13,7 +12,6 @@ static const GOptionEntry OPTIONS[] = {
 };
 
 static bool run(const Invocation *invocation, GError **error) {
-  G_GNUC_UNUSED g_autoptr(SampleCache) samples = sample_cache_open();
   g_autoptr(GArray) sizes = localmem_parse_sizes(sizes_text != NULL ? sizes_text : "1024,4096", error);
   if (sizes == NULL) return false;
   const BenchmarkRun benchmarks = {invocation->sets, sizes, invocation->result, invocation->workers};

@@ -8,7 +8,6 @@
 #include "result/budgeted_evaluation.h"
 #include "result/columns.h"
 #include "scenario/write.h"
-#include "schedule/access/sample_cache.h"
 #include "search/tune.h"
 
 #include <string.h>
@@ -157,7 +156,6 @@ static bool run_jobs(Batch *batch, Job *jobs, guint count, GError **error) {
 }
 
 static bool run(const Invocation *invocation, GError **error) {
-  G_GNUC_UNUSED g_autoptr(SampleCache) samples = sample_cache_open();
   g_autoptr(GPtrArray) paths = scenario_files_list(invocation->arguments);
   if (!run_timeline_check(invocation, paths->len, error)) return false;
   g_autofree Job *jobs = g_new0(Job, paths->len);

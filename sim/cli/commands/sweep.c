@@ -3,7 +3,6 @@
 #include "cli/scenario_files.h"
 #include "scenario/design.h"
 #include "scenario/keys.h"
-#include "schedule/access/sample_cache.h"
 #include "sweep/design_evaluator.h"
 #include "sweep/scenario_evaluator.h"
 
@@ -40,7 +39,6 @@ static bool sweep_document(const Invocation *invocation, const char *path, const
 }
 
 static bool run(const Invocation *invocation, GError **error) {
-  G_GNUC_UNUSED g_autoptr(SampleCache) samples = sample_cache_open();
   const char *scenario_path = invocation->arguments[0];
   SweepRequest request = {.points_path = invocation->points,
                           .varies = invocation->varies,

@@ -4,7 +4,6 @@
 #include "cli/scenario_files.h"
 #include "output/terminal.h"
 #include "scenario/write.h"
-#include "schedule/access/sample_cache.h"
 #include "search/tune_report.h"
 
 #include <string.h>
@@ -24,7 +23,6 @@ static bool write_winner(const char *path, const Scenario *scenario, const TuneS
 }
 
 static bool run(const Invocation *invocation, GError **error) {
-  G_GNUC_UNUSED g_autoptr(SampleCache) samples = sample_cache_open();
   const char *path = invocation->arguments[0], *output = invocation->output;
   g_autoptr(Draft) draft = invocation_load(invocation, &SCENARIO_KIND, path, error);
   const Scenario *scenario = draft != NULL ? draft_resolve(draft, error) : NULL;

@@ -3,7 +3,6 @@
 #include "cli/measured_files.h"
 #include "cli/scenario_files.h"
 #include "output/terminal.h"
-#include "schedule/access/sample_cache.h"
 
 enum { MAX_NAMED_FAILURES = 10 };
 
@@ -139,7 +138,6 @@ static bool check_gate(const Validation *validation, double max_error, GError **
 }
 
 static bool run(const Invocation *invocation, GError **error) {
-  G_GNUC_UNUSED g_autoptr(SampleCache) samples = sample_cache_open();
   g_auto(Request) request = {.max_error = NAN, .worst = 5, .by = option_items(by_texts)};
   if (!read_request(invocation, &request, error)) return false;
   g_autoptr(Measurements) measurements = open_points(invocation, &request, error);

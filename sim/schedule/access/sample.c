@@ -2,8 +2,8 @@
 // through its own chunk, as with DMA. Where cores hold several, tiles are handed out in order as slots fall free.
 #include "schedule/access/sample.h"
 
+#include "base/cache_set.h"
 #include "base/count.h"
-#include "schedule/access/sample_cache.h"
 
 #include <string.h>
 
@@ -14,6 +14,7 @@ enum {
   CACHED_WORK = 1 << 18, // and with one, so that its cold start weighs little
   WORK_PER_LINE = 64,    // or this much for each line of the cache, so that it fills
   MOST_WORK = 1 << 21,
+  REMEMBERED = 256,
 };
 
 typedef struct {
@@ -73,6 +74,11 @@ static void run_windows(Sampler *sampler) {
   }
 }
 
+typedef struct {
+  EventCounts counts;
+  bool exact;
+} Sample;
+
 static Sample *take_sample(const Plan *plan, int64_t resident) {
   g_autoptr(Replay) replay = replay_new(plan);
   Sampler sampler = {.plan = plan,
@@ -122,13 +128,22 @@ static GBytes *structure_of(const Plan *plan, int64_t resident) {
   return g_byte_array_free_to_bytes(bytes);
 }
 
+static void *samples_new(void) {
+  return g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
+}
+
+static void samples_free(void *samples) { g_hash_table_unref(samples); }
+
+// A replay takes milliseconds, and a fit or a sweep over costs asks for the same one thousands of times.
 bool sample_count(const Plan *plan, int64_t resident, EventCounts *counts) {
+  static const CacheKind SAMPLES = {samples_new, samples_free};
+  GHashTable *samples = cache_set_get(&SAMPLES);
   g_autoptr(GBytes) structure = structure_of(plan, resident);
-  const Sample *sample = sample_cache_find(structure);
-  g_autofree Sample *taken = NULL;
+  Sample *sample = g_hash_table_lookup(samples, structure);
   if (sample == NULL) {
-    sample = taken = take_sample(plan, resident);
-    sample_cache_add(structure, sample);
+    if (g_hash_table_size(samples) == REMEMBERED) g_hash_table_remove_all(samples);
+    sample = take_sample(plan, resident);
+    g_hash_table_insert(samples, g_bytes_ref(structure), sample);
   }
   *counts = sample->counts;
   return sample->exact;
