@@ -18,6 +18,8 @@ endif()
 
 # Fused multiply-adds would make results differ between processors.
 add_compile_options(-ffp-contract=off)
+# Nothing reads errno after a maths function, and rounding to ticks then takes one instruction.
+add_compile_options(-fno-math-errno)
 add_compile_definitions(_GNU_SOURCE DMATILE_VERSION="${PROJECT_VERSION}")
 set(STRICT_WARNINGS -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes -Wmissing-prototypes
                     -Wwrite-strings -Wformat=2 -Wundef -Wvla $<$<BOOL:${DMATILE_WERROR}>:-Werror>)
@@ -59,7 +61,7 @@ add_library(dmatile_library STATIC ${LIBRARY_SOURCES})
 set_target_properties(dmatile_library PROPERTIES OUTPUT_NAME dmatile_internal)
 target_include_directories(dmatile_library PUBLIC sim .)
 target_compile_options(dmatile_library PRIVATE ${STRICT_WARNINGS} ${SHAREABLE})
-target_link_libraries(dmatile_library PUBLIC PkgConfig::DEPS ${LIBRARY_csv} m)
+target_link_libraries(dmatile_library PUBLIC PkgConfig::DEPS ${LIBRARY_csv} m ${CMAKE_DL_LIBS})
 include(scenarios/presets.cmake OPTIONAL)
 
 add_executable(dmatile ${CLI_SOURCES})
@@ -73,28 +75,27 @@ add_library(dmatile_shared SHARED ${PUBLIC_SOURCES})
 set_target_properties(dmatile_shared PROPERTIES OUTPUT_NAME dmatile SOVERSION 1 LINK_DEPENDS ${EXPORTS})
 target_include_directories(dmatile_shared PUBLIC sim/include)
 target_compile_options(dmatile_shared PRIVATE ${STRICT_WARNINGS})
-target_link_libraries(dmatile_shared PRIVATE dmatile_library Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(dmatile_shared PRIVATE dmatile_library Threads::Threads)
 # With nodelete, dlclose does not unmap the code that the library's thread is waiting in.
 target_link_options(dmatile_shared PRIVATE LINKER:--version-script=${EXPORTS},--as-needed,-z,nodelete)
 
-# An analytic point is hundreds of small calls across files. So the program and the shared library link a copy of those
-# files that is optimised as a whole, while the tests link ordinary object code, which is much quicker to link.
+# An analytic point and a simulated step are many small calls across files. So the program and the shared library link a
+# copy of those files that is optimised as a whole, while the tests link ordinary object code, which is quicker to link.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT DMATILE_SANITIZE)
-  set(ANALYTIC_SOURCES ${LIBRARY_SOURCES})
-  list(FILTER ANALYTIC_SOURCES INCLUDE REGEX "/(models/[^/]*|sim/(schedule|result)/[^/]*|sim/base/curve\\.c)$")
+  set(HOT_SOURCES ${LIBRARY_SOURCES})
+  list(FILTER HOT_SOURCES INCLUDE REGEX "/(models/[^/]*|sim/(schedule|topology|machine|shortcuts|result)/[^/]*|sim/base/curve\\.c)$")
   # Vector loads and x86's string instructions are slow on small structures that were just written field by field.
-  set(ANALYTIC_OPTIONS -O3 -flto=auto --param=max-inline-insns-auto=150 --param=inline-unit-growth=200 -fno-math-errno
-                       -fno-tree-vectorize)
+  set(HOT_OPTIONS -O3 -flto=auto --param=max-inline-insns-auto=150 --param=inline-unit-growth=200 -fno-tree-vectorize)
   include(CheckCCompilerFlag)
   check_c_compiler_flag(-mstringop-strategy=libcall HAS_STRINGOP_STRATEGY)
-  add_library(analytic OBJECT ${ANALYTIC_SOURCES})
-  set_target_properties(analytic PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-  target_compile_options(analytic PRIVATE ${ANALYTIC_OPTIONS} ${SHAREABLE}
+  add_library(hot_code OBJECT ${HOT_SOURCES})
+  set_target_properties(hot_code PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  target_compile_options(hot_code PRIVATE ${HOT_OPTIONS} ${SHAREABLE}
                                           $<$<BOOL:${HAS_STRINGOP_STRATEGY}>:-mstringop-strategy=libcall>)
-  target_link_options(analytic INTERFACE ${ANALYTIC_OPTIONS})
-  target_link_libraries(analytic PRIVATE dmatile_library)
-  target_link_libraries(dmatile PRIVATE analytic)
-  target_link_libraries(dmatile_shared PRIVATE analytic)
+  target_link_options(hot_code INTERFACE ${HOT_OPTIONS})
+  target_link_libraries(hot_code PRIVATE dmatile_library)
+  target_link_libraries(dmatile PRIVATE hot_code)
+  target_link_libraries(dmatile_shared PRIVATE hot_code)
 endif()
 
 include(scripts/package/install.cmake)

@@ -14,8 +14,8 @@ Measurements *invocation_measurements(const Invocation *invocation, const char *
   g_strv_builder_addv(builder, (const char **)VALIDATION_COLUMNS);
   g_auto(GStrv) names = g_strv_builder_end(builder);
   request.result_names = (const char *const *)names;
-  Draft *draft = invocation_load(invocation, &SCENARIO_KIND, scenario_path, error);
-  return draft != NULL ? measurements_open(draft, &request, error) : NULL;
+  Config *config = invocation_load(invocation, &SCENARIO_KIND, scenario_path, error);
+  return config != NULL ? measurements_open(config, &request, error) : NULL;
 }
 
 GStrv option_items(char **texts) {

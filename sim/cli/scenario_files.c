@@ -6,35 +6,35 @@
 
 #include <string.h>
 
-Draft *invocation_load(const Invocation *invocation, const DocumentKind *kind, const char *path, GError **error) {
-  g_autoptr(Draft) draft = draft_new(kind);
-  if (path != NULL && !draft_load_file(draft, path, error)) {
+Config *invocation_load(const Invocation *invocation, const DocumentKind *kind, const char *path, GError **error) {
+  g_autoptr(Config) config = config_new(kind);
+  if (path != NULL && !config_load_file(config, path, error)) {
     if (kind == &DESIGN_KIND || !design_is_in(path)) return NULL;
     g_clear_error(error);
     error_format(error, ERROR_INPUT, "%s: this is a dataflow design; use `dmatile estimate`", path);
     return NULL;
   }
   for (const char *const *set = invocation->sets; *set != NULL; set++)
-    if (!draft_assign(draft, *set, error)) return NULL;
-  return g_steal_pointer(&draft);
+    if (!config_assign(config, *set, error)) return NULL;
+  return g_steal_pointer(&config);
 }
 
-const void *invocation_resolve(const Invocation *invocation, const DocumentKind *kind, const char *path, Draft **draft,
-                               GError **error) {
-  *draft = invocation_load(invocation, kind, path, error);
-  const void *document = *draft != NULL ? draft_resolve(*draft, error) : NULL;
-  if (document != NULL) invocation_note_unused_sweep(invocation, *draft, path);
+const void *invocation_resolve(const Invocation *invocation, const DocumentKind *kind, const char *path,
+                               Config **config, GError **error) {
+  *config = invocation_load(invocation, kind, path, error);
+  const void *document = *config != NULL ? config_resolve(*config, error) : NULL;
+  if (document != NULL) invocation_note_unused_sweep(invocation, *config, path);
   return document;
 }
 
-void invocation_note_unused_sweep(const Invocation *invocation, const Draft *draft, const char *path) {
-  if (draft_axes(draft)->len > 0)
+void invocation_note_unused_sweep(const Invocation *invocation, const Config *config, const char *path) {
+  if (config_axes(config)->len > 0)
     terminal_note("%s: `%s` ignores the sweep section; `dmatile sweep` runs it", path, invocation->command);
 }
 
-void invocation_note_ignored_keys(const Draft *draft, const Scenario *scenario, const Freedom *freedom) {
+void invocation_note_ignored_keys(const Config *config, const Scenario *scenario, const Freedom *freedom) {
   g_autoptr(IgnoredKeys) ignored = ignored_keys_new();
-  ignored_keys_add(ignored, draft, scenario, freedom);
+  ignored_keys_add(ignored, config, scenario, freedom);
   ignored_keys_note(ignored, terminal_note);
 }
 

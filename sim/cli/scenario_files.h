@@ -3,17 +3,17 @@
 
 #include "cli/command.h"
 #include "result/ignored_keys.h"
-#include "settings/draft.h"
+#include "settings/config.h"
 
 // Loads the file, unless `path` is NULL, and applies each --set.
-Draft *invocation_load(const Invocation *invocation, const DocumentKind *kind, const char *path, GError **error);
+Config *invocation_load(const Invocation *invocation, const DocumentKind *kind, const char *path, GError **error);
 
-// The same, for a command that takes the document as it stands. `*draft` owns that, and is set even if this fails.
-const void *invocation_resolve(const Invocation *invocation, const DocumentKind *kind, const char *path, Draft **draft,
-                               GError **error);
+// The same, for a command that takes the document as it stands. `*config` owns that, and is set even if this fails.
+const void *invocation_resolve(const Invocation *invocation, const DocumentKind *kind, const char *path,
+                               Config **config, GError **error);
 
 // Tells the user if the file has a sweep section.
-void invocation_note_unused_sweep(const Invocation *invocation, const Draft *draft, const char *path);
+void invocation_note_unused_sweep(const Invocation *invocation, const Config *config, const char *path);
 
 bool scenario_files_is_yaml(const char *path);
 
@@ -21,4 +21,4 @@ bool scenario_files_is_yaml(const char *path);
 GPtrArray *scenario_files_list(const char *const *paths);
 
 // Notes the keys that the user has set and that cannot affect the scenario's result.
-void invocation_note_ignored_keys(const Draft *draft, const Scenario *scenario, const Freedom *freedom);
+void invocation_note_ignored_keys(const Config *config, const Scenario *scenario, const Freedom *freedom);

@@ -19,7 +19,7 @@ dmatile_context *context_ref(dmatile_context *context);
 // While a Call is in scope, the thread holds the library's lock and uses the C locale and the context's caches:
 //
 //   g_auto(Call) call = call_begin(context, error);
-//   return draft_update(draft, assignments, &call.failure);
+//   return config_update(config, assignments, &call.failure);
 typedef struct {
   GError *failure;       // if set, it becomes the caller's error when the call ends
   dmatile_error **error; // the caller's

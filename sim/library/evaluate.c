@@ -2,7 +2,7 @@
 #include "library/result.h"
 #include "library/scenario.h"
 #include "library/simgrid_thread.h"
-#include "search/tune_survey.h"
+#include "search/tune_summary.h"
 
 typedef struct {
   ResultOptions options;
@@ -26,12 +26,12 @@ static void run(void *data) {
 static void tune(void *data) {
   Evaluation *evaluation = data;
   evaluation->chosen = choices_open(&evaluation->scenario.schedule);
-  const SurveyOptions options = {.tune = {.free = evaluation->chosen, .analytic = evaluation->options.analytic},
-                                 .winner = evaluation->options.machine};
-  g_autoptr(Survey) survey = survey_new(&evaluation->scenario, &options, evaluation->error);
-  if (survey == NULL) return;
-  evaluation->scenario.schedule = survey_candidate(survey, 0)->schedule;
-  evaluation->result = survey_candidate(survey, 0)->result;
+  const TuneSummaryOptions options = {.tune = {.free = evaluation->chosen, .analytic = evaluation->options.analytic},
+                                      .winner = evaluation->options.machine};
+  g_autoptr(TuneSummary) summary = tune_summary_new(&evaluation->scenario, &options, evaluation->error);
+  if (summary == NULL) return;
+  evaluation->scenario.schedule = tune_summary_candidate(summary, 0)->schedule;
+  evaluation->result = tune_summary_candidate(summary, 0)->result;
 }
 
 static dmatile_result *evaluate(const dmatile_scenario *scenario, void (*job)(void *evaluation), bool analytic,
@@ -52,7 +52,7 @@ static dmatile_result *evaluate(const dmatile_scenario *scenario, void (*job)(vo
     return NULL;
   if (call.failure == NULL)
     return public_result_new(context, &evaluation->scenario, &evaluation->chosen, &evaluation->result);
-  draft_locate_error(scenario->draft, &call.failure);
+  config_locate_error(scenario->config, &call.failure);
   return NULL;
 }
 

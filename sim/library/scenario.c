@@ -4,16 +4,16 @@
 
 #include <string.h>
 
-// Takes ownership of the draft.
-static dmatile_scenario *finish_loading(dmatile_context *context, Draft *loaded, const char *const *assignments,
+// Takes ownership of the config.
+static dmatile_scenario *finish_loading(dmatile_context *context, Config *loaded, const char *const *assignments,
                                         GError **error) {
-  g_autoptr(Draft) draft = loaded;
+  g_autoptr(Config) config = loaded;
   for (; assignments != NULL && *assignments != NULL; assignments++)
-    if (!draft_assign(draft, *assignments, error)) return NULL;
-  const Scenario *resolved = draft_resolve(draft, error);
+    if (!config_assign(config, *assignments, error)) return NULL;
+  const Scenario *resolved = config_resolve(config, error);
   if (resolved == NULL) return NULL;
   dmatile_scenario *scenario = g_new(dmatile_scenario, 1);
-  *scenario = (dmatile_scenario){context_ref(context), g_steal_pointer(&draft), resolved};
+  *scenario = (dmatile_scenario){context_ref(context), g_steal_pointer(&config), resolved};
   return scenario;
 }
 
@@ -21,23 +21,23 @@ dmatile_scenario *dmatile_scenario_load_file(dmatile_context *context, const cha
                                              dmatile_error **error) {
   if (!require_argument(context, error) || !require_argument(path, error)) return NULL;
   g_auto(Call) call = call_begin(context, error);
-  g_autoptr(Draft) draft = draft_new(&SCENARIO_KIND);
-  if (!draft_load_file(draft, path, &call.failure)) return NULL;
-  return finish_loading(context, g_steal_pointer(&draft), assignments, &call.failure);
+  g_autoptr(Config) config = config_new(&SCENARIO_KIND);
+  if (!config_load_file(config, path, &call.failure)) return NULL;
+  return finish_loading(context, g_steal_pointer(&config), assignments, &call.failure);
 }
 
 dmatile_scenario *dmatile_scenario_load_text(dmatile_context *context, const char *yaml, const char *const *assignments,
                                              dmatile_error **error) {
   if (!require_argument(context, error) || !require_argument(yaml, error)) return NULL;
   g_auto(Call) call = call_begin(context, error);
-  g_autoptr(Draft) draft = draft_new(&SCENARIO_KIND);
-  if (!draft_load_text(draft, "text", yaml, &call.failure)) return NULL;
-  return finish_loading(context, g_steal_pointer(&draft), assignments, &call.failure);
+  g_autoptr(Config) config = config_new(&SCENARIO_KIND);
+  if (!config_load_text(config, "text", yaml, &call.failure)) return NULL;
+  return finish_loading(context, g_steal_pointer(&config), assignments, &call.failure);
 }
 
 void dmatile_scenario_free(dmatile_scenario *scenario) {
   if (scenario == NULL) return;
-  draft_free(scenario->draft);
+  config_free(scenario->config);
   dmatile_context_free(scenario->context);
   g_free(scenario);
 }
@@ -45,7 +45,7 @@ void dmatile_scenario_free(dmatile_scenario *scenario) {
 bool dmatile_scenario_set_all(dmatile_scenario *scenario, const char *const *assignments, dmatile_error **error) {
   if (!require_argument(scenario, error) || !require_argument(assignments, error)) return false;
   g_auto(Call) call = call_begin(scenario->context, error);
-  return draft_update(scenario->draft, assignments, &call.failure);
+  return config_update(scenario->config, assignments, &call.failure);
 }
 
 bool dmatile_scenario_set(dmatile_scenario *scenario, const char *key, const char *value, dmatile_error **error) {

@@ -6,8 +6,8 @@
 
 struct dmatile_scenario {
   dmatile_context *context;
-  Draft *draft;
-  const Scenario *resolved; // the draft's document, which is valid between calls
+  Config *config;
+  const Scenario *resolved; // the config's document, which is valid between calls
 };
 
 // A key's value as dmatile_scenario_get gives it. The caller frees it.

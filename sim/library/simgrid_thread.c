@@ -1,8 +1,5 @@
 #include "library/simgrid_thread.h"
 
-#include "machine/engine.h"
-
-#include <dlfcn.h>
 #include <locale.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -23,31 +20,8 @@ static void await(sem_t *semaphore) {
   while (sem_wait(semaphore) != 0) continue; // a signal handler interrupted the wait
 }
 
-typedef void TerminateHandler(void);
-
-// C++'s std::set_terminate, by its name in the ABI. SimGrid is C++, so that runtime is loaded.
-static TerminateHandler *set_terminate(TerminateHandler *handler) {
-  TerminateHandler *(*set)(TerminateHandler *) = dlsym(RTLD_DEFAULT, "_ZSt13set_terminatePFvvE");
-  return set != NULL ? set(handler) : NULL;
-}
-
-static void empty_actor(void *data G_GNUC_UNUSED) {}
-
-// SimGrid installs handlers for several signals and for uncaught C++ exceptions when it starts. The host program's
-// handlers are put back.
-static void start_simgrid(void) {
-  static const int SIGNALS[] = {SIGINT, SIGSEGV, SIGBUS};
-  struct sigaction actions[G_N_ELEMENTS(SIGNALS)];
-  for (size_t s = 0; s < G_N_ELEMENTS(SIGNALS); s++) sigaction(SIGNALS[s], NULL, &actions[s]);
-  TerminateHandler *terminate = set_terminate(NULL);
-  engine_run(empty_actor, NULL);
-  set_terminate(terminate);
-  for (size_t s = 0; s < G_N_ELEMENTS(SIGNALS); s++) sigaction(SIGNALS[s], &actions[s], NULL);
-}
-
 static _Noreturn void *serve_jobs(void *unused G_GNUC_UNUSED) {
   uselocale(newlocale(LC_ALL_MASK, "C", NULL));
-  start_simgrid();
   for (;;) {
     await(&thread.job_ready);
     thread.job(thread.data);

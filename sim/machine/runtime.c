@@ -3,6 +3,7 @@
 // dates are exact at any magnitude, and so no result depends on what ran before.
 #include "machine/runtime.h"
 
+#include <dlfcn.h>
 #include <glib.h>
 #include <signal.h>
 #include <simgrid/actor.h>
@@ -59,17 +60,26 @@ static void load_platform(void) {
   close(file);
 }
 
+typedef void TerminateHandler(void);
+
+// C++'s std::set_terminate, by its name in the ABI. SimGrid is C++, so that runtime is loaded.
+static TerminateHandler *set_terminate(TerminateHandler *handler) {
+  TerminateHandler *(*set)(TerminateHandler *) = dlsym(RTLD_DEFAULT, "_ZSt13set_terminatePFvvE");
+  return set != NULL ? set(handler) : NULL;
+}
+
+// SimGrid installs handlers for several signals and for uncaught C++ exceptions. The program's own are put back.
 static void start_simgrid(void) {
-  // SimGrid takes these over, to print its actors and exit.
-  struct sigaction interrupt, fault;
-  sigaction(SIGINT, NULL, &interrupt);
-  sigaction(SIGSEGV, NULL, &fault);
+  static const int SIGNALS[] = {SIGINT, SIGSEGV, SIGBUS};
+  struct sigaction actions[G_N_ELEMENTS(SIGNALS)];
+  for (size_t s = 0; s < G_N_ELEMENTS(SIGNALS); s++) sigaction(SIGNALS[s], NULL, &actions[s]);
+  TerminateHandler *terminate = set_terminate(NULL);
   char name[] = "dmatile";
   char *arguments[] = {name, NULL};
   int count = 1;
   simgrid_init(&count, arguments);
-  sigaction(SIGINT, &interrupt, NULL);
-  sigaction(SIGSEGV, &fault, NULL);
+  set_terminate(terminate);
+  for (size_t s = 0; s < G_N_ELEMENTS(SIGNALS); s++) sigaction(SIGNALS[s], &actions[s], NULL);
   xbt_log_control_set("root.thresh:critical");
   sg_cfg_set_int("contexts/stack-size", STACK_KIB);
   sg_cfg_set_int("contexts/guard-size", 0);

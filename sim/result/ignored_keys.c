@@ -1,7 +1,7 @@
 #include "result/ignored_keys.h"
 
 #include "scenario/resolve.h"
-#include "settings/draft_written.h"
+#include "settings/config_written.h"
 
 #include <string.h>
 
@@ -12,7 +12,7 @@ typedef struct {
 
 struct IgnoredKeys {
   GArray *keys;           // of Ignored; NULL until the first scenario
-  bool depends_on_draft;  // the reason for some key is not in the scenario
+  bool depends_on_config; // the reason for some key is not in the scenario
   GHashTable *signatures; // of the scenarios so far
 };
 
@@ -56,28 +56,28 @@ static char *judge(const WrittenSetting *written, const char *key, const Scenari
   return reason != NULL ? g_strconcat("no effect, since ", reason, NULL) : NULL;
 }
 
-static char *locate(const Draft *draft, const char *key) {
+static char *locate(const Config *config, const char *key) {
   g_autoptr(GError) located = g_error_new(DMATILE_ERROR, ERROR_INPUT, "%s: ", key);
-  draft_locate_error(draft, &located);
+  config_locate_error(config, &located);
   return g_strndup(located->message, strlen(located->message) - strlen(": "));
 }
 
-static void list_ignored(IgnoredKeys *ignored, const Draft *draft, const Scenario *scenario, const Freedom *freedom) {
+static void list_ignored(IgnoredKeys *ignored, const Config *config, const Scenario *scenario, const Freedom *freedom) {
   ignored->keys = g_array_new(FALSE, FALSE, sizeof(Ignored));
   g_array_set_clear_func(ignored->keys, clear_ignored);
-  g_autoptr(GArray) all = draft_written(draft);
+  g_autoptr(GArray) all = config_written(config);
   for (guint w = 0; w < all->len; w++) {
     const WrittenSetting *written = &g_array_index(all, WrittenSetting, w);
     g_autofree char *key = key_spell(written->setting->key, written->setting->name);
     char *verdict = asks_for_something(written) ? judge(written, key, scenario, freedom) : NULL;
     if (verdict == NULL) continue;
-    g_array_append_vals(ignored->keys, &(Ignored){g_strdup(key), locate(draft, key), verdict}, 1);
-    ignored->depends_on_draft |= written->is_unused_param || written->is_replaced;
+    g_array_append_vals(ignored->keys, &(Ignored){g_strdup(key), locate(config, key), verdict}, 1);
+    ignored->depends_on_config |= written->is_unused_param || written->is_replaced;
   }
 }
 
-static void drop_effective(GArray *keys, const Draft *draft, const Scenario *scenario, const Freedom *freedom) {
-  g_autoptr(GArray) all = draft_written(draft);
+static void drop_effective(GArray *keys, const Config *config, const Scenario *scenario, const Freedom *freedom) {
+  g_autoptr(GArray) all = config_written(config);
   for (guint w = 0; w < all->len; w++) {
     const WrittenSetting *written = &g_array_index(all, WrittenSetting, w);
     g_autofree char *key = key_spell(written->setting->key, written->setting->name);
@@ -89,13 +89,13 @@ static void drop_effective(GArray *keys, const Draft *draft, const Scenario *sce
   }
 }
 
-void ignored_keys_add(IgnoredKeys *ignored, const Draft *draft, const Scenario *scenario, const Freedom *freedom) {
+void ignored_keys_add(IgnoredKeys *ignored, const Config *config, const Scenario *scenario, const Freedom *freedom) {
   if (ignored->keys != NULL && ignored->keys->len == 0) return;
   const bool is_new = g_hash_table_add(ignored->signatures, GSIZE_TO_POINTER(relevance_signature(scenario, freedom)));
   if (ignored->keys == NULL)
-    list_ignored(ignored, draft, scenario, freedom);
-  else if (is_new || ignored->depends_on_draft)
-    drop_effective(ignored->keys, draft, scenario, freedom);
+    list_ignored(ignored, config, scenario, freedom);
+  else if (is_new || ignored->depends_on_config)
+    drop_effective(ignored->keys, config, scenario, freedom);
 }
 
 bool ignored_keys_has(const IgnoredKeys *ignored, const char *key) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "schedule/relevance.h"
-#include "settings/draft.h"
+#include "settings/config.h"
 
 typedef struct IgnoredKeys IgnoredKeys;
 
@@ -10,8 +10,8 @@ IgnoredKeys *ignored_keys_new(void);
 void ignored_keys_free(IgnoredKeys *ignored);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(IgnoredKeys, ignored_keys_free)
 
-// `scenario` comes from the draft as it is now. A key stays ignored only if it is so in every scenario that is added.
-void ignored_keys_add(IgnoredKeys *ignored, const Draft *draft, const Scenario *scenario, const Freedom *freedom);
+// `scenario` comes from the config as it is now. A key stays ignored only if it is so in every scenario that is added.
+void ignored_keys_add(IgnoredKeys *ignored, const Config *config, const Scenario *scenario, const Freedom *freedom);
 
 bool ignored_keys_has(const IgnoredKeys *ignored, const char *key);
 

@@ -2,7 +2,7 @@
 // PCIe and from its on-board DRAM (LMem). Times are in seconds.
 #pragma once
 
-#include "settings/draft.h"
+#include "settings/config.h"
 
 #include <jansson.h>
 

@@ -1,8 +1,8 @@
-// The scenario as a kind of document: its key table, and how to get one from a file (see also settings/draft.h).
+// The scenario as a kind of document: its key table, and how to get one from a file (see also settings/config.h).
 #pragma once
 
 #include "scenario/scenario.h"
-#include "settings/draft.h"
+#include "settings/config.h"
 
 extern const KeyTable SCENARIO_KEYS;
 extern const DocumentKind SCENARIO_KIND;
@@ -10,6 +10,6 @@ extern const DocumentKind SCENARIO_KIND;
 // By Access, up to a NULL.
 extern const char *const ACCESS_NAMES[];
 
-// For when no draft is needed afterwards. `assignments` is NULL, or "KEY=VALUE" strings up to a NULL.
+// For when no config is needed afterwards. `assignments` is NULL, or "KEY=VALUE" strings up to a NULL.
 bool scenario_load_file(Scenario *scenario, const char *path, const char *const *assignments, GError **error);
 bool scenario_load_text(Scenario *scenario, const char *text, const char *const *assignments, GError **error);

@@ -83,20 +83,20 @@ static bool resolve(void *document, const Section *sections, unsigned changed, G
 const DocumentKind SCENARIO_KIND = {
     .name = "scenario", .keys = &SCENARIO_KEYS, .size = sizeof(Scenario), .resolve = resolve};
 
-static bool finish(Draft *draft, const char *const *assignments, Scenario *scenario, GError **error) {
+static bool finish(Config *config, const char *const *assignments, Scenario *scenario, GError **error) {
   for (; assignments != NULL && *assignments != NULL; assignments++)
-    if (!draft_assign(draft, *assignments, error)) return false;
-  const Scenario *resolved = draft_resolve(draft, error);
+    if (!config_assign(config, *assignments, error)) return false;
+  const Scenario *resolved = config_resolve(config, error);
   if (resolved != NULL) *scenario = *resolved;
   return resolved != NULL;
 }
 
 bool scenario_load_file(Scenario *scenario, const char *path, const char *const *assignments, GError **error) {
-  g_autoptr(Draft) draft = draft_new(&SCENARIO_KIND);
-  return draft_load_file(draft, path, error) && finish(draft, assignments, scenario, error);
+  g_autoptr(Config) config = config_new(&SCENARIO_KIND);
+  return config_load_file(config, path, error) && finish(config, assignments, scenario, error);
 }
 
 bool scenario_load_text(Scenario *scenario, const char *text, const char *const *assignments, GError **error) {
-  g_autoptr(Draft) draft = draft_new(&SCENARIO_KIND);
-  return draft_load_text(draft, "text", text, error) && finish(draft, assignments, scenario, error);
+  g_autoptr(Config) config = config_new(&SCENARIO_KIND);
+  return config_load_text(config, "text", text, error) && finish(config, assignments, scenario, error);
 }

@@ -1,5 +1,5 @@
-// The contents of the data files that a draft names, such as gathers, each as a digest. A file is looked at once for a
-// draft, so that all points of a sweep see one version of it, and the next draft sees the file as it is then.
+// The contents of the data files that a config names, such as gathers, each as a digest. A file is looked at once for a
+// config, so that all points of a sweep see one version of it, and the next config sees the file as it is then.
 #pragma once
 
 #include <glib.h>

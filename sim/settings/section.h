@@ -11,7 +11,7 @@ enum { MAX_SECTIONS = 8, MAX_PARAMS = 256 };
 typedef struct {
   const Key *first, *end; // its keys
   GPtrArray *settings;    // borrowed from their layers
-  FileDigests *files;     // the draft's
+  FileDigests *files;     // the config's
 } Section;
 
 static inline const Setting *section_at(const Section *section, guint index) { return section->settings->pdata[index]; }

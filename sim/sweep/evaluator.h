@@ -23,7 +23,7 @@ typedef struct {
   // Optional: the keys that the document leaves for `evaluate` to choose, or NULL. Each gets a column.
   GStrv (*open_keys)(const void *document);
   // Optional: is shown each point that is checked, to find the keys that affect none.
-  void (*find_ignored)(IgnoredKeys *ignored, const Draft *draft, const void *document);
+  void (*find_ignored)(IgnoredKeys *ignored, const Config *config, const void *document);
   json_t *(*describe)(const void *document); // for the record
   void *context;
 } Evaluator;

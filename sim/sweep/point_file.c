@@ -22,16 +22,16 @@ static void add_column(PointFile *file, char *name, int slot) {
   g_array_append_val(file->slots, slot);
 }
 
-static bool add_key_or_copy(PointFile *file, Draft *draft, const char *name, Origin origin, GError **error) {
+static bool add_key_or_copy(PointFile *file, Config *config, const char *name, Origin origin, GError **error) {
   char *key = NULL;
-  if (!draft_match_column(draft, name, &key, error)) return origin_prefix(origin, error);
-  const int slot = key ? draft_add_slot(draft, key, origin, error) : -1;
+  if (!config_match_column(config, name, &key, error)) return origin_prefix(origin, error);
+  const int slot = key ? config_add_slot(config, key, origin, error) : -1;
   add_column(file, key ? key : g_strdup(name), slot);
   return !key || slot >= 0;
 }
 
 // Fills `kept` with the file's number for each column that is kept.
-static bool read_header(PointFile *file, const CsvReader *reader, Draft *draft, const char *const *result_names,
+static bool read_header(PointFile *file, const CsvReader *reader, Config *config, const char *const *result_names,
                         int *kept, GError **error) {
   const CsvRow *header = csv_reader_header(reader);
   const bool is_result = csv_reader_find(reader, "status") >= 0 && csv_reader_find(reader, "message") >= 0;
@@ -41,7 +41,7 @@ static bool read_header(PointFile *file, const CsvReader *reader, Draft *draft, 
     kept[file->names->len] = c;
     if (clashes)
       add_column(file, unused_name(reader, header->cells[c]), -1);
-    else if (!add_key_or_copy(file, draft, header->cells[c], (Origin){file->path, (int)header->line}, error))
+    else if (!add_key_or_copy(file, config, header->cells[c], (Origin){file->path, (int)header->line}, error))
       return false;
   }
   return true;
@@ -78,14 +78,15 @@ static bool read_rows(PointFile *file, CsvReader *reader, const int *kept, GErro
          error_set(error, ERROR_INPUT, "%s: there is no point: the header has no row below it", file->path);
 }
 
-bool point_file_read(PointFile *file, Draft *draft, const char *path, const char *const *result_names, GError **error) {
+bool point_file_read(PointFile *file, Config *config, const char *path, const char *const *result_names,
+                     GError **error) {
   *file = (PointFile){.path = g_strdup(path),
                       .names = g_ptr_array_new_with_free_func(g_free),
                       .slots = g_array_new(FALSE, FALSE, sizeof(int))};
   g_autoptr(CsvReader) reader = csv_reader_open(path, 0, error);
   if (!reader) return false;
   g_autofree int *kept = g_new0(int, csv_reader_header(reader)->count);
-  return read_header(file, reader, draft, result_names, kept, error) && read_rows(file, reader, kept, error);
+  return read_header(file, reader, config, result_names, kept, error) && read_rows(file, reader, kept, error);
 }
 
 void point_file_clear(PointFile *file) {

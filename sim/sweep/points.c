@@ -21,7 +21,7 @@ typedef struct {
 } GridAxis;
 
 struct Points {
-  Draft *draft;
+  Config *config;
   PointFile file;
   int file_columns;
   GArray *axes;
@@ -63,10 +63,10 @@ static void add_axis(Points *points, const char *key, const char *values, Origin
 }
 
 static void add_file_axes(Points *points) {
-  const GArray *axes = draft_axes(points->draft);
+  const GArray *axes = config_axes(points->config);
   for (guint a = 0; a < axes->len; a++) {
-    const DraftAxis *axis = &g_array_index(axes, DraftAxis, a);
-    if (!draft_is_set(points->draft, axis->key) && !file_has_column(points, axis->key))
+    const ConfigAxis *axis = &g_array_index(axes, ConfigAxis, a);
+    if (!config_is_set(points->config, axis->key) && !file_has_column(points, axis->key))
       add_axis(points, axis->key, axis->values, axis->origin);
   }
 }
@@ -76,7 +76,7 @@ static bool add_varied_axis(Points *points, const char *assignment, GError **err
   const char *equals = strchr(assignment, '=');
   if (!equals)
     return error_set(error, ERROR_INPUT, "--vary %s: write KEY=VALUES, such as schedule.cores=1..8", assignment);
-  g_autofree char *key = draft_assigned_key(assignment);
+  g_autofree char *key = config_assigned_key(assignment);
   GridAxis *known = find_axis(points, key);
   if (file_has_column(points, key))
     return error_set(error, ERROR_INPUT, "--vary: %s: it is also a column of %s", key, points->file.path);
@@ -93,11 +93,11 @@ static bool add_varied_axis(Points *points, const char *assignment, GError **err
 }
 
 static bool parse_axis(Points *points, GridAxis *axis, GError **error) {
-  axis->slot = draft_add_slot(points->draft, axis->axis.key, axis->origin, error);
+  axis->slot = config_add_slot(points->config, axis->axis.key, axis->origin, error);
   if (axis->slot < 0) return false;
   KeyMatch match;
   const bool whole =
-      key_find(draft_keys(points->draft), axis->axis.key, &match, NULL) && match.key->type == KEY_INTEGER;
+      key_find(config_keys(points->config), axis->axis.key, &match, NULL) && match.key->type == KEY_INTEGER;
   axis->values = values_parse(axis->axis.values, whole, error);
   if (!axis->values) return error_prefix(error, "%s: ", axis->axis.key) || origin_prefix(axis->origin, error);
   axis->axis.count = values_count(axis->values);
@@ -144,12 +144,12 @@ static void name_columns(Points *points) {
   }
 }
 
-Points *points_open(Draft *draft, const PointsRequest *request, GError **error) {
+Points *points_open(Config *config, const PointsRequest *request, GError **error) {
   g_autoptr(Points) points = g_new(Points, 1);
-  *points = (Points){.draft = draft, .axes = g_array_new(FALSE, FALSE, sizeof(GridAxis)), .row = -1};
+  *points = (Points){.config = config, .axes = g_array_new(FALSE, FALSE, sizeof(GridAxis)), .row = -1};
   g_array_set_clear_func(points->axes, grid_axis_clear);
   if (request->path && (!file_use_input(request->path, request->rows_only ? "the measurements" : "the points", error) ||
-                        !point_file_read(&points->file, draft, request->path, request->result_names, error)))
+                        !point_file_read(&points->file, config, request->path, request->result_names, error)))
     return NULL;
   if (!request->rows_only) add_file_axes(points);
   if (!read_axes(points, request->varies, error)) return NULL;
@@ -200,11 +200,11 @@ static bool fill_slots(const Points *points, GError **error) {
   for (int c = 0; c < points->file_columns; c++) {
     const int slot = points_slot(points, c);
     const char *value = *points->cells[c] ? points->cells[c] : NULL;
-    if (slot >= 0 && !draft_fill_slot(points->draft, slot, value, points_origin(points), error)) return false;
+    if (slot >= 0 && !config_fill_slot(points->config, slot, value, points_origin(points), error)) return false;
   }
   for (int a = 0; a < points_axis_count(points); a++) {
     const GridAxis *axis = grid_axis(points, a);
-    if (!draft_fill_slot(points->draft, axis->slot, points->cells[points->file_columns + a], axis->origin, error))
+    if (!config_fill_slot(points->config, axis->slot, points->cells[points->file_columns + a], axis->origin, error))
       return false;
   }
   return true;
@@ -212,7 +212,7 @@ static bool fill_slots(const Points *points, GError **error) {
 
 const void *points_resolve(Points *points, int64_t point, GError **error) {
   if (!points_select(points, point, error) || !fill_slots(points, error)) return NULL;
-  return draft_resolve_point(points->draft, error);
+  return config_resolve_point(points->config, error);
 }
 
 void points_name_error(const Points *points, GError *error) {

@@ -1,14 +1,14 @@
 // The points of a sweep: each row of a points file, crossed with a grid of axes whose last runs fastest. Any point can
 // be selected in any order, in forked workers too, and memory does not grow with their number.
 //
-//   g_autoptr(Points) points = points_open(draft, &(PointsRequest){.path = "measured.csv"}, error);
+//   g_autoptr(Points) points = points_open(config, &(PointsRequest){.path = "measured.csv"}, error);
 //   if (!points || !points_check(points, NULL, NULL, error)) return false;
 //   for (int64_t n = 0; n < points_count(points); n++) {
 //     const Scenario *scenario = points_resolve(points, n, error);
 //     ... points_cells(points)[points_find(points, "measured_cycles")] ...
 #pragma once
 
-#include "settings/draft.h"
+#include "settings/config.h"
 
 #define MAX_POINTS INT64_C(1000000000)
 
@@ -30,9 +30,9 @@ typedef struct {
   int64_t count;
 } Axis;
 
-// The draft holds the file and --set already. It is borrowed, and its point layer is ours. The file's axes apply,
+// The config holds the file and --set already. It is borrowed, and its point layer is ours. The file's axes apply,
 // except where --vary, --set or a column of the points file takes the key. With no axis and no file there is one point.
-Points *points_open(Draft *draft, const PointsRequest *request, GError **error);
+Points *points_open(Config *config, const PointsRequest *request, GError **error);
 void points_free(Points *points);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Points, points_free)
 
@@ -42,7 +42,7 @@ int64_t points_count(const Points *points);
 const char *const *points_names(const Points *points);
 int points_column_count(const Points *points);
 
-// The column's slot in the draft, or -1 if it is not a key.
+// The column's slot in the config, or -1 if it is not a key.
 int points_slot(const Points *points, int column);
 
 // The column of that name in any letter case, or -1.
@@ -54,7 +54,7 @@ const Axis *points_axis(const Points *points, int axis);
 // Makes a point, counted from 0, the selected one. Fails only if a temporary file cannot be read.
 bool points_select(Points *points, int64_t point, GError **error);
 
-// Selects the point and gives its document, as draft_resolve_point does.
+// Selects the point and gives its document, as config_resolve_point does.
 const void *points_resolve(Points *points, int64_t point, GError **error);
 
 // The selected point's cells, one for each column and never NULL. Valid until another is selected.
@@ -75,5 +75,5 @@ bool points_check(Points *points, DocumentVisitor *visit, void *context, GError 
 // The names of the columns in which some cell is not in canonical form (canonical_cell.h). The caller frees them.
 GStrv points_text_columns(Points *points, GError **error);
 
-// Adds all that tells these points from others, except for what the draft holds.
+// Adds all that tells these points from others, except for what the config holds.
 void points_digest(const Points *points, GChecksum *checksum);

@@ -10,9 +10,9 @@ static GStrv open_keys(const void *document) {
   return choices_any(automatic) ? scenario_choice_keys(scenario, automatic) : NULL;
 }
 
-static void find_ignored(IgnoredKeys *ignored, const Draft *draft, const void *document) {
+static void find_ignored(IgnoredKeys *ignored, const Config *config, const void *document) {
   const Scenario *scenario = document;
-  ignored_keys_add(ignored, draft, scenario, &(Freedom){.choices = scenario->schedule.automatic});
+  ignored_keys_add(ignored, config, scenario, &(Freedom){.choices = scenario->schedule.automatic});
 }
 
 static json_t *describe(const void *document) { return scenario_to_json(document); }

@@ -13,7 +13,7 @@ typedef struct {
   const Evaluator *evaluator;
   Record *record;
   GPtrArray *columns; // the points' own, then the keys that some point leaves open
-  const Draft *draft;
+  const Config *config;
   IgnoredKeys *ignored;
 } PointCheck;
 
@@ -24,25 +24,25 @@ static void add_column(GPtrArray *columns, const char *name) {
 static void check_document(const void *document, void *context) {
   PointCheck *check = context;
   if (!check->record->scenario) check->record->scenario = check->evaluator->describe(document);
-  if (check->evaluator->find_ignored) check->evaluator->find_ignored(check->ignored, check->draft, document);
+  if (check->evaluator->find_ignored) check->evaluator->find_ignored(check->ignored, check->config, document);
   g_auto(GStrv) keys = check->evaluator->open_keys ? check->evaluator->open_keys(document) : NULL;
   for (char **key = keys; key && *key; key++) add_column(check->columns, *key);
 }
 
-// Checking has loaded every preset that any point names, so the draft's digest covers them all.
-static char *fingerprint(const Draft *draft, const Points *points, const Evaluator *evaluator, GStrv columns) {
+// Checking has loaded every preset that any point names, so the config's digest covers them all.
+static char *fingerprint(const Config *config, const Points *points, const Evaluator *evaluator, GStrv columns) {
   g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
   g_autofree char *header = g_strjoinv(",", columns);
   g_autofree char *setup = g_strjoin("\n", DMATILE_VERSION, evaluator->settings, header, "", NULL);
   g_checksum_update(checksum, (const guchar *)setup, -1);
   points_digest(points, checksum);
-  draft_digest(draft, checksum);
+  config_digest(config, checksum);
   return g_strdup(g_checksum_get_string(checksum));
 }
 
-static bool check_and_describe(const Draft *draft, Points *points, const Evaluator *evaluator, Record *record,
+static bool check_and_describe(const Config *config, Points *points, const Evaluator *evaluator, Record *record,
                                IgnoredKeys *ignored, GError **error) {
-  PointCheck check = {evaluator, record, g_ptr_array_new(), draft, ignored};
+  PointCheck check = {evaluator, record, g_ptr_array_new(), config, ignored};
   for (const char *const *name = points_names(points); *name; name++) g_ptr_array_add(check.columns, g_strdup(*name));
   const bool checked = points_check(points, check_document, &check, error);
   for (const char *const *name = evaluator->names; *name; name++) g_ptr_array_add(check.columns, g_strdup(*name));
@@ -56,7 +56,7 @@ static bool check_and_describe(const Draft *draft, Points *points, const Evaluat
   }
   record->points = points_count(points);
   record_set_inputs(record);
-  record->fingerprint = fingerprint(draft, points, evaluator, record->columns);
+  record->fingerprint = fingerprint(config, points, evaluator, record->columns);
   return true;
 }
 
@@ -144,14 +144,14 @@ static bool write_rows(Points *points, const Evaluator *evaluator, const SweepRe
   return finished && row_writer_commit(writer, error);
 }
 
-bool sweep_run(Draft *draft, const Evaluator *evaluator, const SweepRequest *request, GError **error) {
+bool sweep_run(Config *config, const Evaluator *evaluator, const SweepRequest *request, GError **error) {
   const PointsRequest wanted = {
       .path = request->points_path, .varies = request->varies, .result_names = evaluator->names};
-  g_autoptr(Points) points = points_open(draft, &wanted, error);
+  g_autoptr(Points) points = points_open(config, &wanted, error);
   g_auto(Record) record = {.shard = request->shard};
   record_set_command(&record, request->command);
   g_autoptr(IgnoredKeys) ignored = ignored_keys_new();
-  if (!points || !check_and_describe(draft, points, evaluator, &record, ignored, error)) return false;
+  if (!points || !check_and_describe(config, points, evaluator, &record, ignored, error)) return false;
   g_autoptr(RowWriter) writer = row_writer_open(&request->output, &record, error);
   if (!writer) return false;
   if (write_rows(points, evaluator, request, &record, writer, error)) return row_writer_report(writer, ignored, error);

@@ -1,7 +1,7 @@
 // Runs a sweep: checks its points, evaluates them in workers, and streams their rows in order.
 #pragma once
 
-#include "settings/draft.h"
+#include "settings/config.h"
 #include "sweep/evaluator.h"
 #include "sweep/row_writer.h"
 
@@ -14,6 +14,6 @@ typedef struct {
   int workers; // 0: one for each processor
 } SweepRequest;
 
-// The draft holds the file and --set. A malformed point fails with ERROR_INPUT before anything is written. A point that
-// ends in an error gets its row, and the sweep fails with ERROR_FAILURE once its output is complete.
-bool sweep_run(Draft *draft, const Evaluator *evaluator, const SweepRequest *request, GError **error);
+// The config holds the file and --set. A malformed point fails with ERROR_INPUT before anything is written. A point
+// that ends in an error gets its row, and the sweep fails with ERROR_FAILURE once its output is complete.
+bool sweep_run(Config *config, const Evaluator *evaluator, const SweepRequest *request, GError **error);

@@ -12,7 +12,7 @@ for mpi in mpich ompi-c; do
   pkg-config --exists "$mpi" || continue
   found=true
   read -ra flags <<<"$(pkg-config --cflags --libs glib-2.0 "$mpi")"
-  "${CC:-cc}" -std=gnu17 -O2 -Wall -Isim tests/benchmarks/relation_mpi.c build/libdmatile.a "${flags[@]}" -lcsv -lm \
+  "${CC:-cc}" -std=gnu17 -O2 -Wall -Isim tests/benchmarks/relation_mpi.c build/libdmatile_internal.a "${flags[@]}" -lcsv -lm \
     -o "build/relation-$mpi"
   "build/relation-$mpi" "$@"
 done

@@ -1,7 +1,7 @@
 // The relation library beside MPI_Pack and MPI_Unpack with derived datatypes, and beside memcpy. relation.sh builds it.
 // An argument keeps only the cases whose names hold that text.
-#include "analysis/redistribution/rehearsal.h"
-#include "analysis/redistribution/stopwatch.h"
+#include "analysis/redistribution/cpu_timer.h"
+#include "analysis/redistribution/pack_benchmark.h"
 #include "scenario/routes/pair_file.h"
 
 #include <math.h>
@@ -108,11 +108,11 @@ static void nest_type(Message *message, Side own, Side peer, size_t element) {
   message->offset += MAX(first, 0) * stride;
 }
 
-static Message describe_message(const Rehearsal *rehearsal, MessagePhase phase, int64_t own, int64_t peer) {
-  const RelationAssignment *assignment = &rehearsal->redistribution->assignment;
-  const GArray *rows = rehearsal->redistribution->rows;
+static Message describe_message(const PackBenchmark *benchmark, MessagePhase phase, int64_t own, int64_t peer) {
+  const RelationAssignment *assignment = &benchmark->redistribution->assignment;
+  const GArray *rows = benchmark->redistribution->rows;
   const bool sends = phase == PHASE_ASSEMBLE;
-  Message message = {.type = rehearsal->element == 8 ? MPI_DOUBLE : MPI_FLOAT};
+  Message message = {.type = benchmark->element == 8 ? MPI_DOUBLE : MPI_FLOAT};
   if (rows) {
     g_autoptr(GArray) indices = g_array_new(FALSE, FALSE, sizeof(int));
     for (guint i = 0; i < rows->len; i++) {
@@ -124,7 +124,7 @@ static Message describe_message(const Rehearsal *rehearsal, MessagePhase phase, 
   for (int last = assignment->from.dimensions - 1, i = last; i >= 0; i--) {
     const Side from = side_of(&assignment->from, sends ? own : peer, i);
     const Side to = side_of(&assignment->to, sends ? peer : own, assignment->transpose ? last - i : i);
-    nest_type(&message, sends ? from : to, sends ? to : from, rehearsal->element);
+    nest_type(&message, sends ? from : to, sends ? to : from, benchmark->element);
   }
   MPI_Type_commit(&message.type);
   MPI_Type_size(message.type, &message.bytes);
@@ -132,18 +132,18 @@ static Message describe_message(const Rehearsal *rehearsal, MessagePhase phase, 
 }
 
 typedef struct {
-  const Rehearsal *rehearsal;
+  const PackBenchmark *benchmark;
   MessagePhase phase;
   const Message *messages;
 } MpiJob;
 
 static void run_mpi(void *context) {
   const MpiJob *job = context;
-  const int64_t processors = job->rehearsal->redistribution->processors;
+  const int64_t processors = job->benchmark->redistribution->processors;
   for (int64_t i = 0; i < processors * processors; i++) {
     const Message *message = &job->messages[i];
-    char *array = job->rehearsal->arrays[job->phase][i / processors] + message->offset;
-    void *packed = job->rehearsal->messages[job->phase][i];
+    char *array = job->benchmark->arrays[job->phase][i / processors] + message->offset;
+    void *packed = job->benchmark->messages[job->phase][i];
     int position = 0;
     if (message->bytes == 0) continue;
     if (job->phase == PHASE_ASSEMBLE)
@@ -156,10 +156,10 @@ static void run_mpi(void *context) {
 // ---- The race ----
 
 // Runs a job on cleared destinations or messages, and sums up what it wrote.
-static char *digest_of(const Rehearsal *rehearsal, MessagePhase phase, const Timed *job) {
-  char *written = phase == PHASE_ASSEMBLE ? rehearsal->all_messages : rehearsal->arrays[phase][0];
+static char *digest_of(const PackBenchmark *benchmark, MessagePhase phase, const TimedJob *job) {
+  char *written = phase == PHASE_ASSEMBLE ? benchmark->all_messages : benchmark->arrays[phase][0];
   const size_t bytes =
-      phase == PHASE_ASSEMBLE ? rehearsal->pairs * rehearsal->element : rehearsal->all_messages - written;
+      phase == PHASE_ASSEMBLE ? benchmark->pairs * benchmark->element : benchmark->all_messages - written;
   memset(written, 0, bytes);
   job->run(job->context);
   return g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)written, bytes);
@@ -167,32 +167,32 @@ static char *digest_of(const Rehearsal *rehearsal, MessagePhase phase, const Tim
 
 enum { SINGLY = RELATION_ENCODINGS, MEMCPY = 2 * RELATION_ENCODINGS, PEER, JOBS };
 
-static int fastest(const Timed jobs[], int count) {
+static int fastest(const TimedJob jobs[], int count) {
   int best = 0;
   for (int i = 1; i < count; i++) best = jobs[i].seconds < jobs[best].seconds ? i : best;
   return best;
 }
 
-static void race_phase(const char *name, const Rehearsal *rehearsal, MessagePhase phase,
+static void race_phase(const char *name, const PackBenchmark *benchmark, MessagePhase phase,
                        const Inspection inspections[]) {
-  const int64_t processors = rehearsal->redistribution->processors;
+  const int64_t processors = benchmark->redistribution->processors;
   g_autofree Message *messages = g_new(Message, processors * processors);
   for (int64_t i = 0; i < processors * processors; i++)
-    messages[i] = describe_message(rehearsal, phase, i / processors, i % processors);
-  MpiJob peer = {rehearsal, phase, messages};
-  RehearsalJob ours[RELATION_ENCODINGS];
-  Timed jobs[JOBS] = {[MEMCPY] = {rehearsal_memcpy, ours}, [PEER] = {run_mpi, &peer}};
+    messages[i] = describe_message(benchmark, phase, i / processors, i % processors);
+  MpiJob peer = {benchmark, phase, messages};
+  PackJob ours[RELATION_ENCODINGS];
+  TimedJob jobs[JOBS] = {[MEMCPY] = {pack_benchmark_memcpy, ours}, [PEER] = {run_mpi, &peer}};
   for (int encoding = 0; encoding < RELATION_ENCODINGS; encoding++) {
-    ours[encoding] = (RehearsalJob){rehearsal, phase, &inspections[encoding]};
-    jobs[encoding] = (Timed){rehearsal_replay, &ours[encoding]};
-    jobs[SINGLY + encoding] = (Timed){rehearsal_replay_singly, &ours[encoding]};
+    ours[encoding] = (PackJob){benchmark, phase, &inspections[encoding]};
+    jobs[encoding] = (TimedJob){pack_benchmark_replay, &ours[encoding]};
+    jobs[SINGLY + encoding] = (TimedJob){pack_benchmark_replay_singly, &ours[encoding]};
   }
-  stopwatch_race(jobs, JOBS, 0.8);
+  cpu_timer_measure(jobs, JOBS, 0.8);
   const int best = fastest(jobs, RELATION_ENCODINGS), singly = SINGLY + fastest(jobs + SINGLY, RELATION_ENCODINGS);
-  g_autofree char *expected = digest_of(rehearsal, phase, &jobs[PEER]),
-                  *actual = digest_of(rehearsal, phase, &jobs[best]);
+  g_autofree char *expected = digest_of(benchmark, phase, &jobs[PEER]),
+                  *actual = digest_of(benchmark, phase, &jobs[best]);
   if (!g_str_equal(expected, actual)) g_error("%s: MPI moved other data", name);
-  const double gigabytes = (double)(rehearsal->pairs * rehearsal->element) * 1e-9, seconds = jobs[best].seconds;
+  const double gigabytes = (double)(benchmark->pairs * benchmark->element) * 1e-9, seconds = jobs[best].seconds;
   printf("%-58s %-6s %-6s %6.1f %6.1f %6.1f %6.2f %7.2f %7.0f%%\n", name, phase == PHASE_ASSEMBLE ? "pack" : "unpack",
          relation_encoding_name(best), gigabytes / seconds, gigabytes / jobs[PEER].seconds,
          gigabytes / jobs[MEMCPY].seconds, jobs[PEER].seconds / seconds, jobs[PEER].seconds / jobs[singly].seconds,
@@ -227,14 +227,14 @@ static void race(const Case *test, const char *filter, double slowest[RELATION_E
   if (!strstr(name, filter)) return;
   g_autoptr(Redistribution) redistribution =
       test->shuffled_run ? shuffled_runs(test->shuffled_run) : redistribution_new(request, "", NULL);
-  g_autoptr(Rehearsal) rehearsal = rehearsal_new(redistribution, test->element, NULL);
+  g_autoptr(PackBenchmark) benchmark = pack_benchmark_new(redistribution, test->element, NULL);
   Inspection inspections[RELATION_ENCODINGS];
   for (int encoding = 0; encoding < RELATION_ENCODINGS; encoding++) {
-    const double start = stopwatch_now();
-    inspections[encoding] = inspection_new(rehearsal, encoding);
-    if (g_strcmp0(request->size, "2048") == 0) slowest[encoding] = fmax(slowest[encoding], stopwatch_now() - start);
+    const double start = cpu_timer_now();
+    inspections[encoding] = inspection_new(benchmark, encoding);
+    if (g_strcmp0(request->size, "2048") == 0) slowest[encoding] = fmax(slowest[encoding], cpu_timer_now() - start);
   }
-  for (int phase = 0; phase < PHASES; phase++) race_phase(name, rehearsal, phase, inspections);
+  for (int phase = 0; phase < PHASES; phase++) race_phase(name, benchmark, phase, inspections);
   for (int encoding = 0; encoding < RELATION_ENCODINGS; encoding++) inspection_clear(&inspections[encoding]);
 }
 

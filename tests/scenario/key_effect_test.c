@@ -90,13 +90,13 @@ static GPtrArray *values_for(const Key *key, const Scratch *folder) {
 
 // All columns but the message, or NULL if the input is refused: that is no result.
 static char *result_text(const char *const *context, const char *key, const char *value, bool *ignored) {
-  g_autoptr(Draft) draft = draft_new(&SCENARIO_KIND);
-  ck_assert(draft_load_text(draft, "base", *context == REDISTRIBUTION ? *context++ : BASE, NULL));
-  for (; *context != NULL; context++) ck_assert_msg(draft_assign(draft, *context, NULL), "%s", *context);
+  g_autoptr(Config) config = config_new(&SCENARIO_KIND);
+  ck_assert(config_load_text(config, "base", *context == REDISTRIBUTION ? *context++ : BASE, NULL));
+  for (; *context != NULL; context++) ck_assert_msg(config_assign(config, *context, NULL), "%s", *context);
   if (key != NULL &&
-      !draft_fill_slot(draft, draft_add_slot(draft, key, (Origin){0}, NULL), value, (Origin){"test", 0}, NULL))
+      !config_fill_slot(config, config_add_slot(config, key, (Origin){0}, NULL), value, (Origin){"test", 0}, NULL))
     return NULL;
-  const Scenario *scenario = draft_resolve(draft, NULL);
+  const Scenario *scenario = config_resolve(config, NULL);
   if (scenario == NULL) return NULL;
   if (ignored != NULL) *ignored = relevance_why_ignored(scenario, &(Freedom){0}, key) != NULL;
   Result result;

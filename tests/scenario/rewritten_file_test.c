@@ -61,14 +61,14 @@ START_TEST(each_load_reads_the_file_as_it_is) {
 }
 END_TEST
 
-START_TEST(the_points_of_one_draft_share_one_reading) {
+START_TEST(the_points_of_one_config_share_one_reading) {
   g_autoptr(Scratch) folder = folder_with(GATHER);
   g_autofree char *path = scratch_path(folder, "s.yaml");
-  g_autoptr(Draft) draft = draft_new(&SCENARIO_KIND);
-  ck_assert(draft_load_file(draft, path, NULL) && draft_resolve(draft, NULL) != NULL);
+  g_autoptr(Config) config = config_new(&SCENARIO_KIND);
+  ck_assert(config_load_file(config, path, NULL) && config_resolve(config, NULL) != NULL);
   rewrite(folder, TWO_RUNS);
-  ck_assert(draft_assign(draft, "kernel.compute=1", NULL));
-  assert_close(evaluate_both_ways(draft_resolve(draft, NULL)).simulation.makespan_cycles, 108 + 2);
+  ck_assert(config_assign(config, "kernel.compute=1", NULL));
+  assert_close(evaluate_both_ways(config_resolve(config, NULL)).simulation.makespan_cycles, 108 + 2);
 }
 END_TEST
 
@@ -89,7 +89,7 @@ Suite *rewritten_file_suite(void) {
   Suite *suite = suite_create("rewritten_file");
   TCase *tests = tcase_create("rewritten_file");
   tcase_add_loop_test(tests, each_load_reads_the_file_as_it_is, 0, G_N_ELEMENTS(CASES));
-  tcase_add_test(tests, the_points_of_one_draft_share_one_reading);
+  tcase_add_test(tests, the_points_of_one_config_share_one_reading);
   tcase_add_loop_test(tests, a_sweep_is_not_resumed_with_another_gather, 0, G_N_ELEMENTS(NAMINGS));
   suite_add_tcase(suite, tests);
   return suite;

@@ -18,7 +18,7 @@ static const char ODD[] =
 static void assert_loads_back(const Scenario *scenario) {
   g_autofree char *yaml = scenario_to_yaml(scenario, NULL);
   const Scenario loaded = scenario_from_yaml(yaml);
-  const void *before = scenario, *after = &loaded; // a draft zeroes the padding
+  const void *before = scenario, *after = &loaded; // a config zeroes the padding
   ck_assert_msg(memcmp(before, after, sizeof loaded) == 0, "%s", yaml);
 }
 

@@ -33,21 +33,21 @@ static const Origin FIT_ORIGIN = {"--fit", 0};
 static int find_slot(Objective *objective, const char *name, GError **error) {
   void *known = NULL;
   if (g_hash_table_lookup_extended(objective->slots, name, NULL, &known)) return GPOINTER_TO_INT(known);
-  const int slot = draft_add_slot(objective->measurements->draft, name, FIT_ORIGIN, error);
+  const int slot = config_add_slot(objective->measurements->config, name, FIT_ORIGIN, error);
   if (slot >= 0) g_hash_table_insert(objective->slots, (void *)name, GINT_TO_POINTER(slot));
   return slot;
 }
 
 bool objective_assume(Objective *objective, const Fit *fit, GError **error) {
-  Draft *draft = objective->measurements->draft;
+  Config *config = objective->measurements->config;
   GHashTableIter slots;
   g_hash_table_iter_init(&slots, objective->slots);
   for (void *name, *slot; g_hash_table_iter_next(&slots, &name, &slot);)
-    if (fit_find(fit, name) < 0) draft_fill_slot(draft, GPOINTER_TO_INT(slot), NULL, FIT_ORIGIN, NULL);
+    if (fit_find(fit, name) < 0) config_fill_slot(config, GPOINTER_TO_INT(slot), NULL, FIT_ORIGIN, NULL);
   for (int u = 0; u < fit->count; u += fit_entries(fit, u)) {
     const int slot = find_slot(objective, fit->unknowns[u].name, error);
     g_autofree char *text = fit_value_text(fit, u);
-    if (slot < 0 || !draft_fill_slot(draft, slot, text, FIT_ORIGIN, error)) return false;
+    if (slot < 0 || !config_fill_slot(config, slot, text, FIT_ORIGIN, error)) return false;
   }
   return true;
 }

@@ -24,7 +24,7 @@ typedef struct {
   int rows;
   bool *left_out;      // rows that do not count, while they serve to test a fit
   double *offsets;     // log(simulated / predicted) at the base point
-  GHashTable *slots;   // from an interned key to its slot in the draft
+  GHashTable *slots;   // from an interned key to its slot in the config
   int64_t *steps;      // that each row's latest simulation took
   int64_t step_budget; // steps that are left for refining
   int slope_correction_count;

@@ -110,12 +110,12 @@ static const Scenario *resolve_machine(const Measurements *measurements, GError 
   if (points_resolve(points, 0, error) == NULL) return NULL;
   for (int c = 0; c < points_column_count(points); c++) {
     if (kept[c]) continue;
-    draft_fill_slot(measurements->draft, points_slot(points, c), NULL, points_origin(points), NULL);
-    if (draft_resolve(measurements->draft, NULL) == NULL)
-      draft_fill_slot(measurements->draft, points_slot(points, c), points_cells(points)[c], points_origin(points),
-                      NULL);
+    config_fill_slot(measurements->config, points_slot(points, c), NULL, points_origin(points), NULL);
+    if (config_resolve(measurements->config, NULL) == NULL)
+      config_fill_slot(measurements->config, points_slot(points, c), points_cells(points)[c], points_origin(points),
+                       NULL);
   }
-  return draft_resolve(measurements->draft, error);
+  return config_resolve(measurements->config, error);
 }
 
 static bool fits_kernel(const Fit *fit) {

@@ -1,7 +1,7 @@
 #include "analysis/calibrate/prior.h"
 
 #include "scenario/write.h"
-#include "settings/draft_param.h"
+#include "settings/config_param.h"
 
 #include <math.h>
 #include <string.h>
@@ -81,11 +81,11 @@ static bool check_one_chip(const Measurements *measurements, GError **error) {
   return true;
 }
 
-static void read_params(const Draft *draft, const char *const *names, Fit *params) {
+static void read_params(const Config *config, const char *const *names, Fit *params) {
   for (; *names != NULL; names++) {
     Unknown param = placeholder(*names);
     int64_t value;
-    if (!unknown_is_param(&param) || !draft_param(draft, *names, &value)) continue;
+    if (!unknown_is_param(&param) || !config_param(config, *names, &value)) continue;
     param.value = (double)value;
     fit_insert(params, params->count, param);
   }
@@ -98,7 +98,7 @@ Prior *prior_read(Objective *objective, const char *const *names, GError **error
   const Scenario *scenario = resolve_first(objective, &prior->missing, error);
   if (scenario == NULL) return NULL;
   prior->scenario = *scenario;
-  read_params(objective->measurements->draft, names, &prior->params);
+  read_params(objective->measurements->config, names, &prior->params);
   return points_check(objective->measurements->points, NULL, NULL, error) ? g_steal_pointer(&prior) : NULL;
 }
 

@@ -47,7 +47,7 @@ double benchmark_bytes(const Pattern *pattern, int64_t size) {
 static bool check_set(const char *set, GError **error) {
   static const char *const ALLOWED[] = {"kernel.compute", "schedule.cores", "schedule.buffers",
                                         "schedule.row_alignment", NULL};
-  g_autofree char *key = draft_assigned_key(set);
+  g_autofree char *key = config_assigned_key(set);
   if ((!g_str_has_prefix(key, "kernel") && !g_str_has_prefix(key, "schedule")) || g_strv_contains(ALLOWED, key))
     return true;
   g_autofree char *allowed = g_strjoinv(", ", (char **)ALLOWED);
@@ -55,15 +55,15 @@ static bool check_set(const char *set, GError **error) {
 }
 
 static bool load(const BenchmarkRun *run, const Entry *entry, Scenario *scenario, GError **error) {
-  g_autoptr(Draft) draft = draft_new(&SCENARIO_KIND);
+  g_autoptr(Config) config = config_new(&SCENARIO_KIND);
   for (const char *const *set = run->sets; *set != NULL; set++)
-    if (!check_set(*set, error) || !draft_assign(draft, *set, error)) return false;
+    if (!check_set(*set, error) || !config_assign(config, *set, error)) return false;
   g_auto(GStrv) values = benchmark_values(&entry->pattern, entry->size, ACCESS_DIRECT);
   for (int key = 0; key < BENCHMARK_KEYS; key++)
-    if (!draft_is_set(draft, BENCHMARK_KEY_NAMES[key]) &&
-        !draft_set(draft, BENCHMARK_KEY_NAMES[key], values[key], error))
+    if (!config_is_set(config, BENCHMARK_KEY_NAMES[key]) &&
+        !config_set(config, BENCHMARK_KEY_NAMES[key], values[key], error))
       return false;
-  const Scenario *resolved = draft_resolve(draft, error);
+  const Scenario *resolved = config_resolve(config, error);
   if (resolved == NULL) return false;
   *scenario = *resolved;
   if (scenario->schedule.automatic.cores || scenario->schedule.automatic.buffers)

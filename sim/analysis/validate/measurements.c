@@ -6,7 +6,7 @@ enum { MAX_MEASUREMENTS = 10000000 };
 
 void measurements_free(Measurements *measurements) {
   g_clear_pointer(&measurements->points, points_free);
-  draft_free(measurements->draft);
+  config_free(measurements->config);
   g_free(measurements->measured);
   g_free(measurements);
 }
@@ -49,10 +49,10 @@ static bool refuse_misnamed_column(const Points *points, const char *path, GErro
   return true;
 }
 
-Measurements *measurements_open(Draft *draft, const PointsRequest *request, GError **error) {
+Measurements *measurements_open(Config *config, const PointsRequest *request, GError **error) {
   g_autoptr(Measurements) measurements = g_new0(Measurements, 1);
-  measurements->draft = draft;
-  Points *points = measurements->points = points_open(draft, request, error);
+  measurements->config = config;
+  Points *points = measurements->points = points_open(config, request, error);
   if (points == NULL) return NULL;
   if (points_count(points) > MAX_MEASUREMENTS) {
     error_format(error, ERROR_INPUT, "too many points: at most %d can be compared", MAX_MEASUREMENTS);

@@ -10,14 +10,14 @@ typedef struct {
 } Measurement;
 
 typedef struct {
-  Draft *draft;
+  Config *config;
   Points *points;
   int count;
   Measurement *measured; // one for each point; NULL if the points have no measured column
 } Measurements;
 
-// Takes over the draft, which holds the scenario and --set. Fails on a missing, zero or negative measurement.
-Measurements *measurements_open(Draft *draft, const PointsRequest *request, GError **error);
+// Takes over the config, which holds the scenario and --set. Fails on a missing, zero or negative measurement.
+Measurements *measurements_open(Config *config, const PointsRequest *request, GError **error);
 void measurements_free(Measurements *measurements);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Measurements, measurements_free)
 

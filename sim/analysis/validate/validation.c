@@ -101,14 +101,14 @@ static bool store_comparison(const ItemReply *reply, void *context, G_GNUC_UNUSE
 }
 
 typedef struct {
-  const Draft *draft;
+  const Config *config;
   IgnoredKeys *ignored;
 } PointCheck;
 
 static void find_ignored(const void *document, void *context) {
   const Scenario *scenario = document;
   const PointCheck *check = context;
-  ignored_keys_add(check->ignored, check->draft, scenario, &(Freedom){.choices = scenario->schedule.automatic});
+  ignored_keys_add(check->ignored, check->config, scenario, &(Freedom){.choices = scenario->schedule.automatic});
 }
 
 Validation *validation_run(Measurements *measurements, const ResultOptions *options, const char *const *by, int workers,
@@ -116,7 +116,7 @@ Validation *validation_run(Measurements *measurements, const ResultOptions *opti
   for (const char *const *name = by; *name != NULL; name++)
     if (!check_by(measurements->points, *name, error)) return NULL;
   g_autoptr(IgnoredKeys) ignored = ignored_keys_new();
-  if (!points_check(measurements->points, find_ignored, &(PointCheck){measurements->draft, ignored}, error))
+  if (!points_check(measurements->points, find_ignored, &(PointCheck){measurements->config, ignored}, error))
     return NULL;
   ignored_keys_note(ignored, terminal_note);
   g_autoptr(Validation) validation = g_new(Validation, 1);

@@ -37,12 +37,12 @@ static void print_text(const Design *design, const Estimate *estimates) {
 }
 
 static bool run(const Invocation *invocation, GError **error) {
-  g_autoptr(Draft) draft = NULL;
-  const Design *design = invocation_resolve(invocation, &DESIGN_KIND, invocation->arguments[0], &draft, error);
+  g_autoptr(Config) config = NULL;
+  const Design *design = invocation_resolve(invocation, &DESIGN_KIND, invocation->arguments[0], &config, error);
   if (design == NULL) return false;
   Estimate estimates[MAX_PHASES + 1];
   if (!estimate_design(design, &invocation->result, estimates, error)) {
-    draft_locate_error(draft, error);
+    config_locate_error(config, error);
     return false;
   }
   if (invocation->format == FORMAT_TEXT)

@@ -6,12 +6,12 @@
 #include "search/tune.h"
 
 static bool run(const Invocation *invocation, GError **error) {
-  g_autoptr(Draft) draft = NULL;
-  const Scenario *written = invocation_resolve(invocation, &SCENARIO_KIND, invocation->arguments[0], &draft, error);
+  g_autoptr(Config) config = NULL;
+  const Scenario *written = invocation_resolve(invocation, &SCENARIO_KIND, invocation->arguments[0], &config, error);
   if (written == NULL) return false;
   g_autofree Scenario *scenario = g_memdup2(written, sizeof *written);
   // An explanation also tries the other ways of access.
-  invocation_note_ignored_keys(draft, scenario, &(Freedom){.choices = scenario->schedule.automatic, .access = true});
+  invocation_note_ignored_keys(config, scenario, &(Freedom){.choices = scenario->schedule.automatic, .access = true});
   LongRun long_run = {0};
   ResultOptions options = invocation->result;
   options.machine.progress = long_run_watch;
@@ -20,7 +20,7 @@ static bool run(const Invocation *invocation, GError **error) {
       tune_automatic(scenario, false, error) ? explanation_new(scenario, &options, error) : NULL;
   progress_clear(&long_run.progress);
   if (explanation == NULL) {
-    draft_locate_error(draft, error);
+    config_locate_error(config, error);
     return false;
   }
   explanation_print(explanation, stdout, invocation->format);

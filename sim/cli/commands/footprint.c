@@ -67,8 +67,8 @@ static bool print_footprints(const Plan *plan, const Tile *tile, Format format, 
 }
 
 static bool run(const Invocation *invocation, GError **error) {
-  g_autoptr(Draft) draft = NULL;
-  const Scenario *written = invocation_resolve(invocation, &SCENARIO_KIND, invocation->arguments[0], &draft, error);
+  g_autoptr(Config) config = NULL;
+  const Scenario *written = invocation_resolve(invocation, &SCENARIO_KIND, invocation->arguments[0], &config, error);
   if (written == NULL) return false;
   g_autofree Scenario *scenario = g_memdup2(written, sizeof *written);
   g_auto(Plan) plan = {0};
@@ -78,7 +78,7 @@ static bool run(const Invocation *invocation, GError **error) {
     if (!choose_tile(&plan, &tile, error)) return false;
     if (print_footprints(&plan, &tile, invocation->format, error)) return true;
   }
-  draft_locate_error(draft, error);
+  config_locate_error(config, error);
   return false;
 }
 

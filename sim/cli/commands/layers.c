@@ -27,7 +27,7 @@ static bool read_costs(LayerSetting *setting, GError **error) {
 }
 
 // Each layer brings its own loops, so whatever the scenario says about loops is set aside.
-static const Scenario *resolve_without_kernel(Draft *draft, GError **error) {
+static const Scenario *resolve_without_kernel(Config *config, GError **error) {
   static const char *const SET_ASIDE[][2] = {{"kernel", "each layer has its own"},
                                              {"schedule.tile", "each layer has its own"},
                                              {"schedule.order", "each layer has its own"},
@@ -35,11 +35,11 @@ static const Scenario *resolve_without_kernel(Draft *draft, GError **error) {
                                              {"schedule.middle", "layers run without the middle memory"},
                                              {"schedule.access", "layers move their data by DMA"}};
   for (size_t key = 0; key < G_N_ELEMENTS(SET_ASIDE); key++)
-    if (draft_drop(draft, SET_ASIDE[key][0]))
+    if (config_drop(config, SET_ASIDE[key][0]))
       terminal_note("`layers` ignores %s: %s", SET_ASIDE[key][0], SET_ASIDE[key][1]);
-  if (!draft_set(draft, "kernel.preset", "fetch", error) || !draft_set(draft, "kernel.loops.i", "1", error))
+  if (!config_set(config, "kernel.preset", "fetch", error) || !config_set(config, "kernel.loops.i", "1", error))
     return NULL;
-  return draft_resolve(draft, error);
+  return config_resolve(config, error);
 }
 
 static void note_what_is_not_modelled(const char *path, const GArray *layers) {
@@ -56,13 +56,13 @@ static void note_what_is_not_modelled(const char *path, const GArray *layers) {
 }
 
 // The options that the tuner skips follow from the platform, so those of the first layer stand for all.
-static void note_what_is_left_out(const Draft *draft, const NetworkJob *job) {
+static void note_what_is_left_out(const Config *config, const NetworkJob *job) {
   g_autoptr(IgnoredKeys) ignored = ignored_keys_new();
   g_autofree Scenario *scenario = g_new(Scenario, 1);
   for (guint number = 0; number < job->layers->len; number++) {
     if (!layer_scenario(&g_array_index(job->layers, Layer, number).shape, &job->setting, scenario, NULL)) continue;
     const Freedom freedom = {.choices = choices_open(&scenario->schedule), .never_middle = true};
-    ignored_keys_add(ignored, draft, scenario, &freedom);
+    ignored_keys_add(ignored, config, scenario, &freedom);
     // Halos are a small part of a layer's traffic, so their strategies are not worth a note.
     Choices notable = freedom.choices;
     notable.sharing = false;
@@ -74,11 +74,11 @@ static void note_what_is_left_out(const Draft *draft, const NetworkJob *job) {
 static bool run_layers(const Invocation *invocation, const GArray *layers, GError **error) {
   NetworkJob job = {.layers = layers, .options = invocation->result, .report = layers_table_add};
   if (!read_costs(&job.setting, error)) return false;
-  g_autoptr(Draft) draft = invocation_load(invocation, &SCENARIO_KIND, invocation->arguments[1], error);
-  job.setting.base = draft != NULL ? resolve_without_kernel(draft, error) : NULL;
+  g_autoptr(Config) config = invocation_load(invocation, &SCENARIO_KIND, invocation->arguments[1], error);
+  job.setting.base = config != NULL ? resolve_without_kernel(config, error) : NULL;
   if (job.setting.base == NULL) return false;
   note_what_is_not_modelled(invocation->arguments[0], layers);
-  note_what_is_left_out(draft, &job);
+  note_what_is_left_out(config, &job);
   g_autoptr(LayersTable) table = layers_table_new(stdout, invocation->format, &invocation->result);
   job.workers = invocation->workers;
   job.context = table;

@@ -31,7 +31,7 @@ static const GOptionEntry OPTIONS[] = {
 typedef struct {
   const Route *route;
   int64_t element;
-  Draft *draft; // NULL without a platform
+  Config *config; // NULL without a platform
   const Scenario *scenario;
 } Subject;
 
@@ -47,8 +47,8 @@ static bool read_options(Subject *subject, GError **error) {
 }
 
 // Each option is short for a key.
-static bool set_keys(Draft *draft, GError **error) {
-  const bool lacks_compute = (from != NULL || pairs != NULL) && !draft_is_set(draft, "kernel.compute");
+static bool set_keys(Config *config, GError **error) {
+  const bool lacks_compute = (from != NULL || pairs != NULL) && !config_is_set(config, "kernel.compute");
   const char *const keys[][2] = {{"kernel.redistribution.size", size},
                                  {"kernel.redistribution.processors", processors},
                                  {"kernel.redistribution.from", from},
@@ -61,7 +61,7 @@ static bool set_keys(Draft *draft, GError **error) {
                                  {"kernel.compute", lacks_compute ? "0" : NULL},
                                  {"platform.preset", platform}};
   for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-    if (keys[i][1] != NULL && !draft_set(draft, keys[i][0], keys[i][1], error)) return false;
+    if (keys[i][1] != NULL && !config_set(config, keys[i][0], keys[i][1], error)) return false;
   return true;
 }
 
@@ -69,9 +69,9 @@ static bool read_subject(const Invocation *invocation, Subject *subject, GError 
   const char *path = invocation->arguments[0];
   if (path == NULL && !read_options(subject, error)) return false;
   if (path == NULL && platform == NULL && invocation->sets[0] == NULL) return true;
-  subject->draft = invocation_load(invocation, &SCENARIO_KIND, path, error);
-  if (subject->draft == NULL || !set_keys(subject->draft, error)) return false;
-  subject->scenario = draft_resolve(subject->draft, error);
+  subject->config = invocation_load(invocation, &SCENARIO_KIND, path, error);
+  if (subject->config == NULL || !set_keys(subject->config, error)) return false;
+  subject->scenario = config_resolve(subject->config, error);
   if (subject->scenario == NULL) return false;
   const Kernel *kernel = &subject->scenario->kernel;
   subject->route = kernel->redistribution;
@@ -133,7 +133,7 @@ static bool fill_simulations(ReportSection *section, const Subject *subject, con
     Result result;
     int64_t tile;
     if (!redistribution_simulate(subject->scenario, encoding, options, &result, &tile, error)) {
-      draft_locate_error(subject->draft, error);
+      config_locate_error(subject->config, error);
       return false;
     }
     const double simulated = result.simulated ? result.simulation.makespan_cycles : NAN;
@@ -181,7 +181,7 @@ static bool report(const Invocation *invocation, const Subject *subject, GError 
 static bool run(const Invocation *invocation, GError **error) {
   Subject subject = {0};
   const bool succeeded = read_subject(invocation, &subject, error) && report(invocation, &subject, error);
-  g_clear_pointer(&subject.draft, draft_free);
+  g_clear_pointer(&subject.config, config_free);
   return succeeded;
 }
 

@@ -14,7 +14,7 @@
 
 typedef struct {
   const char *path;
-  Draft *draft; // NULL until loaded
+  Config *config; // NULL until loaded
   GError *error;
 } Job;
 
@@ -29,8 +29,8 @@ typedef struct {
 // The scenario as written, or NULL with the job's error set.
 static const Scenario *load(Job *job, const Invocation *invocation) {
   if (job->error != NULL) return NULL;
-  if (job->draft == NULL) job->draft = invocation_load(invocation, &SCENARIO_KIND, job->path, &job->error);
-  return job->draft != NULL ? draft_resolve(job->draft, &job->error) : NULL;
+  if (job->config == NULL) job->config = invocation_load(invocation, &SCENARIO_KIND, job->path, &job->error);
+  return job->config != NULL ? config_resolve(job->config, &job->error) : NULL;
 }
 
 static void add_key(GPtrArray *keys, char *key) {
@@ -40,16 +40,16 @@ static void add_key(GPtrArray *keys, char *key) {
     g_ptr_array_add(keys, key);
 }
 
-// The header must name every scenario's `auto` keys before the first row. A draft is large, so a batch loads again
+// The header must name every scenario's `auto` keys before the first row. A config is large, so a batch loads again
 // whatever can be read twice.
 static void collect_keys(Batch *batch, Job *jobs, guint count) {
   for (const char *const *set = batch->invocation->sets; *set != NULL; set++)
-    add_key(batch->keys, draft_assigned_key(*set));
+    add_key(batch->keys, config_assigned_key(*set));
   for (Job *job = jobs; job < jobs + count; job++) {
     const Scenario *scenario = load(job, batch->invocation);
     g_autofree char **chosen = scenario != NULL ? scenario_choice_keys(scenario, &scenario->schedule.automatic) : NULL;
     for (char **key = chosen; key != NULL && *key != NULL; key++) add_key(batch->keys, *key);
-    if (count > 1 && g_file_test(job->path, G_FILE_TEST_IS_REGULAR)) g_clear_pointer(&job->draft, draft_free);
+    if (count > 1 && g_file_test(job->path, G_FILE_TEST_IS_REGULAR)) g_clear_pointer(&job->config, config_free);
   }
 }
 
@@ -67,7 +67,7 @@ static char *key_value(const Invocation *invocation, const Scenario *scenario, c
   g_auto(GStrv) chosen = scenario != NULL ? scenario_choice_keys(scenario, &scenario->schedule.automatic) : NULL;
   if (chosen != NULL && g_strv_contains((const char *const *)chosen, key)) return scenario_value_text(scenario, key);
   for (const char *const *set = invocation->sets; *set != NULL; set++) {
-    g_autofree char *assigned = draft_assigned_key(*set);
+    g_autofree char *assigned = config_assigned_key(*set);
     const char *sign = strchr(*set, '=');
     if (sign != NULL && strcmp(assigned, key) == 0) return g_strdup(sign + 1);
   }
@@ -119,9 +119,9 @@ static void run_job(Batch *batch, Job *job) {
   g_autofree Scenario *scenario = written != NULL ? g_memdup2(written, sizeof *written) : NULL;
   Result result = {0};
   if (scenario != NULL) {
-    invocation_note_unused_sweep(batch->invocation, job->draft, job->path);
-    invocation_note_ignored_keys(job->draft, scenario, &(Freedom){.choices = scenario->schedule.automatic});
-    if (!evaluate(batch, job, scenario, &tuned, &result)) draft_locate_error(job->draft, &job->error);
+    invocation_note_unused_sweep(batch->invocation, job->config, job->path);
+    invocation_note_ignored_keys(job->config, scenario, &(Freedom){.choices = scenario->schedule.automatic});
+    if (!evaluate(batch, job, scenario, &tuned, &result)) config_locate_error(job->config, &job->error);
   }
   if (batch->table != NULL) {
     add_row(batch, job->path, tuned, &(Outcome){&result, job->error});
@@ -132,7 +132,7 @@ static void run_job(Batch *batch, Job *job) {
   }
   if (job->error == NULL && batch->timeline != NULL) run_timeline_show(batch->timeline, job->path, &job->error);
   g_clear_pointer(&batch->timeline, timeline_free);
-  g_clear_pointer(&job->draft, draft_free);
+  g_clear_pointer(&job->config, config_free);
 }
 
 static bool run_jobs(Batch *batch, Job *jobs, guint count, GError **error) {

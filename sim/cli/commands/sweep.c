@@ -26,16 +26,16 @@ static bool parse_shard(const char *text, Shard *shard, GError **error) {
 static bool sweep_document(const Invocation *invocation, const char *path, const SweepRequest *request,
                            GError **error) {
   const bool is_design = path && design_is_in(path);
-  g_autoptr(Draft) draft = invocation_load(invocation, is_design ? &DESIGN_KIND : &SCENARIO_KIND, path, error);
-  if (!draft) return false;
+  g_autoptr(Config) config = invocation_load(invocation, is_design ? &DESIGN_KIND : &SCENARIO_KIND, path, error);
+  if (!config) return false;
   ResultOptions options = invocation->result;
   if (is_design) {
     const Evaluator designs = design_evaluator(&options);
-    return sweep_run(draft, &designs, request, error);
+    return sweep_run(config, &designs, request, error);
   }
   ScenarioEvaluator scenarios;
   scenario_evaluator_init(&scenarios, &options);
-  return sweep_run(draft, &scenarios.evaluator, request, error);
+  return sweep_run(config, &scenarios.evaluator, request, error);
 }
 
 static bool run(const Invocation *invocation, GError **error) {

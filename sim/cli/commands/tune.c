@@ -24,12 +24,12 @@ static bool write_winner(const char *path, const Scenario *scenario, const TuneS
 
 static bool run(const Invocation *invocation, GError **error) {
   const char *path = invocation->arguments[0], *output = invocation->output;
-  g_autoptr(Draft) draft = invocation_load(invocation, &SCENARIO_KIND, path, error);
-  const Scenario *scenario = draft != NULL ? draft_resolve(draft, error) : NULL;
+  g_autoptr(Config) config = invocation_load(invocation, &SCENARIO_KIND, path, error);
+  const Scenario *scenario = config != NULL ? config_resolve(config, error) : NULL;
   if (scenario == NULL) return false;
-  if (draft_axes(draft)->len > 0)
+  if (config_axes(config)->len > 0)
     terminal_note("%s: `tune` ignores the sweep section; set keys to `auto` to tune each point of a sweep", path);
-  invocation_note_ignored_keys(draft, scenario, &(Freedom){.choices = choices_open(&scenario->schedule)});
+  invocation_note_ignored_keys(config, scenario, &(Freedom){.choices = choices_open(&scenario->schedule)});
   sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt, .sa_flags = SA_RESTART}, NULL);
   LongRun long_run = {0};
   const TuneSummaryOptions options = {.tune = {.free = choices_open(&scenario->schedule),
@@ -43,7 +43,7 @@ static bool run(const Invocation *invocation, GError **error) {
   g_autoptr(TuneSummary) summary = tune_summary_new(scenario, &options, error);
   progress_clear(&long_run.progress);
   if (summary == NULL) {
-    draft_locate_error(draft, error);
+    config_locate_error(config, error);
     return false;
   }
   if (g_strcmp0(output, "-") != 0 || summary->interrupted)

@@ -141,10 +141,10 @@ END_TEST
 START_TEST(a_search_that_runs_out_of_budget_says_so) {
   measure(thousandths, 3000, 0, 1, 0, 0);
   g_autofree char *path = scratch_path(folder, "m.csv");
-  Draft *draft = draft_new(&SCENARIO_KIND);
-  ck_assert(draft_load_text(draft, "chip", CHIP, NULL));
+  Config *config = config_new(&SCENARIO_KIND);
+  ck_assert(config_load_text(config, "chip", CHIP, NULL));
   g_autoptr(Measurements) measurements =
-      measurements_open(draft, &(PointsRequest){.path = path, .rows_only = true}, NULL);
+      measurements_open(config, &(PointsRequest){.path = path, .rows_only = true}, NULL);
   g_auto(Objective) objective;
   objective_init(&objective, measurements, &(ResultOptions){0}, 1);
   const char *const keys[] = {"kernel.params.a", NULL};

@@ -1,7 +1,7 @@
 // The settings in force that the user has written.
 #pragma once
 
-#include "settings/draft.h"
+#include "settings/config.h"
 #include "settings/setting.h"
 
 typedef enum {
@@ -17,6 +17,6 @@ typedef struct {
   bool is_replaced;     // it sets both directions, and each has a key of its own too
 } WrittenSetting;
 
-// An array of WrittenSetting, as of the last draft_resolve, which must have succeeded. It is valid until the draft
+// An array of WrittenSetting, as of the last config_resolve, which must have succeeded. It is valid until the config
 // changes, and the caller frees it.
-GArray *draft_written(const Draft *draft);
+GArray *config_written(const Config *config);

@@ -10,49 +10,50 @@ static const char FILE_TEXT[] = "platform:\n"
                                 "  tile: {i: 8}\n";
 static const Origin ROW = {"points.csv", 7};
 
-static Draft *draft_of(const char *text) {
-  Draft *draft = draft_new(&SCENARIO_KIND);
+static Config *config_of(const char *text) {
+  Config *config = config_new(&SCENARIO_KIND);
   g_autoptr(GError) error = NULL;
-  ck_assert_msg(text == NULL || draft_load_text(draft, "s.yaml", text, &error), "%s", error->message);
-  return draft;
+  ck_assert_msg(text == NULL || config_load_text(config, "s.yaml", text, &error), "%s", error->message);
+  return config;
 }
 
-static const Scenario *resolved(Draft *draft) {
+static const Scenario *resolved(Config *config) {
   g_autoptr(GError) error = NULL;
-  const Scenario *scenario = draft_resolve(draft, &error);
+  const Scenario *scenario = config_resolve(config, &error);
   ck_assert_msg(scenario != NULL, "%s", error->message);
   return scenario;
 }
 
-static double get_setup(Draft *draft) { return resolved(draft)->platform.dma.costs[DIRECTION_GET].setup; }
+static double get_setup(Config *config) { return resolved(config)->platform.dma.costs[DIRECTION_GET].setup; }
 
 START_TEST(each_layer_covers_those_below) {
-  g_autoptr(Draft) draft = draft_of(FILE_TEXT);
-  const int slot = draft_add_slot(draft, "platform.dma.setup", ROW, NULL);
-  ck_assert_double_eq(get_setup(draft), 300);
-  ck_assert(draft_assign(draft, "platform.dma.setup=200", NULL) && draft_assign(draft, "platform.preset=p2012", NULL));
-  ck_assert_double_eq(get_setup(draft), 200);
-  ck_assert(draft_fill_slot(draft, slot, "100", ROW, NULL));
-  ck_assert_double_eq(get_setup(draft), 100);
-  ck_assert(draft_fill_slot(draft, slot, NULL, ROW, NULL));
-  ck_assert_double_eq(get_setup(draft), 200);
-  const Platform *platform = &resolved(draft)->platform;
+  g_autoptr(Config) config = config_of(FILE_TEXT);
+  const int slot = config_add_slot(config, "platform.dma.setup", ROW, NULL);
+  ck_assert_double_eq(get_setup(config), 300);
+  ck_assert(config_assign(config, "platform.dma.setup=200", NULL) &&
+            config_assign(config, "platform.preset=p2012", NULL));
+  ck_assert_double_eq(get_setup(config), 200);
+  ck_assert(config_fill_slot(config, slot, "100", ROW, NULL));
+  ck_assert_double_eq(get_setup(config), 100);
+  ck_assert(config_fill_slot(config, slot, NULL, ROW, NULL));
+  ck_assert_double_eq(get_setup(config), 200);
+  const Platform *platform = &resolved(config)->platform;
   ck_assert(platform->cores == 16 && platform->clusters == 1 && platform->dma.costs[DIRECTION_PUT].latency == 10);
   ck_assert_double_nan(platform->network.per_byte); // the Cell's has gone with its preset
 }
 END_TEST
 
 START_TEST(one_direction_wins_only_within_its_layer) {
-  g_autoptr(Draft) draft = draft_of("platform: {preset: cell, dma: {get: {setup: 1}, setup: 2}}\n"
-                                    "kernel: {preset: fetch, loops: {i: 8}}");
-  ck_assert_double_eq(get_setup(draft), 1);
-  ck_assert_double_eq(resolved(draft)->platform.dma.costs[DIRECTION_PUT].setup, 2);
-  ck_assert(draft_assign(draft, "platform.dma.setup=3", NULL));
-  ck_assert_double_eq(get_setup(draft), 3);
+  g_autoptr(Config) config = config_of("platform: {preset: cell, dma: {get: {setup: 1}, setup: 2}}\n"
+                                       "kernel: {preset: fetch, loops: {i: 8}}");
+  ck_assert_double_eq(get_setup(config), 1);
+  ck_assert_double_eq(resolved(config)->platform.dma.costs[DIRECTION_PUT].setup, 2);
+  ck_assert(config_assign(config, "platform.dma.setup=3", NULL));
+  ck_assert_double_eq(get_setup(config), 3);
 }
 END_TEST
 
-// Whatever a draft held before, it must equal one that starts with the same values.
+// Whatever a config held before, it must equal one that starts with the same values.
 START_TEST(a_point_does_not_depend_on_earlier_ones) {
   static const char *const AXES[][6] = {
       {"platform.preset", "cell", "p2012", "nothing", NULL, "cell"},
@@ -65,18 +66,18 @@ START_TEST(a_point_does_not_depend_on_earlier_ones) {
       {"schedule.cores", "1", "12", "auto", NULL, "all"},
   };
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
-  g_autoptr(Draft) reused = draft_of(FILE_TEXT);
-  for (size_t a = 0; a < G_N_ELEMENTS(AXES); a++) draft_add_slot(reused, AXES[a][0], ROW, NULL);
+  g_autoptr(Config) reused = config_of(FILE_TEXT);
+  for (size_t a = 0; a < G_N_ELEMENTS(AXES); a++) config_add_slot(reused, AXES[a][0], ROW, NULL);
   const char *values[G_N_ELEMENTS(AXES)] = {NULL};
   int valid = 0;
   for (int point = 0; point < 1500; point++) {
     const int changed = g_rand_int_range(random, 0, G_N_ELEMENTS(AXES));
     values[changed] = AXES[changed][g_rand_int_range(random, 1, 6)];
-    draft_fill_slot(reused, changed, values[changed], ROW, NULL);
-    g_autoptr(Draft) fresh = draft_of(FILE_TEXT);
+    config_fill_slot(reused, changed, values[changed], ROW, NULL);
+    g_autoptr(Config) fresh = config_of(FILE_TEXT);
     for (size_t a = 0; a < G_N_ELEMENTS(AXES); a++)
-      draft_fill_slot(fresh, draft_add_slot(fresh, AXES[a][0], ROW, NULL), values[a], ROW, NULL);
-    const void *expected = draft_resolve(fresh, NULL), *actual = draft_resolve(reused, NULL);
+      config_fill_slot(fresh, config_add_slot(fresh, AXES[a][0], ROW, NULL), values[a], ROW, NULL);
+    const void *expected = config_resolve(fresh, NULL), *actual = config_resolve(reused, NULL);
     ck_assert((expected == NULL) == (actual == NULL));
     ck_assert(expected == NULL || memcmp(expected, actual, sizeof(Scenario)) == 0);
     valid += expected != NULL;
@@ -86,24 +87,24 @@ START_TEST(a_point_does_not_depend_on_earlier_ones) {
 END_TEST
 
 START_TEST(a_slot_checks_its_value_without_a_scenario) {
-  g_autoptr(Draft) draft = draft_of(NULL);
-  const int slot = draft_add_slot(draft, "schedule.buffers", ROW, NULL);
+  g_autoptr(Config) config = config_of(NULL);
+  const int slot = config_add_slot(config, "schedule.buffers", ROW, NULL);
   g_autoptr(GError) error = NULL;
-  ck_assert(draft_fill_slot(draft, slot, "3", ROW, NULL) && !draft_fill_slot(draft, slot, "0", ROW, &error));
+  ck_assert(config_fill_slot(config, slot, "3", ROW, NULL) && !config_fill_slot(config, slot, "0", ROW, &error));
   ck_assert_str_eq(error->message, "points.csv:7: schedule.buffers: '0' must be at least 1");
-  ck_assert_int_eq(draft_add_slot(draft, "schedule.buffers", ROW, NULL), -1);
-  ck_assert_int_eq(draft_add_slot(draft, "schedule", ROW, NULL), -1);
+  ck_assert_int_eq(config_add_slot(config, "schedule.buffers", ROW, NULL), -1);
+  ck_assert_int_eq(config_add_slot(config, "schedule", ROW, NULL), -1);
 }
 END_TEST
 
 START_TEST(the_sweep_section_keeps_its_order) {
-  g_autoptr(Draft) draft = draft_of("sweep:\n"
-                                    "  schedule.tile.i: 16..64:x2\n"
-                                    "  platform:\n"
-                                    "    bus: {per_byte: [0.5, {1: 1, 2: 3}]}\n"
-                                    "  schedule: {cores: 1,2,4}\n");
-  const DraftAxis *axes = (const DraftAxis *)draft_axes(draft)->data;
-  ck_assert_int_eq(draft_axes(draft)->len, 3);
+  g_autoptr(Config) config = config_of("sweep:\n"
+                                       "  schedule.tile.i: 16..64:x2\n"
+                                       "  platform:\n"
+                                       "    bus: {per_byte: [0.5, {1: 1, 2: 3}]}\n"
+                                       "  schedule: {cores: 1,2,4}\n");
+  const ConfigAxis *axes = (const ConfigAxis *)config_axes(config)->data;
+  ck_assert_int_eq(config_axes(config)->len, 3);
   ck_assert_str_eq(axes[0].values, "16..64:x2");
   ck_assert_str_eq(axes[1].key, "platform.bus.per_byte");
   ck_assert_str_eq(axes[1].values, "0.5,{1: 1, 2: 3}");
@@ -123,11 +124,11 @@ static const char *const PLACES[][2] = {
 };
 
 START_TEST(a_later_error_gets_its_place) {
-  g_autoptr(Draft) draft = draft_of(FILE_TEXT);
-  ck_assert(draft_assign(draft, "schedule.cores=2", NULL));
-  resolved(draft);
+  g_autoptr(Config) config = config_of(FILE_TEXT);
+  ck_assert(config_assign(config, "schedule.cores=2", NULL));
+  resolved(config);
   g_autoptr(GError) error = g_error_new_literal(DMATILE_ERROR, ERROR_INPUT, PLACES[_i][0]);
-  draft_locate_error(draft, &error);
+  config_locate_error(config, &error);
   g_autofree char *expected = g_strconcat(PLACES[_i][1], PLACES[_i][0], NULL);
   ck_assert_str_eq(error->message, expected);
 }
@@ -154,10 +155,10 @@ static const char *const COLUMNS[][2] = {
 
 START_TEST(a_column_is_a_key_or_a_near_miss_or_neither) {
   for (int has_file = 0; has_file <= 1; has_file++) {
-    g_autoptr(Draft) draft = draft_of(has_file ? FILE_TEXT : NULL);
+    g_autoptr(Config) config = config_of(has_file ? FILE_TEXT : NULL);
     g_autoptr(GError) error = NULL;
     g_autofree char *key = NULL;
-    if (draft_match_column(draft, COLUMNS[_i][0], &key, &error))
+    if (config_match_column(config, COLUMNS[_i][0], &key, &error))
       ck_assert_str_eq(key ? key : "", COLUMNS[_i][1]);
     else
       ck_assert_msg(strchr(COLUMNS[_i][1], ' ') && g_str_has_suffix(error->message, COLUMNS[_i][1]), "%s",
@@ -167,21 +168,22 @@ START_TEST(a_column_is_a_key_or_a_near_miss_or_neither) {
 END_TEST
 
 START_TEST(a_dropped_key_can_be_set_again) {
-  g_autoptr(Draft) draft = draft_of(FILE_TEXT);
-  ck_assert(draft_drop(draft, "kernel") && draft_drop(draft, "schedule.tile") && !draft_drop(draft, "schedule.order"));
-  ck_assert(draft_set(draft, "kernel", "{preset: fetch, loops: {i: 100}}", NULL));
-  ck_assert(resolved(draft)->kernel.loop_count == 1 && resolved(draft)->schedule.tile[0] == 100);
+  g_autoptr(Config) config = config_of(FILE_TEXT);
+  ck_assert(config_drop(config, "kernel") && config_drop(config, "schedule.tile") &&
+            !config_drop(config, "schedule.order"));
+  ck_assert(config_set(config, "kernel", "{preset: fetch, loops: {i: 100}}", NULL));
+  ck_assert(resolved(config)->kernel.loop_count == 1 && resolved(config)->schedule.tile[0] == 100);
 }
 END_TEST
 
 static char *digest_with(const Scratch *folder, const char *preset) {
   scratch_write(folder, "p.yaml", preset);
   g_autofree char *path = scratch_path(folder, "s.yaml");
-  g_autoptr(Draft) draft = draft_of(NULL);
-  ck_assert(draft_load_file(draft, path, NULL));
-  resolved(draft);
+  g_autoptr(Config) config = config_of(NULL);
+  ck_assert(config_load_file(config, path, NULL));
+  resolved(config);
   g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-  draft_digest(draft, checksum);
+  config_digest(config, checksum);
   return g_strdup(g_checksum_get_string(checksum));
 }
 
@@ -196,9 +198,9 @@ START_TEST(the_digest_follows_values_and_not_layout) {
 }
 END_TEST
 
-Suite *draft_suite(void) {
-  Suite *suite = suite_create("draft");
-  TCase *tests = tcase_create("draft");
+Suite *config_suite(void) {
+  Suite *suite = suite_create("config");
+  TCase *tests = tcase_create("config");
   tcase_add_test(tests, each_layer_covers_those_below);
   tcase_add_test(tests, one_direction_wins_only_within_its_layer);
   tcase_add_test(tests, a_point_does_not_depend_on_earlier_ones);

@@ -1,46 +1,47 @@
-// Finds a key in a draft: where it was written, and what a column's name means.
-#include "settings/draft_private.h"
+// Finds a key in a config: where it was written, and what a column's name means.
+#include "settings/config_private.h"
 
 #include <string.h>
 
 // Built-in presets are skipped, since a user cannot look up their lines.
-static const Setting *find_written(const Draft *draft, int section, const char *dotted) {
+static const Setting *find_written(const Config *config, int section, const char *dotted) {
   const Setting *setting = NULL;
-  for (guint s = 0; setting == NULL && s < draft->point->len; s++) setting = layer_find(draft->point->pdata[s], dotted);
-  if (setting == NULL) setting = layer_find(draft->set_layer, dotted);
-  if (setting == NULL) setting = layer_find(draft->file_layer, dotted);
-  for (const Preset *preset = draft->presets[section]; setting == NULL && preset != NULL; preset = preset->base)
+  for (guint s = 0; setting == NULL && s < config->point->len; s++)
+    setting = layer_find(config->point->pdata[s], dotted);
+  if (setting == NULL) setting = layer_find(config->set_layer, dotted);
+  if (setting == NULL) setting = layer_find(config->file_layer, dotted);
+  for (const Preset *preset = config->presets[section]; setting == NULL && preset != NULL; preset = preset->base)
     if (!preset->is_builtin) setting = layer_find(preset->layer, dotted);
   return setting;
 }
 
 // For a key that the user has not written: the nearest group that the file has, or else the line that names the preset.
-static const Setting *find_nearby(const Draft *draft, int section, char *dotted) {
+static const Setting *find_nearby(const Config *config, int section, char *dotted) {
   for (char *dot = strrchr(dotted, '.'); dot != NULL; dot = strrchr(dotted, '.')) {
     *dot = '\0';
     g_autofree char *preset = g_strconcat(dotted, ".preset", NULL);
-    const Setting *setting = strchr(dotted, '.') ? NULL : find_written(draft, section, preset);
-    if (setting == NULL) setting = layer_find(draft->file_layer, dotted);
+    const Setting *setting = strchr(dotted, '.') ? NULL : find_written(config, section, preset);
+    if (setting == NULL) setting = layer_find(config->file_layer, dotted);
     if (setting != NULL) return setting;
   }
   return NULL;
 }
 
-static Origin locate(const Draft *draft, const char *message) {
+static Origin locate(const Config *config, const char *message) {
   const char *end = strstr(message, ": ");
   g_autofree char *dotted = g_strndup(message, end ? (size_t)(end - message) : 0);
-  const int section = key_section(draft->kind->keys, dotted);
-  const Setting *setting = section < 0 ? NULL : find_written(draft, section, dotted);
-  if (setting == NULL && section >= 0) setting = find_nearby(draft, section, dotted);
-  return setting ? setting->origin : (Origin){draft->file, 0};
+  const int section = key_section(config->kind->keys, dotted);
+  const Setting *setting = section < 0 ? NULL : find_written(config, section, dotted);
+  if (setting == NULL && section >= 0) setting = find_nearby(config, section, dotted);
+  return setting ? setting->origin : (Origin){config->file, 0};
 }
 
-void draft_locate_error(const Draft *draft, GError **error) {
+void config_locate_error(const Config *config, GError **error) {
   if (error == NULL || *error == NULL) return;
-  const Origin origin = locate(draft, (*error)->message);
+  const Origin origin = locate(config, (*error)->message);
   origin_prefix(origin, error);
   // Among several files, an option's name alone would not say which one failed.
-  if (origin.line == 0 && origin.file != draft->file) origin_prefix((Origin){draft->file, 0}, error);
+  if (origin.line == 0 && origin.file != config->file) origin_prefix((Origin){config->file, 0}, error);
 }
 
 // Adds the user's names that equal `name` but for case, from those settings that could be meant by the key.
@@ -53,29 +54,29 @@ static void gather_names(GPtrArray *names, const GPtrArray *settings, const char
   }
 }
 
-static void gather_builtin_names(Draft *draft, GPtrArray *names, const char *name) {
+static void gather_builtin_names(Config *config, GPtrArray *names, const char *name) {
   for (const BuiltinPreset *builtin = BUILTIN_PRESETS; builtin->name != NULL; builtin++) {
-    const int section = key_section(draft->kind->keys, builtin->section);
+    const int section = key_section(config->kind->keys, builtin->section);
     if (section < 0) continue;
-    g_autoptr(Setting) naming = setting_new(&(KeyMatch){.key = draft->sections[section].first}, (Origin){0});
+    g_autoptr(Setting) naming = setting_new(&(KeyMatch){.key = config->sections[section].first}, (Origin){0});
     g_string_assign(naming->text, builtin->name);
-    const Preset *preset = preset_cache_get(draft->preset_caches[section], naming, NULL);
+    const Preset *preset = preset_cache_get(config->preset_caches[section], naming, NULL);
     if (preset != NULL) gather_names(names, preset->layer, name);
   }
 }
 
-// Gives the name in `key` the case that it has in the draft, or else in the presets that its rows may name.
-static bool respell_name(Draft *draft, char *key, int start, GError **error) {
+// Gives the name in `key` the case that it has in the config, or else in the presets that its rows may name.
+static bool respell_name(Config *config, char *key, int start, GError **error) {
   g_autofree char *name = g_strndup(key + start, strcspn(key + start, "."));
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   bool has_names = false;
-  for (int s = 0; s < draft->section_count; s++) {
-    if (!draft_merge(draft, s, NULL)) continue; // reported when the draft is resolved
-    gather_names(names, draft->sections[s].settings, name);
-    for (guint i = 0; i < draft->sections[s].settings->len; i++)
-      has_names |= section_at(&draft->sections[s], i)->name[0] != '\0';
+  for (int s = 0; s < config->section_count; s++) {
+    if (!config_merge(config, s, NULL)) continue; // reported when the config is resolved
+    gather_names(names, config->sections[s].settings, name);
+    for (guint i = 0; i < config->sections[s].settings->len; i++)
+      has_names |= section_at(&config->sections[s], i)->name[0] != '\0';
   }
-  if (!has_names) gather_builtin_names(draft, names, name);
+  if (!has_names) gather_builtin_names(config, names, name);
   if (names->len == 0 || g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL)) return true;
   if (names->len > 1)
     return error_set(error, ERROR_INPUT, "%s: could mean %s or %s", key, (char *)names->pdata[0],
@@ -90,8 +91,8 @@ static char *without_padding(const char *column) {
   return g_strjoinv(".", parts);
 }
 
-bool draft_match_column(Draft *draft, const char *column, char **key, GError **error) {
-  const KeyTable *keys = draft->kind->keys;
+bool config_match_column(Config *config, const char *column, char **key, GError **error) {
+  const KeyTable *keys = config->kind->keys;
   *key = NULL;
   g_autofree char *dotted = without_padding(column);
   if (!key_in_section(keys, dotted)) {
@@ -102,7 +103,7 @@ bool draft_match_column(Draft *draft, const char *column, char **key, GError **e
   g_autofree char *spelt = key_respell(keys, dotted, &name_start);
   KeyMatch match;
   if (spelt == NULL) return key_find(keys, dotted, &match, error);
-  if (name_start >= 0 && !respell_name(draft, spelt, name_start, error)) return false;
+  if (name_start >= 0 && !respell_name(config, spelt, name_start, error)) return false;
   *key = g_steal_pointer(&spelt);
   return true;
 }

@@ -1,7 +1,7 @@
-// The inside of a Draft, for the files that implement draft.h.
+// The inside of a Config, for the files that implement config.h.
 #pragma once
 
-#include "settings/draft.h"
+#include "settings/config.h"
 #include "settings/preset.h"
 #include "settings/section.h"
 
@@ -14,7 +14,7 @@ typedef struct {
   SettingLayer *layer;
 } Slot;
 
-struct Draft {
+struct Config {
   const DocumentKind *kind;
   char *file; // NULL without one
   SettingLayer *defaults, *file_layer, *set_layer;
@@ -33,10 +33,10 @@ struct Draft {
 };
 
 // Brings a section's merged settings up to date. Errors start with the file and line.
-bool draft_merge(Draft *draft, int section, GError **error);
+bool config_merge(Config *config, int section, GError **error);
 
 // Adds "KEY=VALUE" to the layer, with the checks and the messages of --set.
-bool draft_parse_assignment(const Draft *draft, SettingLayer *layer, const char *assignment, GError **error);
+bool config_parse_assignment(const Config *config, SettingLayer *layer, const char *assignment, GError **error);
 
 // Reads the file's `sweep` section, or what stands under `dotted` in it.
-bool draft_add_axes(Draft *draft, const char *dotted, const Node *node, GError **error);
+bool config_add_axes(Config *config, const char *dotted, const Node *node, GError **error);

@@ -1,6 +1,6 @@
-#include "settings/draft_written.h"
+#include "settings/config_written.h"
 
-#include "settings/draft_private.h"
+#include "settings/config_private.h"
 
 #include <string.h>
 
@@ -12,8 +12,8 @@ static bool text_names(const char *text, const char *name) {
   return false;
 }
 
-static bool is_named(const Draft *draft, const char *name) {
-  for (const Section *section = draft->sections; section < draft->sections + draft->section_count; section++)
+static bool is_named(const Config *config, const char *name) {
+  for (const Section *section = config->sections; section < config->sections + config->section_count; section++)
     for (guint s = 0; s < section->settings->len; s++) {
       const Setting *setting = section_at(section, s);
       const bool has_expression = setting->key->type == KEY_INDICES || (setting->key->flags & KEY_EXPRESSION);
@@ -28,28 +28,28 @@ static bool is_set_by_another(const Section *section, const Setting *setting, si
   return false;
 }
 
-static bool find_layer(const Draft *draft, int section, const Setting *setting, Written *where) {
+static bool find_layer(const Config *config, int section, const Setting *setting, Written *where) {
   *where = WRITTEN_FOR_POINT;
-  for (guint slot = 0; slot < draft->point->len; slot++)
-    if (g_ptr_array_find(draft->point->pdata[slot], setting, NULL)) return true;
+  for (guint slot = 0; slot < config->point->len; slot++)
+    if (g_ptr_array_find(config->point->pdata[slot], setting, NULL)) return true;
   *where = WRITTEN_DIRECTLY;
-  if (g_ptr_array_find(draft->set_layer, setting, NULL) || g_ptr_array_find(draft->file_layer, setting, NULL))
+  if (g_ptr_array_find(config->set_layer, setting, NULL) || g_ptr_array_find(config->file_layer, setting, NULL))
     return true;
   *where = WRITTEN_IN_PRESET;
-  for (const Preset *preset = draft->presets[section]; preset != NULL; preset = preset->base)
+  for (const Preset *preset = config->presets[section]; preset != NULL; preset = preset->base)
     if (!preset->is_builtin && g_ptr_array_find(preset->layer, setting, NULL)) return true;
   return false;
 }
 
-GArray *draft_written(const Draft *draft) {
+GArray *config_written(const Config *config) {
   GArray *all = g_array_new(FALSE, FALSE, sizeof(WrittenSetting));
-  for (int number = 0; number < draft->section_count; number++) {
-    const Section *section = &draft->sections[number];
+  for (int number = 0; number < config->section_count; number++) {
+    const Section *section = &config->sections[number];
     for (guint s = 0; s < section->settings->len; s++) {
       WrittenSetting written = {.setting = section_at(section, s)};
       const Key *key = written.setting->key;
-      if (!find_layer(draft, number, written.setting, &written.where)) continue;
-      written.is_unused_param = g_str_has_suffix(key->name, "params.NAME") && !is_named(draft, written.setting->name);
+      if (!find_layer(config, number, written.setting, &written.where)) continue;
+      written.is_unused_param = g_str_has_suffix(key->name, "params.NAME") && !is_named(config, written.setting->name);
       written.is_replaced = key->second_field != 0 && is_set_by_another(section, written.setting, key->field) &&
                             is_set_by_another(section, written.setting, key->second_field);
       g_array_append_val(all, written);

@@ -1,0 +1,38 @@
+// Changes keys of a config as one transaction.
+#include "settings/config_private.h"
+
+// A new layer with the settings of `upper`, and those of `lower` that they do not override.
+static SettingLayer *merge_layers(const KeyTable *keys, SettingLayer *lower, const SettingLayer *upper) {
+  g_autoptr(GPtrArray) settings = g_ptr_array_new();
+  g_ptr_array_extend(settings, lower, NULL, NULL);
+  section_apply_layers(&(Section){.first = keys->keys, .end = keys->keys + keys->count, .settings = settings}, &upper,
+                       1);
+  SettingLayer *merged = layer_new();
+  for (guint s = 0; s < settings->len; s++) g_ptr_array_add(merged, setting_ref(settings->pdata[s]));
+  return merged;
+}
+
+bool config_update(Config *config, const char *const *assignments, GError **error) {
+  g_autoptr(SettingLayer) changes = layer_new();
+  for (; *assignments != NULL; assignments++)
+    if (!config_parse_assignment(config, changes, *assignments, error)) return false;
+
+  g_autoptr(SettingLayer) before = config->set_layer;
+  const guint files_before = file_digests_count(config->files);
+  guint presets_before[MAX_SECTIONS] = {0};
+  for (int s = 0; s < config->section_count; s++) presets_before[s] = preset_cache_count(config->preset_caches[s]);
+
+  config->set_layer = merge_layers(config->kind->keys, before, changes);
+  for (guint s = 0; s < changes->len; s++)
+    config->unmerged |= 1U << key_section(config->kind->keys, layer_at(changes, s)->key->name);
+  if (config_resolve(config, error) != NULL) return true;
+
+  // Files that only the refused values name are forgotten, so that the caller can correct one and try again.
+  file_digests_truncate(config->files, files_before);
+  for (int s = 0; s < config->section_count; s++) preset_cache_truncate(config->preset_caches[s], presets_before[s]);
+  g_ptr_array_unref(config->set_layer);
+  config->set_layer = g_steal_pointer(&before);
+  config->unmerged = ~0U;
+  config_resolve(config, NULL);
+  return false;
+}
