@@ -7,9 +7,9 @@
 #include <math.h>
 
 // The work to start a run, to start each simulated core, to take a step, and to serve a command.
-static const double RUN_WORK = 30, CORE_WORK = 15, STEP_WORK = 0.5, COMMAND_WORK = 2;
-// With this many simulated cores, their stacks no longer fit the caches and a step costs twice as much.
-static const double CORES_TO_DOUBLE_COST = 400;
+static const double RUN_WORK = 25, CORE_WORK = 1, STEP_WORK = 0.1, COMMAND_WORK = 0.17;
+// With this many simulated cores, their state no longer fits the caches and a step costs twice as much.
+static const double CORES_TO_DOUBLE_COST = 4000;
 
 const Budget SECONDARY_BUDGET = {.exact = 100e3, .attempted = 70e3};
 

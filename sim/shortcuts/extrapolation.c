@@ -4,8 +4,11 @@
 #include "machine/step_cache.h"
 #include "shortcuts/step_cost.h"
 
-// A sample is as long as all that went before it, which is left out as warm-up.
-enum { BATCHES = 20, LEAST_SAMPLE_STEPS = 8000 };
+enum { BATCHES = 20 };
+
+// A run can hold one pace for thousands of steps and then change to another. So the first sample is a tenth of the run,
+// within these limits on the steps of all cores together.
+enum { FEWEST_SAMPLE_STEPS = 8000, MOST_SAMPLE_STEPS = 200000 };
 
 // Student's t for 95% confidence, with BATCHES - 1 degrees of freedom.
 static const double T_QUANTILE = 2.093;
@@ -15,16 +18,17 @@ struct CoreSample {
   int64_t index;
   LongTicks began;
   double costs[BATCHES], ticks[BATCHES];
-  double pace;
+  double pace;  // 0 until a sample has ended
   int64_t room; // the most steps that it can skip
 };
 
 int64_t extrapolation_sample_steps(const Extrapolation *extrapolation) { return BATCHES * extrapolation->batch_steps; }
 
 // Sets the core's pace, and returns half the width of its confidence interval as a fraction of it. Batches that follow
-// one another closely, as when the pace drifts, widen that by the usual factor for their correlation.
+// one another closely, as when the pace drifts, widen that by the usual factor for their correlation. It also
+// covers the pace of the sample before, so the first sample is only a warm-up.
 static double estimate_pace(CoreSample *core) {
-  const double cost = statistics_mean(core->costs, BATCHES);
+  const double cost = statistics_mean(core->costs, BATCHES), earlier_pace = core->pace;
   core->pace = cost / statistics_mean(core->ticks, BATCHES);
   double squares = 0, successive = 0, previous = 0;
   for (int b = 0; b < BATCHES; b++) {
@@ -33,9 +37,10 @@ static double estimate_pace(CoreSample *core) {
     successive += b > 0 ? (residual - previous) * (residual - previous) : 0;
     previous = residual;
   }
-  if (squares == 0) return 0;
-  const double correlation = fmax(0, 1 - successive / (2 * squares)); // von Neumann's estimate
-  return T_QUANTILE * sqrt(squares / (BATCHES * (BATCHES - 1)) * (1 + correlation) / (1 - correlation));
+  const double correlation = squares > 0 ? fmax(0, 1 - successive / (2 * squares)) : 0; // von Neumann's estimate
+  const double variance = squares / (BATCHES * (BATCHES - 1)) * (1 + correlation) / (1 - correlation);
+  const double half_width = T_QUANTILE * sqrt(variance), change = fabs(earlier_pace / core->pace - 1);
+  return half_width < change ? change : half_width;
 }
 
 // Whether the buffers and commands that the core has in flight would suit the steps so much further on.
@@ -55,8 +60,8 @@ static bool can_land(Core *core, int64_t skip, StepCursor cursors[2]) {
 }
 
 // Moves a skip to the nearest that can land. Returns by what fraction, or infinity if that is more than `allowed`.
-static double find_landing(Core *core, int64_t room, double allowed, int64_t *skip) {
-  StepCursor cursors[2] = {{0}};
+static double find_landing(Core *core, int64_t room, double allowed, StepCursor cursors[2], int64_t *skip) {
+  cursors[0].end = cursors[1].end = 0; // they were another core's
   const int64_t wanted = *skip;
   for (int64_t miss = 0; (double)miss + 0.5 <= allowed * (double)wanted; miss++)
     for (int side = -1; side <= (miss > 0); side += 2) {
@@ -81,8 +86,7 @@ static double ticks_to_first_change(const Extrapolation *extrapolation, const La
 }
 
 // Finds the steps that each core takes in so many ticks. Returns the largest fraction by which a core must miss those.
-static double plan_skip(const Extrapolation *extrapolation, Launch *launch, double ticks, double allowed,
-                        int64_t *steps) {
+static double plan_skip(Extrapolation *extrapolation, Launch *launch, double ticks, double allowed, int64_t *steps) {
   int64_t fewest = INT64_MAX;
   for (int64_t c = 0; c < launch->core_count; c++) {
     const CoreSample *sample = &extrapolation->cores[c];
@@ -96,7 +100,8 @@ static double plan_skip(const Extrapolation *extrapolation, Launch *launch, doub
   for (int64_t c = 0; c < launch->core_count && isfinite(miss); c++) {
     if (!core_is_running(&launch->cores[c])) continue;
     if (together) steps[c] = fewest;
-    miss = fmax(miss, find_landing(&launch->cores[c], extrapolation->cores[c].room, allowed, &steps[c]));
+    miss = fmax(miss, find_landing(&launch->cores[c], extrapolation->cores[c].room, allowed, extrapolation->cursors,
+                                   &steps[c]));
     if (together && c > 0 && steps[c] != fewest) return INFINITY;
     if (together) fewest = steps[c];
   }
@@ -109,16 +114,17 @@ static bool extrapolate(Extrapolation *extrapolation, Launch *launch, int64_t cy
   for (int64_t c = 0; c < launch->core_count; c++) {
     if (!core_is_running(&launch->cores[c])) continue;
     const double own = estimate_pace(&extrapolation->cores[c]);
-    if (!(own < tolerance)) return false;
-    half_width = fmax(half_width, own);
+    half_width = isnan(own) ? INFINITY : fmax(half_width, own);
   }
+  if (half_width >= tolerance) return false;
   const double ticks = ticks_to_first_change(extrapolation, launch, cycle);
   const double times = ticks / (double)(launch_now(launch) - extrapolation->start.time);
   if (!(times > 0 && isfinite(times))) return false;
   const double miss = plan_skip(extrapolation, launch, ticks, tolerance - half_width, steps);
   if (!isfinite(miss)) return false;
   launch->extrapolated = true;
-  launch->margin_ticks += (half_width + miss) * ticks;
+  // The skipped steps would have scattered about their mean too.
+  launch->margin_ticks += (half_width * sqrt(1 + 1 / times) + miss) * ticks;
   const int64_t parts = INT64_C(1) << CLAMP(52 - ilogb(times), 0, 52);
   skip_ahead(&extrapolation->start, launch, llrint(times * (double)parts), parts, steps);
   return true;
@@ -135,22 +141,26 @@ static void end_batch(Extrapolation *extrapolation, const Launch *launch) {
   extrapolation->batches++;
 }
 
+static int64_t first_batch_steps(const Launch *launch) {
+  const int64_t limit = launch->machine->options->step_limit;
+  const int64_t tenth = MIN(launch->leader->share.steps / 10, MOST_SAMPLE_STEPS) * launch->core_count;
+  const int64_t steps = CLAMP(tenth, FEWEST_SAMPLE_STEPS, MOST_SAMPLE_STEPS);
+  return MAX(1, (limit > 0 ? MIN(steps, limit / 8) : steps) / BATCHES / launch->core_count);
+}
+
 bool extrapolation_look(Extrapolation *extrapolation, Launch *launch, int64_t cycle, int64_t *steps) {
   bool skipped = false;
   if (extrapolation->cores == NULL) {
     extrapolation->cores = arena_new(&launch->arena, CoreSample, launch->core_count);
-    extrapolation->batch_steps = MAX(1, LEAST_SAMPLE_STEPS / BATCHES / launch->core_count);
-    extrapolation->batches = -BATCHES;
+    extrapolation->batch_steps = first_batch_steps(launch);
   } else if (extrapolation->ended_cores != launch->ended_cores) {
     extrapolation->batches = 0;
-  } else if (extrapolation->batches < 0) {
-    extrapolation->batches++;
   } else {
     end_batch(extrapolation, launch);
   }
   if (extrapolation->batches == BATCHES) {
     skipped = extrapolate(extrapolation, launch, cycle, steps);
-    if (!skipped) extrapolation->batch_steps *= 2;
+    if (!skipped && extrapolation->samples++ > 0) extrapolation->batch_steps *= 2;
     extrapolation->batches = 0;
   }
   if (extrapolation->batches == 0) checkpoint_set(&extrapolation->start, launch);

@@ -11,10 +11,12 @@ typedef struct {
   Checkpoint start;    // of the sample
   int64_t batch_steps; // of the leading core; 0 before the first sample
   int64_t batch_end;   // the leader's step at which the present batch ends
+  int samples;         // that led to no skip
   int batches;         // that the sample has so far
   const Core *leader;
   int64_t ended_cores;
   CoreSample *cores;
+  StepCursor cursors[2];
 } Extrapolation;
 
 static inline bool extrapolation_ends_batch(const Extrapolation *extrapolation, const Core *leader) {

@@ -79,9 +79,32 @@ START_TEST(only_a_tolerance_extrapolates_and_stays_within_it) {
   ck_assert(estimate.simulation.extrapolated);
   ck_assert_int_lt(estimate.simulation.simulated_steps, exact.simulation.simulated_steps / 4);
   ck_assert_double_eq_tol(estimate.simulation.makespan_cycles / exact.simulation.makespan_cycles, 1, 0.005);
+  const double margin = estimate.simulation.margin_cycles;
+  ck_assert_double_eq(exact.simulation.margin_cycles, 0);
+  ck_assert(margin > 0 && margin <= 0.005 * estimate.simulation.makespan_cycles);
   double sum = 0;
   for (int activity = 0; activity < ACTIVITIES; activity++) sum += estimate.simulation.activity_cycles[activity];
   assert_makespan(estimate, sum);
+}
+END_TEST
+
+// A lone core's steps take 1,000 cycles ± 30%, so the mean of n has a deviation of 0.3 / sqrt(3 n). The sample is the
+// second tenth of the run, and 80% is skipped, which gives an interval of about 0.8 × 2.09 × 0.3 / sqrt(3 × 10,000).
+START_TEST(the_interval_has_its_width_and_covers_the_exact_result) {
+  int covered = 0;
+  double margins = 0;
+  for (int seed = 1; seed <= 20; seed++) {
+    Scenario scenario = scenario_from_yaml(SMALL_MACHINE "kernel: {preset: fetch, loops: {i: 1e7}, compute: 10}\n"
+                                                         "schedule: {tile: {i: 100}}");
+    scenario.platform.variation = (Variation){.compute = 0.3, .seed = seed, .repetitions = 1};
+    const Simulation exact = evaluate_with(&(MachineOptions){0}, &scenario).simulation;
+    const Simulation estimate = evaluate_with(&(MachineOptions){.tolerance = 0.02}, &scenario).simulation;
+    covered += fabs(estimate.makespan_cycles - exact.makespan_cycles) <= estimate.margin_cycles;
+    margins += estimate.margin_cycles / exact.makespan_cycles / 20;
+  }
+  ck_assert_int_ge(covered, 17);
+  // Chance correlation and the earlier sample can only widen it.
+  ck_assert(margins > 0.9 * 0.0029 && margins < 1.5 * 0.0029);
 }
 END_TEST
 
@@ -159,6 +182,7 @@ Suite *shortcuts_suite(void) {
   tcase_add_test(tests, time_is_skipped_between_distant_starts);
   tcase_add_test(tests, the_rows_of_a_triangle_are_skipped);
   tcase_add_test(tests, only_a_tolerance_extrapolates_and_stays_within_it);
+  tcase_add_test(tests, the_interval_has_its_width_and_covers_the_exact_result);
   tcase_add_loop_test(tests, a_tolerance_skips_across_the_rows_of_a_grid, 0, G_N_ELEMENTS(IRREGULAR_GRIDS));
   tcase_add_test(tests, spread_starts_are_exact_however_long_the_run);
   tcase_add_test(tests, both_sides_of_a_middle_memory_are_skipped);

@@ -92,7 +92,7 @@ static void add_row(const Batch *batch, const char *path, const Scenario *scenar
 
 // Nobody asked for this figure, so a long run gets only as much work as it takes to see whether it recurs at once.
 static void add_spread_makespan(const Scenario *scenario, Result *result) {
-  const SpreadMakespan spread = budgeted_spread(scenario, (Budget){.exact = SECONDARY_BUDGET.exact, .attempted = 3e3});
+  const SpreadMakespan spread = budgeted_spread(scenario, (Budget){.exact = 10e3, .attempted = 500});
   result->spread_makespan_cycles = spread.cycles;
   result->spread_estimated = !spread.exact;
 }
