@@ -6,11 +6,10 @@
 // "PATH: ".
 #pragma once
 
+#include "base/csv_row.h"
 #include "base/error.h"
 
 #include <stdint.h>
-
-enum { MAX_CSV_ROW_BYTES = 16 << 20, MAX_CSV_COLUMNS = 16384 }; // as many columns as a spreadsheet has
 
 typedef struct CsvReader CsvReader;
 
@@ -18,14 +17,6 @@ typedef enum {
   CSV_READER_RAGGED = 1 << 0,      // rows may be shorter or longer than the header, whose names may repeat or be empty
   CSV_READER_KEEP_COMMAS = 1 << 1, // decimal commas are left to a caller that has its own way to tell them from text
 } CsvReaderFlags;
-
-// Valid until the reader's next call.
-typedef struct {
-  const char *const *cells; // never NULL, and at least as many as the header has: the missing ones are ""
-  int count;
-  int filled;   // cells up to the last that is not empty
-  int64_t line; // where the row starts, counted from 1
-} CsvRow;
 
 // Reads as far as the header. A pipe, or "-" for standard input, works too.
 CsvReader *csv_reader_open(const char *path, CsvReaderFlags flags, GError **error);

@@ -1,7 +1,8 @@
 // The CSV reader's lowest layer: a file's records, as libcsv splits them, with their line numbers.
 #pragma once
 
-#include "base/csv_reader.h"
+#include "base/csv_row.h"
+#include "base/error.h"
 
 typedef struct {
   int64_t offset, line;

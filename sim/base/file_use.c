@@ -1,6 +1,6 @@
 #include "base/file_use.h"
 
-#include "base/outfile.h"
+#include "base/outfile_destination.h"
 
 #include <stdint.h>
 #include <stdlib.h>

@@ -5,11 +5,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-enum { MAX_LINKS = 40 };
 
 struct Outfile {
   char *name;           // for messages
@@ -21,40 +18,6 @@ struct Outfile {
 
 static bool fail(const char *name, GError **error) {
   return error_set(error, ERROR_FAILURE, "cannot write %s: %s", name, g_strerror(errno));
-}
-
-// Unlike realpath, this also follows a link to a file that does not exist yet.
-static char *follow_links(const char *path) {
-  char *current = g_strdup(path);
-  for (int hops = 0; hops < MAX_LINKS; hops++) {
-    g_autofree char *target = g_file_read_link(current, NULL);
-    if (target == NULL) break;
-    g_autofree char *folder = g_path_get_dirname(current);
-    g_free(current);
-    current = g_path_is_absolute(target) ? g_strdup(target) : g_build_filename(folder, target, NULL);
-  }
-  return current;
-}
-
-// /dev/stdout may lead to a regular file, which the shell has opened and perhaps appends to.
-static FILE *standard_stream_to(const struct stat *file) {
-  FILE *const streams[] = {stdout, stderr};
-  for (size_t s = 0; s < G_N_ELEMENTS(streams); s++) {
-    struct stat open;
-    if (fstat(fileno(streams[s]), &open) == 0 && open.st_dev == file->st_dev && open.st_ino == file->st_ino)
-      return streams[s];
-  }
-  return NULL;
-}
-
-static bool means_stdout(const char *path) { return path == NULL || strcmp(path, "-") == 0; }
-
-char *outfile_destination(const char *path) {
-  if (means_stdout(path) || *path == '\0') return NULL;
-  struct stat existing;
-  const bool replaceable =
-      stat(path, &existing) == 0 ? S_ISREG(existing.st_mode) && standard_stream_to(&existing) == NULL : errno == ENOENT;
-  return replaceable ? follow_links(path) : NULL;
 }
 
 static FILE *open_temporary(Outfile *file) {
@@ -75,16 +38,14 @@ static FILE *open_temporary(Outfile *file) {
 }
 
 static FILE *open_directly(const char *path) {
-  if (means_stdout(path)) return stdout;
-  struct stat existing;
-  FILE *standard = stat(path, &existing) == 0 ? standard_stream_to(&existing) : NULL;
+  FILE *standard = outfile_standard_stream(path);
   return standard != NULL ? standard : fopen(path, "we");
 }
 
 Outfile *outfile_open(const char *path, GError **error) {
-  if (!means_stdout(path) && !file_use_check_write(path, error)) return NULL;
+  if (!outfile_means_stdout(path) && !file_use_check_write(path, error)) return NULL;
   g_autoptr(Outfile) file = g_new0(Outfile, 1);
-  file->name = g_strdup(means_stdout(path) ? "standard output" : path);
+  file->name = g_strdup(outfile_means_stdout(path) ? "standard output" : path);
   file->destination = outfile_destination(path);
   file->stream = file->destination != NULL ? open_temporary(file) : open_directly(path);
   if (file->stream != NULL) return g_steal_pointer(&file);

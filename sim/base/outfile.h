@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/outfile_destination.h"
 
 #include <stdio.h>
 
@@ -11,10 +12,6 @@ typedef struct Outfile Outfile;
 // A NULL path, or "-", is standard output. One of the command's inputs is refused, as base/file_use.h says. Every other
 // failure here is an ERROR_FAILURE that names the path.
 Outfile *outfile_open(const char *path, GError **error);
-
-// The regular file, existing or not, that outfile_open would replace, or NULL if it would write directly. The caller
-// frees it.
-char *outfile_destination(const char *path);
 
 // Write without checking: outfile_commit reports any write that failed.
 FILE *outfile_stream(Outfile *file);
