@@ -1,7 +1,7 @@
 // How a relation is stored. Private to this folder.
 #pragma once
 
-#include "unrolled.h"
+#include "period.h"
 
 #include <string.h>
 

@@ -1,5 +1,6 @@
 // The inspector. Runs become DMRLE triples as they arrive, and every encoding is written from those.
 #include "encoded.h"
+#include "unrolled.h"
 
 #include <stdlib.h>
 

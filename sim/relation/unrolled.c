@@ -1,5 +1,7 @@
-// Finds where a DMRLEC relation repeats, and expands one repeat.
+#include "unrolled.h"
+
 #include "copy.h"
+#include "unrolled_replay.h"
 
 #include <stdlib.h>
 

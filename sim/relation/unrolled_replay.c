@@ -1,4 +1,5 @@
-// The loops that replay an unrolled period, each compiled for every width of move.
+#include "unrolled_replay.h"
+
 #include "copy.h"
 
 enum { UNROLLED = 8, MOVES_AHEAD = 4 };
