@@ -1,10 +1,10 @@
-#include "settings/config_private.h"
+#include "settings/config.h"
 
 #include "base/file_use.h"
+#include "settings/config_merge.h"
+#include "settings/config_private.h"
 
 #include <string.h>
-
-static const char SET_OPTION[] = "--set";
 
 static void slot_clear(void *data) {
   Slot *slot = data;
@@ -66,8 +66,6 @@ void config_free(Config *config) {
 
 const KeyTable *config_keys(const Config *config) { return config->kind->keys; }
 
-const GArray *config_axes(const Config *config) { return config->axes; }
-
 static bool load(Config *config, const char *name, const Node *root, GError **error) {
   g_assert(config->file == NULL);
   config->file = g_strdup(name);
@@ -98,43 +96,6 @@ bool config_load_file(Config *config, const char *path, GError **error) {
 bool config_load_text(Config *config, const char *name, const char *text, GError **error) {
   g_autoptr(Node) root = node_parse_text(name, text, error);
   return root != NULL && load(config, name, root, error);
-}
-
-static bool parse_value(const Config *config, SettingLayer *layer, const char *key, const char *value, GError **error) {
-  const Origin origin = {SET_OPTION, 0};
-  if (value[strspn(value, " \t")] == '\0' && key_is_group(config->kind->keys, key))
-    return error_set(error, ERROR_INPUT, "%s: %s: has no value", SET_OPTION, key);
-  return layer_add_text(layer, config->kind->keys, key, value, origin, error);
-}
-
-bool config_set(Config *config, const char *key, const char *value, GError **error) {
-  config->unmerged = ~0U;
-  return parse_value(config, config->set_layer, key, value, error);
-}
-
-char *config_assigned_key(const char *assignment) {
-  return g_strstrip(g_strndup(assignment, strcspn(assignment, "=")));
-}
-
-bool config_parse_assignment(const Config *config, SettingLayer *layer, const char *assignment, GError **error) {
-  const char *sign = strchr(assignment, '=');
-  if (sign == NULL)
-    return error_set(error, ERROR_INPUT, "%s: '%.200s' is not of the form KEY=VALUE", SET_OPTION, assignment);
-  g_autofree char *key = config_assigned_key(assignment);
-  return parse_value(config, layer, key, sign + 1, error);
-}
-
-bool config_assign(Config *config, const char *assignment, GError **error) {
-  config->unmerged = ~0U;
-  return config_parse_assignment(config, config->set_layer, assignment, error);
-}
-
-bool config_is_set(const Config *config, const char *key) {
-  if (layer_find(config->set_layer, key) != NULL) return true;
-  KeyMatch match;
-  if (!key_lookup(config->kind->keys, key, &match)) return false;
-  g_autofree char *every = key_spell(match.key, EVERY_NAME);
-  return layer_find(config->set_layer, every) != NULL;
 }
 
 static bool check_slot_key(const Config *config, const char *key, GError **error) {
@@ -205,40 +166,6 @@ bool config_fill_slot(Config *config, int index, const char *value, Origin origi
   g_string_assign(slot->value, value);
   slot->is_filled = true;
   config->changed |= 1U << slot->section;
-  return true;
-}
-
-static const Setting *find_preset_setting(const Config *config, const Section *section) {
-  const Setting *naming = NULL;
-  for (guint s = 0; naming == NULL && s < config->point->len; s++)
-    naming = preset_named_in(config->point->pdata[s], section->first, section->end);
-  if (naming == NULL) naming = preset_named_in(config->set_layer, section->first, section->end);
-  if (naming == NULL) naming = preset_named_in(config->file_layer, section->first, section->end);
-  return naming;
-}
-
-static void apply_layer(Section *section, const SettingLayer *layer) { section_apply_layers(section, &layer, 1); }
-
-static void apply_preset(Section *section, const Preset *preset) {
-  if (preset == NULL) return;
-  apply_preset(section, preset->base);
-  apply_layer(section, preset->layer);
-}
-
-bool config_merge(Config *config, int index, GError **error) {
-  Section *section = &config->sections[index];
-  g_ptr_array_set_size(section->settings, 0);
-  config->presets[index] = NULL;
-  const Setting *naming = find_preset_setting(config, section);
-  if (naming != NULL && naming->kind == VALUE_PLAIN) {
-    config->presets[index] = preset_cache_get(config->preset_caches[index], naming, error);
-    if (config->presets[index] == NULL) return false;
-  }
-  apply_layer(section, config->defaults);
-  apply_preset(section, config->presets[index]);
-  apply_layer(section, config->file_layer);
-  apply_layer(section, config->set_layer);
-  section_apply_layers(section, (const SettingLayer *const *)config->point->pdata, (int)config->point->len);
   return true;
 }
 

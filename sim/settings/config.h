@@ -9,18 +9,13 @@
 // (`schedule.tile={i: 4, j: 8}`).
 #pragma once
 
+#include "settings/config_axes.h"
+#include "settings/config_locate.h"
 #include "settings/key.h"
 #include "settings/node.h"
 
 typedef struct Config Config;
 typedef struct DocumentKind DocumentKind;
-
-// One entry of the file's `sweep` section.
-typedef struct {
-  const char *key;
-  const char *values; // as for --vary: a YAML list is its items joined by commas, each in flow style
-  Origin origin;
-} ConfigAxis;
 
 // Starts from the defaults alone.
 Config *config_new(const DocumentKind *kind);
@@ -56,9 +51,6 @@ bool config_drop(Config *config, const char *key);
 // section do not count.
 void config_digest(const Config *config, GChecksum *checksum);
 
-// The file's `sweep` section, in its order, as ConfigAxis. Its keys are known to exist. Borrowed.
-const GArray *config_axes(const Config *config);
-
 // Reserves a place for `key` in the point layer and returns its number, or -1 if the key is unknown or has one already.
 int config_add_slot(Config *config, const char *key, Origin origin, GError **error);
 
@@ -73,9 +65,6 @@ const void *config_resolve(Config *config, GError **error);
 
 // The same, but an ERROR_INFEASIBLE does not start with its place, since it goes into a row of results.
 const void *config_resolve_point(Config *config, GError **error);
-
-// Puts "file:line: " in front of a message that starts with a key (base/error.h), or else just the file.
-void config_locate_error(const Config *config, GError **error);
 
 // What a CSV column's name means. Sets *key to the key that it is, whatever its case and padding (the caller frees it),
 // or to NULL if the column is the user's own. Fails on an unknown key and on a near miss.

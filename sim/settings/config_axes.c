@@ -1,4 +1,5 @@
-// A file's `sweep` section, as text that the sweep reads like --vary.
+#include "settings/config_axes.h"
+
 #include "settings/config_private.h"
 
 #include <string.h>
@@ -51,3 +52,5 @@ bool config_add_axes(Config *config, const char *dotted, const Node *node, GErro
   }
   return true;
 }
+
+const GArray *config_axes(const Config *config) { return config->axes; }
