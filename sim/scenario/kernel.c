@@ -72,6 +72,23 @@ const Array *kernel_find_read(const Kernel *kernel, const char *name) {
   return NULL;
 }
 
+// The loops' iterations fit 64 bits, so the sums fit 128.
+static bool span_of(const Kernel *kernel, const Affine *affine, int64_t *least, int64_t *most) {
+  __int128 low = affine->constant, high = low;
+  for (int l = 0; l < kernel->loop_count; l++)
+    *(affine->per_loop[l] < 0 ? &low : &high) += (__int128)affine->per_loop[l] * (kernel->loops[l].trips - 1);
+  *least = (int64_t)low;
+  *most = (int64_t)high;
+  return low > -MOST_INDEX && high < MOST_INDEX;
+}
+
+bool kernel_span(const Kernel *kernel, const Index *index, int64_t *first, int64_t *count) {
+  int64_t last, unused;
+  if (!span_of(kernel, &index->low, first, &unused) || !span_of(kernel, &index->high, &unused, &last)) return false;
+  *count = last - *first + 1;
+  return true;
+}
+
 static void widen(Array *array, Index *hull, const Index *index) {
   hull->low.constant = MIN(hull->low.constant, index->low.constant);
   hull->high.constant = MAX(hull->high.constant, index->high.constant);

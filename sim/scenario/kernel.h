@@ -3,6 +3,9 @@
 
 #include "scenario/scenario.h"
 
+// Indices and loop bounds lie strictly between minus this and this, so their differences fit 64 bits.
+#define MOST_INDEX (INT64_C(1) << 62)
+
 // The number of the loop with this name, or -1.
 int kernel_find_loop(const Kernel *kernel, const char *name);
 
@@ -30,6 +33,9 @@ bool kernel_has_halo(const Kernel *kernel);
 
 // The array of that name that is read, or NULL.
 const Array *kernel_find_read(const Kernel *kernel, const char *name);
+
+// From the least start to the greatest end of the range, over all of the loops' trips. False on overflow.
+bool kernel_span(const Kernel *kernel, const Index *index, int64_t *first, int64_t *count);
 
 // Gives the kernel's last array, whose `reference_count` began at 0, one more of its several references.
 void array_add_reference(Kernel *kernel, Array *array, const Index *indices);

@@ -5,38 +5,6 @@
 
 enum { PLATFORM, KERNEL, SCHEDULE };
 
-static const Key *row(const char *name) {
-  KeyMatch match;
-  if (!key_lookup(&SCENARIO_KEYS, name, &match)) g_error("the key table lacks %s", name);
-  return match.key;
-}
-
-const SpecialKeys *special_keys(void) {
-  static SpecialKeys keys;
-  static gsize is_ready;
-  if (g_once_init_enter(&is_ready)) {
-    keys = (SpecialKeys){
-        .clock = row("platform.clock"),
-        .params = row("kernel.params.NAME"),
-        .loops = row("kernel.loops.LOOP"),
-        .element = row("kernel.arrays.NAME.element"),
-        .read = row("kernel.arrays.NAME.read"),
-        .write = row("kernel.arrays.NAME.write"),
-        .compute = row("kernel.compute"),
-        .cores = row("schedule.cores"),
-        .tile = row("schedule.tile.LOOP"),
-        .buffers = row("schedule.buffers"),
-        .array_buffers = row("schedule.array_buffers.NAME"),
-        .order = row("schedule.order"),
-        .sharing = row("schedule.sharing"),
-        .fetch = row("schedule.fetch"),
-        .middle_tile = row("schedule.middle.tile.LOOP"),
-    };
-    g_once_init_leave(&is_ready, 1);
-  }
-  return &keys;
-}
-
 static bool store_all(Scenario *scenario, const Section *section, Params *params, GError **error) {
   for (guint s = 0; s < section->settings->len; s++)
     if (!setting_store(section_at(section, s), params, scenario->platform.clock, scenario, error)) return false;

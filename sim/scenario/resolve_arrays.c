@@ -1,7 +1,7 @@
-// The kernel's arrays and their references.
-#include "scenario/resolve_nest.h"
+#include "scenario/resolve_arrays.h"
 
 #include "base/count.h"
+#include "scenario/special_keys.h"
 #include "settings/spelling.h"
 
 #include <string.h>
@@ -31,7 +31,7 @@ static bool stays_ordered(const Kernel *kernel, const Index *index, bool follows
 static bool resolve_index(Nest *nest, const char *text, Index *index, GError **error) {
   if (!nest_evaluate(nest, text, index, error)) return false;
   int64_t first, count;
-  if (!nest_span(nest->kernel, index, &first, &count))
+  if (!kernel_span(nest->kernel, index, &first, &count))
     return error_set(error, ERROR_INPUT, "'%.80s' overflows 64 bits", text);
   return stays_ordered(nest->kernel, index, false) || stays_ordered(nest->kernel, index, true) ||
          error_set(error, ERROR_INPUT, "the range '%.80s' can end below its start", text);
@@ -58,7 +58,7 @@ static bool has_countable_bytes(const Kernel *kernel, const Array *array) {
   int64_t bytes = array->element;
   for (int d = 0; d < array->dimensions; d++) {
     int64_t first, count;
-    if (!nest_span(kernel, &array->index[d], &first, &count)) return false;
+    if (!kernel_span(kernel, &array->index[d], &first, &count)) return false;
     bytes = count_multiply(bytes, count);
   }
   return bytes != COUNT_OVERFLOW;

@@ -1,64 +1,15 @@
-// Resolves the kernel's loops, and evaluates and bounds expressions over them.
 #include "scenario/resolve_nest.h"
 
 #include "base/count.h"
 #include "scenario/dependence.h"
+#include "scenario/nest.h"
+#include "scenario/resolve_arrays.h"
 #include "scenario/resolve_relation.h"
-#include "settings/spelling.h"
+#include "scenario/special_keys.h"
 
 #include <string.h>
 
-G_STATIC_ASSERT((int)MAX_LOOPS <= (int)MAX_VARIABLES && (int)MAX_NAME == (int)MAX_KEY_NAME);
-
-static bool look_up(void *context, const char *name, Term *term, GError **error) {
-  const Nest *nest = context;
-  const int loop = kernel_find_loop(nest->kernel, name);
-  if (loop >= 0) {
-    term->constant.above = nest->origins[loop];
-    term->slope[loop] = 1;
-    return true;
-  }
-  if (params_has(nest->params, name)) return params_lookup(nest->params, name, term, error);
-  Nearest nearest = {.word = name};
-  for (int l = 0; l < nest->kernel->loop_count; l++) nearest_offer(&nearest, nest->kernel->loops[l].name);
-  for (int p = 0; p < nest->params->count; p++) nearest_offer(&nearest, nest->params->params[p].setting->name);
-  error_format(error, ERROR_INPUT, "'%s' is neither %s loop nor a param", name,
-               nest->kernel->array_count ? "a" : "an outer");
-  nearest_suggest(&nearest, error);
-  return false;
-}
-
-static Affine affine_of(const Term *term) {
-  Affine affine = {.constant = (int64_t)term->constant.above};
-  memcpy(affine.per_loop, term->slope, sizeof affine.per_loop);
-  return affine;
-}
-
-bool nest_evaluate(Nest *nest, const char *text, Index *index, GError **error) {
-  Term low, high;
-  if (!expression_evaluate_range(text, look_up, nest, &low, &high, error)) return false;
-  if (low.constant.below != 1 || high.constant.below != 1)
-    return error_set(error, ERROR_INPUT, "'%.80s' is not a whole number", text);
-  *index = (Index){affine_of(&low), affine_of(&high)};
-  return true;
-}
-
-// The loops' iterations fit 64 bits, so the sums fit 128.
-static bool span_of(const Kernel *kernel, const Affine *affine, int64_t *least, int64_t *most) {
-  __int128 low = affine->constant, high = low;
-  for (int l = 0; l < kernel->loop_count; l++)
-    *(affine->per_loop[l] < 0 ? &low : &high) += (__int128)affine->per_loop[l] * (kernel->loops[l].trips - 1);
-  *least = (int64_t)low;
-  *most = (int64_t)high;
-  return low > -MOST_INDEX && high < MOST_INDEX;
-}
-
-bool nest_span(const Kernel *kernel, const Index *index, int64_t *first, int64_t *count) {
-  int64_t last, unused;
-  if (!span_of(kernel, &index->low, first, &unused) || !span_of(kernel, &index->high, &unused, &last)) return false;
-  *count = last - *first + 1;
-  return true;
-}
+G_STATIC_ASSERT((int)MAX_NAME == (int)MAX_KEY_NAME);
 
 static bool depends_on_loops(const Affine *affine) {
   for (int l = 0; l < MAX_LOOPS; l++)
@@ -77,7 +28,7 @@ static bool bound_loop(Nest *nest, const Setting *setting, Loop *loop, int64_t *
     bounds.low = (Affine){0};
     bounds.high.constant = MAX(bounds.high.constant, -MOST_INDEX) - 1;
   }
-  if (!nest_span(nest->kernel, &bounds, origin, &loop->trips))
+  if (!kernel_span(nest->kernel, &bounds, origin, &loop->trips))
     return setting_refuse(setting, error, "'%.80s' overflows 64 bits", text);
   if (loop->trips < 1) return setting_refuse(setting, error, "'%.80s' leaves the loop without any iteration", text);
   bounds.low.constant -= *origin;

@@ -1,6 +1,8 @@
 #include "scenario/resolve_relation.h"
 
+#include "scenario/kernel.h"
 #include "scenario/routes/route.h"
+#include "scenario/special_keys.h"
 
 #include <string.h>
 

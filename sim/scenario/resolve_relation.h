@@ -1,7 +1,8 @@
 // The keys that bring address relations into a kernel, read and written back.
 #pragma once
 
-#include "scenario/resolve.h"
+#include "scenario/scenario.h"
+#include "settings/section.h"
 
 #include <jansson.h>
 

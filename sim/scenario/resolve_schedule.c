@@ -1,19 +1,11 @@
-#include "scenario/resolve.h"
+#include "scenario/resolve_schedule.h"
 
+#include "scenario/kernel.h"
+#include "scenario/special_keys.h"
 #include "settings/spelling.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-bool *choices_flag(Choices *choices, const Key *key, int loop) {
-  const SpecialKeys *keys = special_keys();
-  if (key == keys->tile) return &choices->tile[loop];
-  if (key == keys->cores) return &choices->cores;
-  if (key == keys->buffers) return &choices->buffers;
-  if (key == keys->order) return &choices->order;
-  if (key == keys->sharing) return &choices->sharing;
-  return key == keys->fetch ? &choices->fetch : NULL;
-}
 
 static void set_defaults(Scenario *scenario) {
   Schedule *schedule = &scenario->schedule;

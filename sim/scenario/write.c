@@ -1,8 +1,9 @@
 // Builds the scenario as JSON, in the key table's order. Its other forms are written from that.
 #include "scenario/write.h"
 
-#include "scenario/resolve.h"
+#include "scenario/kernel.h"
 #include "scenario/resolve_relation.h"
+#include "scenario/special_keys.h"
 #include "settings/yaml_write.h"
 
 #include <inttypes.h>

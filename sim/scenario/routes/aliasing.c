@@ -1,7 +1,7 @@
 #include "scenario/routes/aliasing.h"
 
 #include "base/count.h"
-#include "scenario/resolve_nest.h"
+#include "scenario/kernel.h"
 #include "scenario/routes/pair_file.h"
 #include "scenario/routes/route.h"
 
@@ -9,7 +9,7 @@ static const GArray *rows_of(const Array *array) { return route_redistribution(a
 
 static int64_t elements_of(const Kernel *kernel, const Array *array) {
   int64_t elements = 1, first, count;
-  for (int d = 0; d < array->dimensions && nest_span(kernel, &array->index[d], &first, &count); d++)
+  for (int d = 0; d < array->dimensions && kernel_span(kernel, &array->index[d], &first, &count); d++)
     elements = count_multiply(elements, count);
   return elements;
 }

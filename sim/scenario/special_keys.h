@@ -1,0 +1,14 @@
+// The rows of the key table that need their own code in the resolvers and the writer.
+#pragma once
+
+#include "scenario/keys.h"
+
+typedef struct {
+  const Key *clock, *params, *loops, *element, *read, *write, *compute;
+  const Key *cores, *tile, *buffers, *array_buffers, *order, *sharing, *fetch, *middle_tile;
+} SpecialKeys;
+
+const SpecialKeys *special_keys(void);
+
+// The flag that stands for this key in a set of choices, or NULL. `loop` matters only to a tile.
+bool *choices_flag(Choices *choices, const Key *key, int loop);
