@@ -1,7 +1,7 @@
 // Keeps a simulated run's T, and so its regime, in agreement with where its time went.
 #pragma once
 
-#include "result/result.h"
+#include "result/result_record.h"
 
 // A core that waits for less of its time than this is not held back by transfers.
 #define REGIME_NOTABLE_WAIT 0.01

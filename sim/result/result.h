@@ -1,44 +1,14 @@
-// The one result record, and the one way to get it from a scenario.
+// The one way to get a Result from a scenario.
 #pragma once
 
 #include "machine/simulation.h"
-#include "models/models.h"
-#include "schedule/access/summary.h"
+#include "result/result_record.h"
 
 typedef struct {
   bool analytic;      // skip the simulation
   bool spread_starts; // also simulate cores that start together with their starts spread out
   MachineOptions machine;
 } ResultOptions;
-
-// Over the repetitions of a platform with variation.
-typedef struct {
-  double deviation, p5, p50, p95;
-} Scatter;
-
-// What direct and staged access are translated into.
-#define TRANSLATION_NOTE "DMA transfers with the same traffic and waits as the accesses"
-
-// Plain data. A figure that was not computed is NaN.
-typedef struct {
-  double clock; // Hz, or 0
-  bool simulated;
-  Simulation simulation; // the mean over the repetitions
-  Scatter scatter;
-  double spread_makespan_cycles;
-  bool spread_estimated; // extrapolated or predicted
-  double predicted_cycles, paper_cycles, bound_cycles;
-  Balance balance;   // as the run shows it (regime.h)
-  Balance contended; // as the model has it, under full contention
-  int64_t tiles, steps, iterations, active_cores;
-  int64_t moved_bytes[DIRECTIONS], refetched_bytes; // off chip
-  int64_t scratchpad_bytes, middle_bytes;
-  double peak_iterations, peak_bytes; // in a cycle: the roofline, of the cores and of the bus
-  int array_count;
-  ArrayPlan arrays[MAX_ARRAYS]; // for each box, with its array's number in `source`
-  bool translated;              // as TRANSLATION_NOTE says
-  LanesSummary lanes;           // without DMA
-} Result;
 
 // Runs the schedule as it stands, whatever is marked `auto`. After ERROR_INFEASIBLE for lack of capacity, the counts
 // and sizes are filled in and the times are NaN; `tiles` is 0 after any other error.
@@ -51,13 +21,3 @@ void result_estimate_spread(const Scenario *scenario, Result *result);
 // Just `predicted_cycles`, for searches. Fails as result_evaluate does, but skips composing messages if `error` is
 // NULL.
 bool result_predict(const Scenario *scenario, double *cycles, GError **error);
-
-// The simulated makespan, or the predicted one if nothing was simulated.
-static inline double result_makespan(const Result *result) {
-  return result->simulated ? result->simulation.makespan_cycles : result->predicted_cycles;
-}
-
-// The steps that a core has in flight.
-static inline int64_t result_buffers(const Scenario *scenario, const Result *result) {
-  return scenario->schedule.access == ACCESS_DMA ? scenario->schedule.buffers : result->lanes.depth;
-}
