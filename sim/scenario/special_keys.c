@@ -1,35 +1,37 @@
 #include "scenario/special_keys.h"
 
+#include "base/cache_set.h"
+
 static const Key *row(const char *name) {
   KeyMatch match;
   if (!key_lookup(&SCENARIO_KEYS, name, &match)) g_error("the key table lacks %s", name);
   return match.key;
 }
 
+static void *find_special_keys(void) {
+  const SpecialKeys keys = {
+      .clock = row("platform.clock"),
+      .params = row("kernel.params.NAME"),
+      .loops = row("kernel.loops.LOOP"),
+      .element = row("kernel.arrays.NAME.element"),
+      .read = row("kernel.arrays.NAME.read"),
+      .write = row("kernel.arrays.NAME.write"),
+      .compute = row("kernel.compute"),
+      .cores = row("schedule.cores"),
+      .tile = row("schedule.tile.LOOP"),
+      .buffers = row("schedule.buffers"),
+      .array_buffers = row("schedule.array_buffers.NAME"),
+      .order = row("schedule.order"),
+      .sharing = row("schedule.sharing"),
+      .fetch = row("schedule.fetch"),
+      .middle_tile = row("schedule.middle.tile.LOOP"),
+  };
+  return g_memdup2(&keys, sizeof keys);
+}
+
 const SpecialKeys *special_keys(void) {
-  static SpecialKeys keys;
-  static gsize is_ready;
-  if (g_once_init_enter(&is_ready)) {
-    keys = (SpecialKeys){
-        .clock = row("platform.clock"),
-        .params = row("kernel.params.NAME"),
-        .loops = row("kernel.loops.LOOP"),
-        .element = row("kernel.arrays.NAME.element"),
-        .read = row("kernel.arrays.NAME.read"),
-        .write = row("kernel.arrays.NAME.write"),
-        .compute = row("kernel.compute"),
-        .cores = row("schedule.cores"),
-        .tile = row("schedule.tile.LOOP"),
-        .buffers = row("schedule.buffers"),
-        .array_buffers = row("schedule.array_buffers.NAME"),
-        .order = row("schedule.order"),
-        .sharing = row("schedule.sharing"),
-        .fetch = row("schedule.fetch"),
-        .middle_tile = row("schedule.middle.tile.LOOP"),
-    };
-    g_once_init_leave(&is_ready, 1);
-  }
-  return &keys;
+  static const CacheKind KIND = {find_special_keys, g_free};
+  return cache_set_get(&KIND);
 }
 
 bool *choices_flag(Choices *choices, const Key *key, int loop) {

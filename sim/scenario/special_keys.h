@@ -8,6 +8,7 @@ typedef struct {
   const Key *cores, *tile, *buffers, *array_buffers, *order, *sharing, *fetch, *middle_tile;
 } SpecialKeys;
 
+// The current cache set (base/cache_set.h) owns the result. The rows themselves are constants.
 const SpecialKeys *special_keys(void);
 
 // The flag that stands for this key in a set of choices, or NULL. `loop` matters only to a tile.
