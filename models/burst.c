@@ -43,7 +43,7 @@ static double left_over(const Burst *burst, double ahead) {
   }
   earlier = larger(1, earlier);
   const double served = ahead > 0 ? ahead * earlier / shared_cycles(burst, earlier) : 0;
-  return smaller(at_once, 1 + (arrived - 1) * burst->backlog - served);
+  return smaller(at_once, arrived - served);
 }
 
 // The transfers that begin after ours, taken to arrive evenly from `first` to `last` cycles later.
@@ -73,7 +73,7 @@ double burst_workers(const Burst *burst) {
       late.first = smaller(late.first, -group->most_ahead);
       late.last = larger(late.last, -group->least_ahead);
     } else if (group->most_ahead >= 0 && group->most_ahead != tried &&
-               group->least_ahead < longest * burst->backlog * larger(1, group->size)) {
+               group->least_ahead < longest * larger(1, group->size)) {
       tried = group->most_ahead;
       before = larger(before, left_over(burst, tried));
     }

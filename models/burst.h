@@ -17,7 +17,6 @@ typedef struct {
   const Load *ours;
   const Arrivals *groups; // one of them includes our own worker
   int group_count;
-  double backlog; // each worker ahead of ours has so many transfers in a row
 } Burst;
 
 // The mean number of workers whose transfers are under way while ours is, ours included.

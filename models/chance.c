@@ -6,9 +6,6 @@
 // standard deviations of a step further out.
 static const double OVERSHOOT = 0.583;
 
-// Fitted: a rival ends within so many standard deviations, and workers on one bus vary this freely of each other.
-static const double RIVAL_REACH = 1.5, INDEPENDENCE = 0.8;
-
 double chance_compute_factor(const Plan *plan, int64_t team) {
   return 1 + plan->scenario->platform.variation.compute * (double)(team - 1) / (double)(team + 1);
 }
@@ -55,13 +52,12 @@ static Variances find_variances(const Crowd *crowd, const Steady *steady, double
 // The workers that might finish last instead, by how near their expected ends are to the critical one's.
 static double count_rivals(const Company *company, double deviation) {
   const double end = company->cohorts.at[company->critical].last_start + company->length[company->critical];
-  const double reach = RIVAL_REACH * deviation;
   double rivals = 0;
   for (int c = 0; c < company->cohorts.count; c++) {
     const Cohort *cohort = &company->cohorts.at[c];
     const double slack = end - company->length[c];
     rivals += cohort->workers *
-              mean_of_ramp(1 - (slack - cohort->first_start) / reach, 1 - (slack - cohort->last_start) / reach);
+              mean_of_ramp(1 - (slack - cohort->first_start) / deviation, 1 - (slack - cohort->last_start) / deviation);
   }
   return larger(1, rivals);
 }
@@ -90,5 +86,5 @@ double chance_delay(const Crowd *crowd, const Company *company, const Steady *st
   const double deviation = sqrt(later_steps * variance_of_pace(pipeline, steady->pace, &variances, busier) +
                                 variances.compute + variances.lag[DIRECTION_GET] + variances.lag[DIRECTION_PUT]);
   const double unluckiest = deviation > 0 ? deviation * mean_largest(count_rivals(company, deviation)) : 0;
-  return later_steps * stall + INDEPENDENCE * unluckiest;
+  return later_steps * stall + unluckiest;
 }

@@ -1,15 +1,5 @@
 #include "models/company.h"
 
-#include <math.h>
-
-// Fitted to the simulator; docs/models.md gives the method.
-static const double OPENING_PERIOD = 0.3; // of the period in lockstep, while the host is still starting workers
-static const double NEAR_SHIFT = 0.5;     // of a transfer's time: workers further out of phase are apart at once
-static const double RELOAD_SHIFT = 0.1;   // of a step: how far a step that fetches one array more shifts a worker
-static const double LOOSENING = 0.5;      // of the steps in which the foremost's lead grows to a whole transfer
-static const double LEAVING = 0.1;        // of the workers, and one more, leave a loosened pack in each step
-static const double REJOINING = 0.15;     // of those who left are back in the pack, having lapped it
-
 // The mean step in lockstep, as a part that every step has and a part that goes with its iterations.
 typedef struct {
   double fixed, per_work; // cycles
@@ -101,73 +91,6 @@ static void count_company(const Crowd *crowd, const Steady *together, const Paci
   if (early == 0) company->early = company->late;
 }
 
-// When two workers first have different steps, and by how many cycles that puts them out of phase.
-typedef struct {
-  double steps, shift;
-} Parting;
-
-static Parting parting_at_level(const Plan *plan, int level, const Cohort *ours, const Cohort *other) {
-  const Level *cut = &plan->levels[level];
-  const int64_t cycle = cut->span * cut->count, edge = cut->ragged ? cycle - cut->span : cycle;
-  const int64_t here = ours->first_position % cycle, there = other->first_position % cycle;
-  const int64_t ahead = MAX(here, there), behind = MIN(here, there);
-  if (ahead == behind) return (Parting){INFINITY, 0};
-  const double steps = (double)(behind >= edge ? cycle - ahead : MAX(0, edge - ahead));
-  if (!cut->ragged) return (Parting){steps, RELOAD_SHIFT};
-  const int64_t tile = plan->scenario->schedule.tile[cut->loop];
-  const int64_t missing = tile * (cut->count - 1) - plan->scenario->kernel.loops[cut->loop].trips + tile;
-  return (Parting){steps, (double)missing / (double)tile * (double)MIN(cut->span, ahead - behind)};
-}
-
-static Parting find_parting(const Plan *plan, const Company *company, const Pacing *pacing, const Cohort *other) {
-  const Cohort *critical = &company->cohorts.at[company->critical];
-  const double stagger = fabs(critical->last_start - (other->first_start + other->last_start) / 2);
-  if (stagger > 0) return (Parting){0, stagger};
-  if (other->compute_factor != critical->compute_factor) return (Parting){0, INFINITY};
-  // Under affine bounds, workers part at a boundary tile, which may come at any step.
-  if (plan->uneven) {
-    const double missing = fabs(critical->work / critical->steps - other->work / other->steps) * other->steps;
-    return missing < 1e-9 * critical->work ? (Parting){INFINITY, 0} : (Parting){0, missing * pacing->per_work};
-  }
-  Parting first = {INFINITY, 0};
-  for (int level = 0; level < plan->output_levels && other != critical; level++) {
-    if ((company->cohorts.irregular >> level & 1U) == 0) continue;
-    const Parting parting = parting_at_level(plan, level, critical, other);
-    if (parting.steps < first.steps) first = (Parting){parting.steps, parting.shift * pacing->per_work};
-  }
-  return first;
-}
-
-// Sharing the bus among q transfers multiplies the lead of the foremost by q − 1. So a small lead takes some steps to
-// grow to the length of a transfer, and between two workers it never does.
-static void count_pack(const Crowd *crowd, const Steady *together, const Pacing *pacing, Company *company) {
-  const Plan *plan = crowd->pipeline.plan;
-  const Variation *variation = &plan->scenario->platform.variation;
-  const Cohort *critical = &company->cohorts.at[company->critical];
-  const double transfer = larger(together->times.data[DIRECTION_GET], together->times.data[DIRECTION_PUT]);
-  const double noise = transfer * larger(variation->transfer, variation->compute);
-  double parted = 0, near = 0, steps = 0, shift = 0;
-  for (const Cohort *other = company->cohorts.at; other < company->cohorts.at + company->cohorts.count; other++) {
-    const double count = other->workers - (other == critical);
-    const Parting parting = noise > 0 ? (Parting){0, noise} : find_parting(plan, company, pacing, other);
-    if (parting.steps >= smaller(other->steps, critical->steps)) continue;
-    parted += count;
-    steps += count * parting.steps;
-    if (parting.shift >= NEAR_SHIFT * transfer) continue;
-    const double close = count * (1 - parting.shift / (NEAR_SHIFT * transfer));
-    near += close;
-    shift += close * parting.shift;
-  }
-  if (parted == 0) return;
-  const double others = (double)plan->workers - 1;
-  company->pack = 1 - parted / others;
-  company->near = near / others;
-  company->parting = company->loosened = steps / parted;
-  if (near == 0) return;
-  const bool grows = shift > 0 && (others > 1 || noise > 0);
-  company->loosened += grows ? LOOSENING * log(transfer * near / shift) / log(larger(2, others)) : INFINITY;
-}
-
 void company_find(const Crowd *crowd, const Steady *together, Company *company) {
   const Cohorts *cohorts = &company->cohorts;
   // With one cohort, how the period divides makes no difference.
@@ -176,26 +99,9 @@ void company_find(const Crowd *crowd, const Steady *together, Company *company) 
   if (cohorts_last_start(cohorts) > cohorts_first_start(cohorts)) {
     Steady alone;
     steady_settle(crowd, 1, 1, &alone);
-    opening = larger(alone.period, OPENING_PERIOD * together->period);
+    opening = alone.period;
   }
   find_critical(crowd, together, &pacing, opening, company);
   count_company(crowd, together, &pacing, opening > 0 ? opening : 1, company);
-  company->pack = 1;
-  company->near = company->parting = company->loosened = 0;
-  count_pack(crowd, together, &pacing, company);
-}
-
-// The pack is whole until the workers part. The near ones stay until it has loosened, and then leave at a steady rate
-// until no more are left than would meet by chance.
-double company_cohesion(const Company *company, double all, double by_chance, double first, double end) {
-  const double whole = clamped((company->parting - first) / (end - first), 0, 1);
-  if (all <= by_chance) return blended(whole, 1, company->near);
-  const double excess = 1 + (all - 1) * (company->pack + company->near) - by_chance;
-  if (excess <= 0 || whole == 1) return whole;
-  const double per_step = (1 + LEAVING * all) / excess;
-  const double kept = isinf(company->loosened)
-                          ? 1
-                          : mean_of_ramp(1 - (larger(first, company->parting) - company->loosened) * per_step,
-                                         1 - (end - company->loosened) * per_step);
-  return blended(whole, 1, larger(kept, REJOINING) * excess / (all - by_chance));
+  company->cycles_per_work = pacing.per_work;
 }

@@ -2,10 +2,6 @@
 
 #include <math.h>
 
-// Fitted: the cohesion of channels that carry gets and puts, if workers wait for each command, and if issuing takes
-// time, which sorts the commands of workers in lockstep into runs of one direction.
-static const double BLOCKING_COHESION = 0.8, SORTED_COHESION = 0.4;
-
 // A worker's place in its cluster.
 typedef struct {
   double before, after; // workers
@@ -74,34 +70,4 @@ void engine_delay_starts(const Crowd *crowd, const Load *gets, const Rate *rate,
     cohort->first_start += first_wait(&opening, cohort->first_worker, cohort->steps);
     cohort->last_start += first_wait(&opening, cohort->last_worker, cohort->steps);
   }
-}
-
-bool engine_is_crowded(const Crowd *crowd, double workers) {
-  const Pipeline *pipeline = &crowd->pipeline;
-  const double gets = crowd->mean.moved[DIRECTION_GET].commands, puts = crowd->mean.moved[DIRECTION_PUT].commands;
-  const double at_once = pipeline->plan->depth == 1 ? larger(gets, puts) : gets + puts;
-  return pipeline->engine_channels > 0 &&
-         smaller(workers, (double)pipeline->plan->workers_per_cluster) * at_once > pipeline->engine_channels;
-}
-
-// Whether all workers start together and have equal steps.
-static bool is_regular(const Plan *plan) {
-  for (int level = 1; level < plan->output_levels; level++)
-    if (plan->levels[level].ragged) return false;
-  return !plan->uneven && plan_share(plan, plan->workers - 1).start_cycles == plan_share(plan, 0).start_cycles;
-}
-
-// Channels that take equal commands at the same moment also finish them together.
-double engine_cohesion(const Crowd *crowd) {
-  const Plan *plan = crowd->pipeline.plan;
-  if (!is_regular(plan)) return 0;
-  if (plan->depth == 1) return BLOCKING_COHESION;
-  if (plan->moved_bytes[DIRECTION_GET] == 0 || plan->moved_bytes[DIRECTION_PUT] == 0) return 1;
-  return crowd->mean.moved[DIRECTION_GET].issue > 0 ? SORTED_COHESION : 0;
-}
-
-// A cluster that lacks a ragged tile still counts as whole.
-double engine_pack(const Crowd *crowd, double workers) {
-  const Plan *plan = crowd->pipeline.plan;
-  return is_regular(plan) ? larger(1, floor(ceil(workers) / (double)plan->workers_per_cluster)) : 1;
 }

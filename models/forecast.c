@@ -7,9 +7,6 @@
 
 #include <math.h>
 
-// Fitted: how much of each prefetch of an earlier starter meets our first gets.
-static const double PREFETCH_MET = 0.25;
-
 // The first gets come before any put, and the last puts after every get.
 static double meeting_fraction(const Crowd *crowd, const Step *first, const StepTimes *times) {
   const Plan *plan = crowd->pipeline.plan;
@@ -26,23 +23,6 @@ static Arrivals starts_of(const Cohort *cohort, const Cohort *ours) {
   return (Arrivals){cohort->workers, ours->last_start - cohort->first_start, ours->last_start - cohort->last_start, 1};
 }
 
-// A worker with smaller gets ends each of them early, and then moves data while the others set up their next. Gives the
-// number of workers that take as long as `workers` do with that help.
-static double with_setups_filled(const Burst *burst, double workers) {
-  const Load *gets = burst->ours;
-  if (gets->commands <= 1 || burst->pipeline->engine_channels > 0) return workers;
-  double smallest = 1, lighter = 0, equal = 0;
-  for (const Arrivals *group = burst->groups; group < burst->groups + burst->group_count; group++) {
-    if (group->most_ahead != 0 || group->least_ahead != 0) return workers;
-    smallest = smaller(smallest, group->size);
-    *(group->size < 1 ? &lighter : &equal) += group->workers * smaller(1, group->size);
-  }
-  const Rate rate = burst_rate(burst->pipeline, DIRECTION_GET, workers, workers, gets->commands);
-  const double each = rate_data_cycles(&rate, gets) / workers;
-  const double filled = each > 0 ? smaller(gets->setup / each, smaller((1 - smallest) * equal, lighter)) : 0;
-  return workers - filled * (1 - 1 / gets->commands);
-}
-
 // A worker that starts late may also meet the steady traffic of the others, which is `running` transfers.
 static Rate fill_rate(const Forecast *forecast, const Cohort *ours, double running) {
   const Pipeline *pipeline = &forecast->crowd.pipeline;
@@ -57,8 +37,8 @@ static Rate fill_rate(const Forecast *forecast, const Cohort *ours, double runni
     groups[c].size = burst_size(pipeline, DIRECTION_GET, &own, cohorts->at[c].first_work / ours->first_work);
   }
   const double prefetched = smaller(pipeline->depth[DIRECTION_GET], ours->steps);
-  const Burst burst = {pipeline, DIRECTION_GET, &own, groups, cohorts->count, 1 + (prefetched - 1) * PREFETCH_MET};
-  double workers = with_setups_filled(&burst, burst_workers(&burst));
+  const Burst burst = {pipeline, DIRECTION_GET, &own, groups, cohorts->count};
+  double workers = burst_workers(&burst);
   if (ours->last_start > cohorts_first_start(cohorts) && pipeline->plan->steps > pipeline->plan->workers)
     workers = larger(workers, smaller(running, (double)ours->last_worker + 1));
   return burst_rate(pipeline, DIRECTION_GET, workers, (double)pipeline->plan->workers, gets->commands * prefetched);
@@ -86,6 +66,7 @@ static void survey(const Plan *plan, Forecast *forecast, Steady *together) {
   }
   neighbours_delay_starts(plan, together->period, cohorts);
   company_find(crowd, together, &forecast->company);
+  forecast->lockstep = lockstep_find(crowd, together, &forecast->company);
   forecast->critical = &cohorts->at[forecast->company.critical];
   forecast->keeps_phase = together->pace == PACE_CORE && !cost_varies(&plan->scenario->platform);
 
@@ -98,30 +79,24 @@ static void survey(const Plan *plan, Forecast *forecast, Steady *together) {
 // The steps first .. end of the critical worker, beside so many `workers`.
 static void settle_part(const Forecast *forecast, double workers, double first, double end, RunPart *part) {
   const Crowd *crowd = &forecast->crowd;
-  const Company *company = &forecast->company;
-  if (company->pack > 0.5) workers = larger(1, workers - neighbours_out_of_phase(crowd->pipeline.plan));
-  const bool queued = engine_is_crowded(crowd, workers);
   steady_settle(crowd, workers, workers, &part->steady);
-  if (company->pack == 1 && !queued) {
+  part->cohesion = lockstep_weight(&forecast->lockstep, first, end);
+  if (forecast->lockstep.lasting == 1) {
     part->apart = part->steady;
-    part->cohesion[DIRECTION_GET] = part->cohesion[DIRECTION_PUT] = 1;
     return;
   }
-  steady_settle(crowd, workers, queued ? engine_pack(crowd, workers) : 1 + company->pack * (workers - 1), &part->apart);
-  for (int d = 0; d < DIRECTIONS; d++)
-    part->cohesion[d] =
-        queued ? engine_cohesion(crowd)
-               : company_cohesion(company, part->steady.contention[d].own, part->apart.contention[d].own, first, end);
+  steady_settle(crowd, workers, 1 + forecast->lockstep.lasting * (workers - 1), &part->apart);
   steady_blend(crowd, &part->apart, part->cohesion, &part->steady);
 }
 
-void forecast_run(const Plan *plan, Forecast *forecast) {
+void forecast_run(const Plan *plan, const FittedConstants *fitted, Forecast *forecast) {
   Steady together;
+  forecast->crowd.fitted = fitted;
   survey(plan, forecast, &together);
   const Company *company = &forecast->company;
   const double steps = forecast->critical->steps, late_from = larger(0, steps - (double)plan->steps_per_tile);
   settle_part(forecast, company->late, late_from, steps, &forecast->late);
-  if (late_from == 0 || (company->early == company->late && company->pack == 1))
+  if (late_from == 0 || (company->early == company->late && forecast->lockstep.lasting == 1))
     forecast->early = forecast->late;
   else
     settle_part(forecast, company->early, 0, late_from, &forecast->early);
@@ -134,22 +109,17 @@ static double last_puts_in_phase(const Forecast *forecast, const Load *puts) {
   const Company *company = &forecast->company;
   const Cohort *critical = forecast->critical;
   const Pipeline *pipeline = &forecast->crowd.pipeline;
-  const Steady *steady = &forecast->late.steady;
-  // A cohort's length holds one period for its last step, which is not quite the time until that step's puts.
-  const double surplus = (steady->pace == PACE_GETS ? steady->times.compute : 0) -
-                         (pipeline->depth[DIRECTION_PUT] == 1 ? steady->times.data[DIRECTION_PUT] : 0);
   Arrivals groups[MOST_COHORTS];
   for (int c = 0; c < company->cohorts.count; c++) {
     const Cohort *cohort = &company->cohorts.at[c];
-    const double sooner =
-        company->length[company->critical] - company->length[c] + surplus * (critical->last_work - cohort->last_work);
+    const double sooner = company->length[company->critical] - company->length[c];
     groups[c] = starts_of(cohort, critical);
     groups[c].size = burst_size(pipeline, DIRECTION_PUT, puts, cohort->last_work / critical->last_work);
     if (fabs(sooner) < ROUNDING * company->length[c]) continue;
     groups[c].most_ahead += sooner;
     groups[c].least_ahead += sooner;
   }
-  return burst_workers(&(Burst){pipeline, DIRECTION_PUT, puts, groups, company->cohorts.count, 1});
+  return burst_workers(&(Burst){pipeline, DIRECTION_PUT, puts, groups, company->cohorts.count});
 }
 
 // In an exchange the first worker is one take ahead of the others, and puts alone for that long.
@@ -168,12 +138,9 @@ Rate forecast_drain(const Forecast *forecast) {
   const Load puts =
       load_scaled(&forecast->crowd.mean.moved[DIRECTION_PUT], span, span > 1 ? 1 : forecast->critical->last_work);
   if (puts.commands == 0) return (Rate){0};
-  const bool back_to_back = late->steady.pace == PACE_PUTS || late->steady.pace == PACE_CHANNEL;
-  if (back_to_back && forecast->critical->steps > span && pipeline->engine_channels == 0)
-    return burst_rate(pipeline, DIRECTION_PUT, late->steady.contention[DIRECTION_PUT].own, running, puts.commands);
   const double in_phase = larger(1, last_puts_in_phase(forecast, &puts) - first_worker_gone(forecast, &puts));
   const double drifted = smaller(in_phase, late->apart.contention[DIRECTION_PUT].own);
-  const double workers = blended(forecast->keeps_phase ? 1 : late->cohesion[DIRECTION_PUT], in_phase, drifted);
+  const double workers = blended(forecast->keeps_phase ? 1 : late->cohesion, in_phase, drifted);
   Rate rate = burst_rate(pipeline, DIRECTION_PUT, workers, running, puts.commands);
   rate.queued = (rate.neighbours - 1) * puts.commands;
   return rate;

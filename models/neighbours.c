@@ -3,9 +3,6 @@
 // One step to lend a halo and one to take it.
 static const double MOST_STEPS_AHEAD = 2;
 
-// Fitted: with one buffer the first worker takes its halo before its gets, and the others after theirs.
-static const double FIRST_WORKER_MISSED = 0.7;
-
 static bool exchanges(const Plan *plan) {
   return plan->scenario->schedule.sharing == SHARING_EXCHANGE && plan->shared_bytes > 0;
 }
@@ -22,10 +19,6 @@ void neighbours_delay_starts(const Plan *plan, double period, Cohorts *cohorts) 
 // In several dimensions, the first worker's steps stand for everyone's.
 bool neighbours_take_early(const Plan *plan, int64_t worker) {
   return exchanges(plan) && worker == 0 && (plan->workers == 1 || plan->level_count == 1);
-}
-
-double neighbours_out_of_phase(const Plan *plan) {
-  return exchanges(plan) && plan->level_count == 1 && plan->depth == 1 ? FIRST_WORKER_MISSED : 0;
 }
 
 // The halo passes from worker to worker, one take after another, as far as a row of tiles goes. That skews the

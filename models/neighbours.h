@@ -10,8 +10,5 @@ void neighbours_delay_starts(const Plan *plan, double period, Cohorts *cohorts);
 // Whether the worker's steps are those of the first, which takes its halo before it waits for its gets.
 bool neighbours_take_early(const Plan *plan, int64_t worker);
 
-// How many workers, of those in lockstep, the others' transfers do not meet.
-double neighbours_out_of_phase(const Plan *plan);
-
 // What a halo that is wider than a tile adds to the run of the last worker of `critical`.
 double neighbours_relay_delay(const Plan *plan, const Cohorts *cohorts, const Cohort *critical, const WorkerRun *run);

@@ -4,9 +4,6 @@
 
 #include <math.h>
 
-// Fitted: how much of what a row's short tile saves is had by workers that meet it in turn but wait for each other.
-static const double SHARED_SAVING = 0.6;
-
 // Each buffer beyond the second is free one period sooner. Round trips that recur in every step are not the matrix's
 // business (worker.c counts them whole), so the lead is never less than what hides them.
 static double lead_of(const Walk *walk, const StepTimes *times, Direction direction) {
@@ -137,10 +134,6 @@ static void cross_rounds(Walk *walk, int level, int64_t position, int64_t count,
   const Level *row = &plan->levels[plan->level_count - 1];
   TimedStep timed;
   time_among_others(walk, MIN(position + (row->count - row->ragged > 1), plan->steps - 1), &timed);
-  if (position == 0 && plan->level_count > 1 && row->ragged && count_common_divisor(plan->workers, row->count) == 1) {
-    pipeline_add_times(&timed.times, &timed.times, -SHARED_SAVING);
-    pipeline_add_times(&timed.times, walk->typical, SHARED_SAVING);
-  }
   cross_copies(walk, &timed, count, clocks);
 }
 

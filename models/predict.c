@@ -1,5 +1,7 @@
 // The prediction is the longest of three paths: through the program of the worker that finishes last, at the rates
 // that its company allows; along a bus that is never idle; and along a shared engine that is never idle.
+#include "models/predict.h"
+
 #include "models/chance.h"
 #include "models/neighbours.h"
 #include "models/saturation.h"
@@ -37,10 +39,10 @@ static double capped_finish(const Forecast *forecast, const WorkerRun *run, doub
   return delay + run->computing >= run->finish ? run->finish : smaller(run->finish, finish_alone(forecast) + delay);
 }
 
-static PredictionParts predict_above(const Plan *plan, double bound) {
+static PredictionParts predict_above(const Plan *plan, const FittedConstants *fitted, double bound) {
   Forecast forecast;
   WorkerRun run;
-  forecast_run(plan, &forecast);
+  forecast_run(plan, fitted, &forecast);
   run_critical_worker(&forecast, &run);
   const Steady *steady = &forecast.early.steady;
   const Share share = plan_share(plan, forecast.critical->last_worker);
@@ -51,7 +53,7 @@ static PredictionParts predict_above(const Plan *plan, double bound) {
       .steps = share.steps,
       .drain = run.finish - run.last_end,
       .pace = steady->pace,
-      .lockstep = forecast.early.cohesion[DIRECTION_GET] == 1 && forecast.early.cohesion[DIRECTION_PUT] == 1,
+      .lockstep = forecast.early.cohesion == 1,
       .contenders = {steady->rates[DIRECTION_GET].contenders, steady->rates[DIRECTION_PUT].contenders}};
   const double by_bus = saturation_of_bus(&forecast, &run), by_engine = saturation_of_engine(&forecast, &run);
   parts.cycles = capped_finish(&forecast, &run, by_engine) + chance_delay(&forecast.crowd, &forecast.company, steady) +
@@ -84,16 +86,18 @@ static int64_t usual_depth(const Plan *plan) {
 
 // The array with the fewest buffers sets the round trip. If it is seldom fetched, that hides the round trips of the
 // others. More buffers for it cannot slow the run, so the prediction with them holds too.
-PredictionParts model_predict_parts(const Plan *plan) {
-  const PredictionParts parts = predict_above(plan, model_bound(plan));
+PredictionParts model_predict_with(const Plan *plan, const FittedConstants *fitted) {
+  const PredictionParts parts = predict_above(plan, fitted, model_bound(plan));
   const int64_t depth = usual_depth(plan);
   if (depth <= demand_depth(plan, DIRECTION_GET)) return parts;
   Plan deeper = *plan;
   for (int a = 0; a < plan->scenario->kernel.array_count; a++)
     if (plan->scenario->kernel.arrays[a].direction == DIRECTION_GET)
       deeper.arrays[a].depth = MAX(depth, plan->arrays[a].depth);
-  const PredictionParts usual = predict_above(&deeper, parts.bound);
+  const PredictionParts usual = predict_above(&deeper, fitted, parts.bound);
   return usual.cycles > parts.cycles ? usual : parts;
 }
+
+PredictionParts model_predict_parts(const Plan *plan) { return model_predict_with(plan, &FITTED_CONSTANTS); }
 
 double model_predict(const Plan *plan) { return model_predict_parts(plan).cycles; }

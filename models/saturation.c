@@ -4,11 +4,6 @@
 
 #include <math.h>
 
-// Fitted, for a shared engine: the fraction of the first gets, and of the last puts, that meet only their own kind, and
-// for how much of a setup the other channels stand idle at the end.
-static const double UNMIXED[DIRECTIONS] = {0.65, 0.35};
-static const double STRAGGLING = 0.25;
-
 // The workers of one cluster.
 typedef struct {
   double workers, start;
@@ -28,7 +23,7 @@ static Cluster cluster_at(const Plan *plan, int64_t cluster) {
 }
 
 // The bus carries everything at its throughput under the expected contention. A bus that is never idle builds up more
-// than that, so where full contention gives more throughput, the mean of the two is taken.
+// than that, so where full contention gives more throughput, that is taken.
 static double bus_cycles(const Forecast *forecast, Direction direction) {
   const Plan *plan = forecast->crowd.pipeline.plan;
   const Platform *platform = &plan->scenario->platform;
@@ -39,7 +34,7 @@ static double bus_cycles(const Forecast *forecast, Direction direction) {
   const double per_byte =
       platform->bus.duplex == DUPLEX_HALF ? cost_per_bus_byte(platform, direction, met->contenders, false) : met->bus;
   const double expected = per_byte / met->contenders;
-  return (double)plan->steps * larger(mean->bus_least, mean->bus_bytes * smaller(expected, (expected + full) / 2));
+  return (double)plan->steps * larger(mean->bus_least, mean->bus_bytes * smaller(expected, full));
 }
 
 // The first cluster has the most tiles.
@@ -107,17 +102,10 @@ static double end_of_run_cycles(const Forecast *forecast, Direction direction, c
   if (load->commands == 0) return 0;
   const double workers = (double)pipeline->plan->workers, usual = forecast->early.steady.times.data[direction];
   const Rate burst = burst_rate(pipeline, direction, workers, workers, load->commands * steps / cluster->workers);
-  return steps * (load->setup + blended(UNMIXED[direction], larger(usual, rate_data_cycles(&burst, load)), usual)) /
+  return steps *
+         (load->setup +
+          blended(forecast->crowd.fitted->end_burst[direction], larger(usual, rate_data_cycles(&burst, load)), usual)) /
          pipeline->engine_channels;
-}
-
-// Commands that all find a channel at once end together.
-static double straggling_cycles(const Crowd *crowd, double steps) {
-  const Load *puts = &crowd->mean.moved[DIRECTION_PUT];
-  const Load *closing = puts->commands > 0 ? puts : &crowd->mean.moved[DIRECTION_GET];
-  return closing->commands * steps > crowd->pipeline.engine_channels
-             ? closing->setup / closing->commands * (1 - 1 / crowd->pipeline.engine_channels) * STRAGGLING
-             : 0;
 }
 
 // The first d gets of every worker come before any put, and as many steps' puts after every get.
@@ -135,7 +123,7 @@ static double engine_cycles(const Forecast *forecast, const WorkerRun *run, cons
   const double by_puts = end_of_run_cycles(forecast, DIRECTION_PUT, cluster, last_puts);
   const double by_step =
       gets->commands > 0 ? last->latency[DIRECTION_GET] + last->compute + last->service[DIRECTION_PUT] : 0;
-  double cycles = last_get + straggling_cycles(crowd, cluster->steps) + larger(by_puts, by_step);
+  double cycles = last_get + larger(by_puts, by_step);
   // The few workers that have one tile more may not keep the engine busy.
   if (cluster->extra_steps > 0 && span > depth) {
     const double common =

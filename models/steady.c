@@ -6,9 +6,6 @@ enum { MOST_ROUNDS = 24 };
 static const double SETTLED = 2e-3;       // the relative change at which the rounds stop
 static const double SLOWEST_DECAY = 0.95; // limits an extrapolation
 
-// Fitted: the channels of a shared engine keep out of each other's way, and meet this much of what chance would give.
-static const double ENGINE_CHANCE = 0.6;
-
 static void time_mean_step(const Crowd *crowd, Steady *steady) {
   pipeline_times(&crowd->pipeline, &crowd->mean, steady->rates, &steady->times);
   steady->period = pipeline_period(&crowd->pipeline, &steady->times, &steady->pace);
@@ -43,7 +40,8 @@ static double own_transfers(const Crowd *crowd, Direction direction, bool channe
 // certain and, by Little's law, that fraction of the others.
 static void meet(const Crowd *crowd, double workers, double pack, const double *busy, Steady *steady) {
   const Pipeline *pipeline = &crowd->pipeline;
-  const double most = most_transfers(pipeline, workers), chance = pipeline->engine_channels > 0 ? ENGINE_CHANCE : 1;
+  const double most = most_transfers(pipeline, workers),
+               chance = pipeline->engine_channels > 0 ? crowd->fitted->channel_overlap : 1;
   const double opponents = !crowd->coupled ? 0 : opposes_itself(pipeline) ? workers : workers - pack;
   const bool channels_to_spare = pack >= workers || steady->times.engine < steady->period;
   for (Direction d = 0; d < (Direction)DIRECTIONS; d++) {
@@ -80,13 +78,12 @@ void steady_settle(const Crowd *crowd, double workers, double pack, Steady *stea
   }
 }
 
-void steady_blend(const Crowd *crowd, const Steady *apart, const double cohesion[DIRECTIONS], Steady *steady) {
+void steady_blend(const Crowd *crowd, const Steady *apart, double cohesion, Steady *steady) {
   for (int d = 0; d < DIRECTIONS; d++) {
     Rate *rate = &steady->rates[d];
-    steady->contention[d].own = blended(cohesion[d], steady->contention[d].own, apart->contention[d].own);
-    rate->contenders = blended(cohesion[d], rate->contenders, apart->rates[d].contenders);
-    rate->bus = blended(cohesion[d], rate->bus, apart->rates[d].bus);
-    rate->link = blended(cohesion[d], rate->link, apart->rates[d].link);
+    rate->contenders = blended(cohesion, rate->contenders, apart->rates[d].contenders);
+    rate->bus = blended(cohesion, rate->bus, apart->rates[d].bus);
+    rate->link = blended(cohesion, rate->link, apart->rates[d].link);
   }
   time_mean_step(crowd, steady);
 }

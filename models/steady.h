@@ -1,9 +1,11 @@
 // The steady state of many workers: how many transfers each one meets, and the period that follows from that.
 #pragma once
 
+#include "models/fitted.h"
 #include "models/pipeline.h"
 
 typedef struct {
+  const FittedConstants *fitted;
   Pipeline pipeline;
   Demand mean;
   bool coupled;   // the directions slow each other
@@ -22,4 +24,4 @@ typedef struct {
 void steady_settle(const Crowd *crowd, double workers, double pack, Steady *steady);
 
 // Turns a steady state in lockstep into one that lasts for the fraction `cohesion` of the steps, and is then `apart`.
-void steady_blend(const Crowd *crowd, const Steady *apart, const double cohesion[DIRECTIONS], Steady *steady);
+void steady_blend(const Crowd *crowd, const Steady *apart, double cohesion, Steady *steady);

@@ -6,9 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <time.h>
-#include <unistd.h>
 
 enum { TIMED_SCENARIOS = 100, CALLS = 200 };
 
@@ -26,14 +24,19 @@ static double microseconds_to_predict(const RandomOptions *options, uint32_t fir
   return 1e6 * (double)spent / CLOCKS_PER_SEC / (TIMED_SCENARIOS * CALLS);
 }
 
+typedef struct {
+  uint32_t first;
+  int count;
+} Seeds;
+
 // Fails if a bound is above its makespan.
-static bool print_family(int index, uint32_t first_seed, int count) {
-  const Family family = model_error_family(index);
-  const ModelErrors errors = model_error_measure(&family.options, first_seed, count);
-  printf("| %s | %.0f | %.2f | %.1f | %.0f | %.0f | %.1f | %.0f | %.1f | %.1f |\n", family.name, errors.exact_percent,
+static bool print_family(const Family *family, void *context) {
+  const Seeds *seeds = context;
+  const ModelErrors errors = model_error_measure(&family->options, seeds->first, seeds->count);
+  printf("| %s | %.0f | %.2f | %.1f | %.0f | %.0f | %.1f | %.0f | %.1f | %.1f |\n", family->name, errors.exact_percent,
          errors.predicted.median, errors.predicted.p90, errors.predicted.p99, errors.predicted.worst,
-         errors.paper.median, errors.paper.p90, errors.bound.median,
-         microseconds_to_predict(&family.options, first_seed));
+         errors.saidi.median, errors.saidi.p90, errors.bound.median,
+         microseconds_to_predict(&family->options, seeds->first));
   return errors.bounds_broken == 0;
 }
 
@@ -43,17 +46,8 @@ int main(int argc, char **argv) {
     fputs("usage: model_error FIRST_SEED COUNT\n", stderr);
     return 2;
   }
-  const uint32_t first_seed = (uint32_t)strtol(argv[1], NULL, 10);
+  Seeds seeds = {(uint32_t)strtol(argv[1], NULL, 10), count};
   puts("| scenarios | exact | median | 90th | 99th | worst | thesis: median | 90th | bound: median | µs |");
   puts("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
-  bool broken = false;
-  // A process for each family, since one that has simulated for long has to fork for every run.
-  for (int index = 0; index < FAMILIES; index++) {
-    fflush(stdout);
-    const pid_t child = fork();
-    if (child == 0) return print_family(index, first_seed, count) ? 0 : 1;
-    int status = 1;
-    broken |= child < 0 || waitpid(child, &status, 0) < 0 || status != 0;
-  }
-  return broken;
+  return model_error_each_family(print_family, &seeds) ? 0 : 1;
 }

@@ -1,10 +1,13 @@
 #include "support/model_error.h"
 
 #include "base/statistics.h"
-#include "result/result.h"
 #include "schedule/cost.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { REPETITIONS = 20 };
 
@@ -56,31 +59,51 @@ Family model_error_family(int index) {
   return (Family){random_feature_name(index - BASIC_FAMILIES), {.features = 1U << (index - BASIC_FAMILIES)}};
 }
 
+// A process that has simulated for long has to fork for every run, so each family gets a fresh one.
+bool model_error_each_family(bool (*job)(const Family *family, void *context), void *context) {
+  bool succeeded = true;
+  for (int index = 0; index < FAMILIES; index++) {
+    fflush(stdout);
+    const pid_t child = fork();
+    if (child == 0) {
+      const Family family = model_error_family(index);
+      exit(job(&family, context) ? 0 : 1);
+    }
+    int status = 1;
+    succeeded &= child > 0 && waitpid(child, &status, 0) > 0 && status == 0;
+  }
+  return succeeded;
+}
+
+Result model_error_simulate(const RandomOptions *options, uint32_t seed) {
+  Scenario scenario;
+  random_scenario(seed, options, &scenario);
+  if (cost_varies(&scenario.platform)) scenario.platform.variation.repetitions = REPETITIONS;
+  Result result;
+  g_autoptr(GError) error = NULL;
+  if (!result_evaluate(&scenario, &(ResultOptions){0}, &result, &error)) g_error("seed %u: %s", seed, error->message);
+  return result;
+}
+
 static Errors summarise(const double *errors, int count) {
   return (Errors){statistics_percentile(errors, count, 50), statistics_percentile(errors, count, 90),
                   statistics_percentile(errors, count, 99), statistics_percentile(errors, count, 100)};
 }
 
 ModelErrors model_error_measure(const RandomOptions *options, uint32_t first_seed, int count) {
-  g_autofree double *predicted = g_new(double, count), *paper = g_new(double, count), *bound = g_new(double, count);
+  g_autofree double *predicted = g_new(double, count), *saidi = g_new(double, count), *bound = g_new(double, count);
   ModelErrors errors = {0};
   for (int n = 0; n < count; n++) {
-    Scenario scenario;
-    random_scenario(first_seed + n, options, &scenario);
-    if (cost_varies(&scenario.platform)) scenario.platform.variation.repetitions = REPETITIONS;
-    Result result;
-    g_autoptr(GError) error = NULL;
-    if (!result_evaluate(&scenario, &(ResultOptions){0}, &result, &error))
-      g_error("seed %u: %s", first_seed + n, error->message);
+    const Result result = model_error_simulate(options, first_seed + n);
     const double simulated = result.simulation.makespan_cycles;
     predicted[n] = 100 * fabs(result.predicted_cycles / simulated - 1);
-    paper[n] = 100 * fabs(result.paper_cycles / simulated - 1);
+    saidi[n] = 100 * fabs(result.paper_cycles / simulated - 1);
     bound[n] = 100 * (1 - result.bound_cycles / simulated);
     errors.exact_percent += predicted[n] < 1e-4 ? 100.0 / count : 0;
     errors.bounds_broken += bound[n] < -1e-7 || result.bound_cycles > result.predicted_cycles;
   }
   errors.predicted = summarise(predicted, count);
-  errors.paper = summarise(paper, count);
+  errors.saidi = summarise(saidi, count);
   errors.bound = summarise(bound, count);
   return errors;
 }
