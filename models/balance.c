@@ -1,6 +1,6 @@
 #include "models/breakdown.h"
 #include "models/contention.h"
-#include "models/share.h"
+#include "models/share_totals.h"
 
 #include <math.h>
 
@@ -81,7 +81,7 @@ BalanceParts model_balance_parts(const Plan *plan) {
   limit_opposition(&sums);
   const double channels = (double)plan->scenario->platform.dma.shared_channels;
   BalanceParts parts = {.one_channel = contention_one_channel(plan),
-                        .workers_per_channel = channels > 0 ? sums.rates[DIRECTION_GET].neighbours / channels : 1,
+                        .workers_per_channel = channels > 0 ? sums.rates[DIRECTION_GET].cluster_workers / channels : 1,
                         .iterations = sums.parts.iterations / steps,
                         .compute_cycles = sums.parts.compute_cycles / steps,
                         .sharing_cycles = sums.parts.sharing_cycles / steps};

@@ -26,7 +26,7 @@ typedef struct {
 
 BalanceParts model_balance_parts(const Plan *plan);
 
-// The thesis's formula for whole tiles: get + put + compute + (steps − 1) × max(get, put, compute) when `overlapped`,
+// Saïdi's formula for whole tiles: get + put + compute + (steps − 1) × max(get, put, compute) when `overlapped`,
 // and steps × (get + put + compute) when not. `get` and `put` are its T, and `compute` its C. With a reduction, the
 // puts are counted by tiles.
 typedef struct {
@@ -59,8 +59,8 @@ typedef struct {
   double period; // the mean time from one step to the next
   double drain;  // from its last computation until its last put has completed
   Pace pace;
-  bool lockstep;                 // the cores stay in phase, so every transfer meets those of all the others
-  double contenders[DIRECTIONS]; // the mean q that a transfer is taken to meet
+  bool lockstep;                 // the cores stay in phase, so every transfer overlaps those of all the others
+  double contenders[DIRECTIONS]; // the mean q that the model finds
 } PredictionParts;
 
 PredictionParts model_predict_parts(const Plan *plan);

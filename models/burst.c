@@ -21,19 +21,19 @@ double burst_size(const Pipeline *pipeline, Direction direction, const Load *loa
   return rate_data_cycles(&rate, &other) / rate_data_cycles(&rate, load);
 }
 
-// For how long each of so many workers' transfers keeps what they share: the bus, or else their engine.
+// How long each of so many workers' transfers occupies the shared resource: the bus, or else their DMA engine.
 static double shared_cycles(const Burst *burst, double workers) {
   const Pipeline *pipeline = burst->pipeline;
   const Load *load = burst->ours;
   const Rate rate = burst_rate(pipeline, burst->direction, workers, (double)pipeline->plan->workers, load->commands);
   const double data = rate_data_cycles(&rate, load);
   if (pipeline->engine_channels == 0) return data;
-  return (load->setup + data) * larger(1 / larger(1, load->commands), rate.neighbours / pipeline->engine_channels);
+  return (load->setup + data) * larger(1 / larger(1, load->commands), rate.cluster_workers / pipeline->engine_channels);
 }
 
-// The bus is busy from the moment `ahead` cycles before ours, so ours shares it with all that has arrived since, less
-// what it has served.
-static double left_over(const Burst *burst, double ahead) {
+// The transfers in progress when ours begins, if the bus has been busy for `ahead` cycles: all that have arrived since,
+// less those served.
+static double backlog(const Burst *burst, double ahead) {
   double arrived = 0, at_once = 0, earlier = 0;
   for (const Arrivals *group = burst->groups; group < burst->groups + burst->group_count; group++) {
     if (group->most_ahead < 0 || group->most_ahead > ahead) continue;
@@ -49,11 +49,11 @@ static double left_over(const Burst *burst, double ahead) {
 // The transfers that begin after ours, taken to arrive evenly from `first` to `last` cycles later.
 typedef struct {
   double workers, first, last;
-} Latecomers;
+} LateArrivals;
 
-// How many times as long as `alone` our transfer takes, if it meets `before` transfers at once and then the latecomers.
-// While they arrive, the service that it has had grows as the logarithm of their number.
-static double slowdown(double alone, double before, const Latecomers *late) {
+// The time of our transfer relative to `alone`, if it starts among `before` transfers and the late arrivals then join
+// them. While they arrive, the service that ours has had grows as the logarithm of their number.
+static double slowdown(double alone, double before, const LateArrivals *late) {
   double left = alone - late->first / before;
   if (late->workers == 0 || left <= 0) return before;
   const double spacing = (late->last - late->first) / late->workers, served = spacing * log1p(late->workers / before);
@@ -66,7 +66,7 @@ double burst_workers(const Burst *burst) {
   const double all = (double)burst->pipeline->plan->workers, longest = shared_cycles(burst, all);
   if (longest <= 0) return 1;
   double before = 1, tried = -1;
-  Latecomers late = {.first = INFINITY};
+  LateArrivals late = {.first = INFINITY};
   for (const Arrivals *group = burst->groups; group < burst->groups + burst->group_count; group++) {
     if (group->most_ahead < 0 && -group->most_ahead < longest) {
       late.workers += group->workers * smaller(1, group->size);
@@ -75,7 +75,7 @@ double burst_workers(const Burst *burst) {
     } else if (group->most_ahead >= 0 && group->most_ahead != tried &&
                group->least_ahead < longest * larger(1, group->size)) {
       tried = group->most_ahead;
-      before = larger(before, left_over(burst, tried));
+      before = larger(before, backlog(burst, tried));
     }
   }
   return slowdown(longest / all, before, &late);

@@ -4,7 +4,7 @@
 #include "models/pipeline.h"
 
 // Workers whose transfers begin evenly between `most_ahead` and `least_ahead` cycles before ours, or after it where
-// that is negative.
+// that is negative. "Ours" is the transfer whose rate is wanted.
 typedef struct {
   double workers;
   double most_ahead, least_ahead;
@@ -22,9 +22,9 @@ typedef struct {
 // The mean number of workers whose transfers are under way while ours is, ours included.
 double burst_workers(const Burst *burst);
 
-// How many times as long as `load` a transfer of `work` times its iterations keeps the bus, which may charge by the
-// command.
+// The bus time of a transfer with `work` times the iterations of `load`, relative to that of `load`. It is not simply
+// `work` if the bus has a least time for each command.
 double burst_size(const Pipeline *pipeline, Direction direction, const Load *load, double work);
 
-// While `workers` of the `running` ones each have `commands` to move in one direction, and nothing else moves.
+// The rate while `workers` of the `running` ones each have `commands` to move in one direction, and nothing else moves.
 Rate burst_rate(const Pipeline *pipeline, Direction direction, double workers, double running, double commands);

@@ -12,7 +12,7 @@ bool contention_couples(const Plan *plan) {
          cost_couples_directions(&plan->scenario->platform);
 }
 
-// In one direction.
+// The most transfers that so many workers can have moving in one direction.
 static double most_transfers(const Plan *plan, double workers) {
   const double channels = (double)plan->scenario->platform.dma.shared_channels;
   return channels > 0 ? channels * ceil(workers / (double)plan->workers_per_cluster) : workers;
@@ -25,7 +25,7 @@ double contention_most_contenders(const Plan *plan) {
   return most_transfers(plan, (double)plan->workers) * (both_ways ? 2 : 1);
 }
 
-// Over time it is the speeds that average, not the costs.
+// The harmonic mean, since it is the speeds that average over time.
 static double mean_cost(double usual, double slowed, double fraction_slowed) {
   return fraction_slowed >= 1 ? slowed : 1 / ((1 - fraction_slowed) / usual + fraction_slowed / slowed);
 }
@@ -34,7 +34,7 @@ Rate contention_rate(const Plan *plan, Direction direction, const Contention *co
   const Platform *platform = &plan->scenario->platform;
   Rate rate = {.contenders = contention->own,
                .bus = cost_per_bus_byte(platform, direction, contention->own, false),
-               .neighbours = smaller(contention->workers, (double)plan->workers_per_cluster)};
+               .cluster_workers = smaller(contention->workers, (double)plan->workers_per_cluster)};
   if (contention->opposed > 0 && rate.bus > 0) {
     const double added = platform->bus.duplex == DUPLEX_HALF ? contention->opposite : 0;
     const double slowed = cost_per_bus_byte(platform, direction, contention->own + added, true);
@@ -42,7 +42,7 @@ Rate contention_rate(const Plan *plan, Direction direction, const Contention *co
     rate.contenders = mean_cost(contention->own, contention->own + added, contention->opposed);
   }
   if (platform->cluster.link_per_byte > 0) {
-    const double nearby = most_transfers(plan, rate.neighbours) / most_transfers(plan, contention->workers);
+    const double nearby = most_transfers(plan, rate.cluster_workers) / most_transfers(plan, contention->workers);
     rate.link = platform->cluster.link_per_byte * larger(1, contention->own * nearby);
   }
   return rate;

@@ -3,7 +3,7 @@
 
 #include "models/demand.h"
 
-// What a transfer in one direction meets.
+// The traffic that a transfer in one direction competes with.
 typedef struct {
   double workers;  // that are running
   double own;      // transfers moving in its direction, itself included
@@ -12,10 +12,10 @@ typedef struct {
 } Contention;
 
 typedef struct {
-  double contenders; // the mean q on its side of the bus
-  double bus, link;  // cycles a byte
-  double neighbours; // the workers of its cluster that are running
-  double queued;     // other workers' commands that stand before its own in a shared engine
+  double contenders;      // the mean q on its side of the bus
+  double bus, link;       // cycles a byte
+  double cluster_workers; // the workers of its cluster that are running
+  double queued;          // other workers' commands that stand before its own in a shared engine
 } Rate;
 
 static inline double rate_data_cycles(const Rate *rate, const Load *load) {

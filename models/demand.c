@@ -59,7 +59,7 @@ void demand_of_step(const Plan *plan, const Step *step, Demand *demand) {
   }
 }
 
-void demand_of_opening(const Plan *plan, const Step *step, int64_t steps, Demand *demand) {
+void demand_of_first_step(const Plan *plan, const Step *step, int64_t steps, Demand *demand) {
   const Scenario *scenario = plan->scenario;
   demand_of_step(plan, step, demand);
   Load *awaited = &demand->awaited[DIRECTION_GET];

@@ -1,4 +1,4 @@
-// What a step asks of its core and its channels, before contention is known.
+// Service demands: what a step asks of its core and its channels, before contention is known.
 #pragma once
 
 #include "models/arithmetic.h"
@@ -30,7 +30,7 @@ int64_t demand_depth(const Plan *plan, Direction direction);
 void demand_of_step(const Plan *plan, const Step *step, Demand *demand);
 
 // As demand_of_step, for the first of a worker's `steps`: it awaits all its gets, and those issued before them.
-void demand_of_opening(const Plan *plan, const Step *step, int64_t steps, Demand *demand);
+void demand_of_first_step(const Plan *plan, const Step *step, int64_t steps, Demand *demand);
 
 // The mean step of the whole nest, from the plan's totals and the first step.
 void demand_mean(const Plan *plan, const Step *first, Demand *demand);

@@ -8,7 +8,7 @@ typedef struct {
   double near_shift;
   // The steps after which half of those workers have drifted out of lockstep.
   double drift_steps;
-  // The channels of a shared engine meet on the bus this fraction as often as independent ones would.
+  // The channels of a shared engine overlap on the bus this fraction as often as independent ones would.
   double channel_overlap;
   // With a shared engine: the fraction of the first gets, and of the last puts, that move as a burst in one direction.
   double end_burst[DIRECTIONS];

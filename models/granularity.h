@@ -1,4 +1,4 @@
-// The thesis's closed-form optimal tile: the smallest transfer time T with which T ≤ C still holds.
+// Saïdi's closed-form optimal tile: the smallest transfer time T with which T ≤ C still holds.
 #pragma once
 
 #include "scenario/scenario.h"
@@ -13,7 +13,7 @@ typedef enum {
 typedef struct {
   GranularityStatus status;
   double psi;          // ψ = ω − α(p)·b, unless the kernel is not covered
-  double tile[2];      // the thesis's
+  double tile[2];      // Saïdi's
   double minimiser[2]; // the true minimiser of T on T = C; it differs only for a two-dimensional halo
 } Granularity;
 

@@ -11,7 +11,7 @@ static const Divergence NEVER = {INFINITY, 0};
 
 // Two workers diverge when only one of them reaches the level's ragged tile, or starts a new row and reloads an array.
 // The shift is in steps here. That of a reload is small, and is left out.
-static Divergence divergence_at_level(const Plan *plan, int level, const Cohort *ours, const Cohort *other) {
+static Divergence divergence_at_level(const Plan *plan, int level, const WorkClass *ours, const WorkClass *other) {
   const Level *cut = &plan->levels[level];
   const int64_t cycle = cut->span * cut->count, edge = cut->ragged ? cycle - cut->span : cycle;
   const int64_t here = ours->first_position % cycle, there = other->first_position % cycle;
@@ -23,36 +23,36 @@ static Divergence divergence_at_level(const Plan *plan, int level, const Cohort 
   return (Divergence){step, cut->ragged ? (double)missing / (double)tile * (double)MIN(cut->span, ahead - behind) : 0};
 }
 
-static Divergence find_divergence(const Plan *plan, const Company *company, const Cohort *other) {
-  const Cohort *ours = &company->cohorts.at[company->critical];
+static Divergence find_divergence(const Plan *plan, const CriticalWorker *critical, const WorkClass *other) {
+  const WorkClass *ours = &critical->classes.at[critical->index];
   const double stagger = fabs(ours->last_start - (other->first_start + other->last_start) / 2);
   if (stagger > 0) return (Divergence){0, stagger};
   if (other->compute_factor != ours->compute_factor) return (Divergence){0, INFINITY};
   // Under affine bounds, workers diverge at a boundary tile, which may come at any step.
   if (plan->uneven) {
     const double missing = fabs(ours->work / ours->steps - other->work / other->steps) * other->steps;
-    return missing < 1e-9 * ours->work ? NEVER : (Divergence){0, missing * company->cycles_per_work};
+    return missing < 1e-9 * ours->work ? NEVER : (Divergence){0, missing * critical->cycles_per_work};
   }
   Divergence first = NEVER;
   for (int level = 0; level < plan->output_levels && other != ours; level++) {
-    if ((company->cohorts.irregular >> level & 1U) == 0) continue;
+    if ((critical->classes.irregular >> level & 1U) == 0) continue;
     const Divergence found = divergence_at_level(plan, level, ours, other);
-    if (found.step < first.step) first = (Divergence){found.step, found.shift * company->cycles_per_work};
+    if (found.step < first.step) first = (Divergence){found.step, found.shift * critical->cycles_per_work};
   }
   return first;
 }
 
-Lockstep lockstep_find(const Crowd *crowd, const Steady *together, const Company *company) {
-  const Plan *plan = crowd->pipeline.plan;
+Lockstep lockstep_find(const MeanWorker *mean, const SteadyState *together, const CriticalWorker *critical) {
+  const Plan *plan = mean->pipeline.plan;
   const Variation *variation = &plan->scenario->platform.variation;
-  const Cohort *ours = &company->cohorts.at[company->critical];
+  const WorkClass *ours = &critical->classes.at[critical->index];
   const double transfer = larger(together->times.data[DIRECTION_GET], together->times.data[DIRECTION_PUT]);
   const double jitter = transfer * larger(variation->transfer, variation->compute);
-  const double near_shift = crowd->fitted->near_shift * transfer, others = (double)plan->workers - 1;
+  const double near_shift = mean->fitted->near_shift * transfer, others = (double)plan->workers - 1;
   double diverged = 0, near = 0, steps = 0;
-  for (const Cohort *other = company->cohorts.at; other < company->cohorts.at + company->cohorts.count; other++) {
+  for (const WorkClass *other = critical->classes.at; other < critical->classes.at + critical->classes.count; other++) {
     const double count = other->workers - (other == ours);
-    const Divergence divergence = jitter > 0 ? (Divergence){0, jitter} : find_divergence(plan, company, other);
+    const Divergence divergence = jitter > 0 ? (Divergence){0, jitter} : find_divergence(plan, critical, other);
     if (divergence.step >= smaller(other->steps, ours->steps)) continue;
     diverged += count;
     steps += count * divergence.step;
@@ -64,7 +64,7 @@ Lockstep lockstep_find(const Crowd *crowd, const Steady *together, const Company
   return (Lockstep){.lasting = 1 - diverged / others,
                     .near = near / others,
                     .diverge_at = steps / diverged,
-                    .drift_steps = drifts ? crowd->fitted->drift_steps : INFINITY};
+                    .drift_steps = drifts ? mean->fitted->drift_steps : INFINITY};
 }
 
 // The weight is 1 until the workers diverge, and near / (1 + t / drift_steps) at t steps after that.

@@ -1,7 +1,7 @@
-// How long the other workers stay in lockstep with the critical one, so that their transfers meet all of its own.
+// How long the other workers stay in lockstep with the critical one, so that their transfers coincide with its own.
 #pragma once
 
-#include "models/company.h"
+#include "models/critical_worker.h"
 
 typedef struct {
   double lasting;     // the fraction of the others that stay in lockstep for the whole run
@@ -11,7 +11,7 @@ typedef struct {
 } Lockstep;
 
 // `together` is the steady state of all workers in lockstep.
-Lockstep lockstep_find(const Crowd *crowd, const Steady *together, const Company *company);
+Lockstep lockstep_find(const MeanWorker *mean, const SteadyState *together, const CriticalWorker *critical);
 
 // The weight of the rates in lockstep against those out of phase, from 0 to 1, over the steps first .. end.
 double lockstep_weight(const Lockstep *lockstep, double first, double end);

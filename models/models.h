@@ -3,23 +3,23 @@
 
 #include "schedule/plan.h"
 
-// The thesis's T and C: a core's busier channel under full contention, and its computation, for a step.
+// Saïdi's T and C for a step: a core's busier channel under full contention, and its computation.
 typedef struct {
   double transfer_cycles, compute_cycles;
 } Balance;
 
-// The thesis's computation regime.
+// Whether the step is in the computation regime.
 static inline bool balance_hides_transfers(Balance balance) {
   return balance.transfer_cycles <= balance.compute_cycles;
 }
 
 Balance model_balance(const Plan *plan);
 
-// The thesis's own formula.
+// The makespan by the formula of Saïdi's thesis.
 double model_paper(const Plan *plan);
 
 // Our prediction of the makespan.
 double model_predict(const Plan *plan);
 
-// A floor that no order of transfers can beat.
+// A lower bound on the makespan, for any order of transfers.
 double model_bound(const Plan *plan);

@@ -31,7 +31,7 @@ static void share_engine(const Pipeline *pipeline, const Demand *demand, const R
         service_cycles(&demand->awaited[d], demand->awaited[d].commands > 1 ? larger(in_rounds, longest) : in_rounds);
     times->trailing[d] = 0;
     times->busy[d] /= channels;
-    times->engine += times->busy[d] * rates[d].neighbours;
+    times->engine += times->busy[d] * rates[d].cluster_workers;
   }
 }
 
@@ -97,7 +97,7 @@ void pipeline_add_times(StepTimes *sum, const StepTimes *times, double weight) {
 }
 
 // For how long a step's commands in that direction keep the core from computing.
-static double held(const Pipeline *pipeline, const StepTimes *times, Direction direction) {
+static double core_blocked(const Pipeline *pipeline, const StepTimes *times, Direction direction) {
   if (pipeline->depth[direction] > 1) return times->issue[direction];
   return larger(times->issue[direction], times->service[direction] + times->latency[direction]);
 }
@@ -107,12 +107,12 @@ double pipeline_round_trip(const Pipeline *pipeline, const StepTimes *times, Dir
   if (direction == DIRECTION_PUT) {
     // Only the gets of a tile's later steps fall between its first computation and its puts.
     const double later = pipeline->depth[DIRECTION_PUT] > 1 ? 1 - 1 / (double)pipeline->plan->steps_per_tile : 1;
-    return own + held(pipeline, times, DIRECTION_GET) * later;
+    return own + core_blocked(pipeline, times, DIRECTION_GET) * later;
   }
   // On a channel of the worker's own, the gets queue behind the puts that were issued just before.
   const bool behind_puts = pipeline->one_channel && pipeline->engine_channels == 0;
   const double queued = behind_puts ? times->service[DIRECTION_PUT] - times->issue[DIRECTION_GET] : 0;
-  return own + larger(held(pipeline, times, DIRECTION_PUT), queued);
+  return own + larger(core_blocked(pipeline, times, DIRECTION_PUT), queued);
 }
 
 static Pace busiest_part(const Pipeline *pipeline, const StepTimes *times, double busiest) {

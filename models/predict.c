@@ -1,63 +1,63 @@
-// The prediction is the longest of three paths: through the program of the worker that finishes last, at the rates
-// that its company allows; along a bus that is never idle; and along a shared engine that is never idle.
+// The prediction is the longest of three paths: through the critical worker's program, along a saturated bus, and along
+// a saturated shared DMA engine.
 #include "models/predict.h"
 
-#include "models/chance.h"
-#include "models/neighbours.h"
+#include "models/halo_exchange.h"
+#include "models/jitter.h"
 #include "models/saturation.h"
 
-static void run_critical_worker(const Forecast *forecast, WorkerRun *run) {
-  const Pipeline *pipeline = &forecast->crowd.pipeline;
-  Share share = plan_share(pipeline->plan, forecast->critical->last_worker);
-  share.start_cycles = forecast->critical->last_start;
-  const Course course = {.fill = forecast->fill,
-                         .early = forecast->early.steady.rates,
-                         .late = forecast->late.steady.rates,
-                         .drain = forecast_drain(forecast),
-                         .typical = &forecast->early.steady.times};
-  worker_run(pipeline, &share, &course, run);
+static void run_critical_worker(const RunRates *run, WorkerPath *path) {
+  const Pipeline *pipeline = &run->mean.pipeline;
+  Share share = plan_share(pipeline->plan, run->ours->last_worker);
+  share.start_cycles = run->ours->last_start;
+  const PathRates path_rates = {.fill = run->fill,
+                                .early = run->early.steady.rates,
+                                .late = run->late.steady.rates,
+                                .drain = run->drain,
+                                .typical = &run->early.steady.times};
+  worker_path_find(pipeline, &share, &path_rates, path);
 }
 
 // The critical worker's finish if it had the machine to itself.
-static double finish_alone(const Forecast *forecast) {
-  const Pipeline *pipeline = &forecast->crowd.pipeline;
-  Steady alone;
-  steady_settle(&forecast->crowd, 1, 1, &alone);
-  const Share share = plan_share(pipeline->plan, forecast->critical->last_worker);
-  const Course course = {alone.rates[DIRECTION_GET], alone.rates, alone.rates, alone.rates[DIRECTION_PUT],
-                         &alone.times};
-  WorkerRun run;
-  worker_run(pipeline, &share, &course, &run);
-  return run.finish;
+static double finish_alone(const RunRates *run) {
+  const Pipeline *pipeline = &run->mean.pipeline;
+  SteadyState alone;
+  steady_state_solve(&run->mean, 1, 1, &alone);
+  const Share share = plan_share(pipeline->plan, run->ours->last_worker);
+  const PathRates path_rates = {alone.rates[DIRECTION_GET], alone.rates, alone.rates, alone.rates[DIRECTION_PUT],
+                                &alone.times};
+  WorkerPath path;
+  worker_path_find(pipeline, &share, &path_rates, &path);
+  return path.finish;
 }
 
-// The mean contention overstates the delay of a step that is much larger than those it meets. So the finish is at most
+// The mean contention overstates the delay of a step that is much larger than the others. So the finish is at most
 // that on an idle machine, plus all the time of the bus or of the shared engine.
-static double capped_finish(const Forecast *forecast, const WorkerRun *run, double by_engine) {
-  if (forecast->company.cohorts.count == 1) return run->finish;
-  const double delay = forecast->crowd.pipeline.engine_channels > 0 ? by_engine : saturation_longest_delay(forecast);
-  return delay + run->computing >= run->finish ? run->finish : smaller(run->finish, finish_alone(forecast) + delay);
+static double capped_finish(const RunRates *run, const WorkerPath *path, double by_engine) {
+  if (run->critical.classes.count == 1) return path->finish;
+  const double delay = run->mean.pipeline.engine_channels > 0 ? by_engine : saturation_longest_delay(run);
+  return delay + path->computing >= path->finish ? path->finish : smaller(path->finish, finish_alone(run) + delay);
 }
 
 static PredictionParts predict_above(const Plan *plan, const FittedConstants *fitted, double bound) {
-  Forecast forecast;
-  WorkerRun run;
-  forecast_run(plan, fitted, &forecast);
-  run_critical_worker(&forecast, &run);
-  const Steady *steady = &forecast.early.steady;
-  const Share share = plan_share(plan, forecast.critical->last_worker);
+  RunRates run;
+  WorkerPath path;
+  run_rates_find(plan, fitted, &run);
+  run_critical_worker(&run, &path);
+  const SteadyState *steady = &run.early.steady;
+  const Share share = plan_share(plan, run.ours->last_worker);
 
   PredictionParts parts = {
       .start = share.start_cycles,
-      .fill = run.first_begin - share.start_cycles,
+      .fill = path.first_begin - share.start_cycles,
       .steps = share.steps,
-      .drain = run.finish - run.last_end,
+      .drain = path.finish - path.last_end,
       .pace = steady->pace,
-      .lockstep = forecast.early.cohesion == 1,
+      .lockstep = run.early.lockstep_weight == 1,
       .contenders = {steady->rates[DIRECTION_GET].contenders, steady->rates[DIRECTION_PUT].contenders}};
-  const double by_bus = saturation_of_bus(&forecast, &run), by_engine = saturation_of_engine(&forecast, &run);
-  parts.cycles = capped_finish(&forecast, &run, by_engine) + chance_delay(&forecast.crowd, &forecast.company, steady) +
-                 neighbours_relay_delay(plan, &forecast.company.cohorts, forecast.critical, &run);
+  const double by_bus = saturation_of_bus(&run, &path), by_engine = saturation_of_engine(&run, &path);
+  parts.cycles = capped_finish(&run, &path, by_engine) + jitter_delay(&run.mean, &run.critical, steady) +
+                 halo_exchange_relay_delay(plan, &run.critical.classes, run.ours, &path);
   if (larger(by_bus, by_engine) > parts.cycles * (1 + ROUNDING)) {
     parts.cycles = larger(by_bus, by_engine);
     parts.pace = by_bus >= by_engine ? PACE_BUS : PACE_CHANNEL;
@@ -84,8 +84,9 @@ static int64_t usual_depth(const Plan *plan) {
   return depth;
 }
 
-// The array with the fewest buffers sets the round trip. If it is seldom fetched, that hides the round trips of the
-// others. More buffers for it cannot slow the run, so the prediction with them holds too.
+// The model takes the round trip from the array with the fewest buffers. If that array is seldom fetched, the round
+// trips of the others are then underestimated. More buffers cannot slow a run, so the prediction with more buffers for
+// that array is a second lower estimate, and the larger of the two is used.
 PredictionParts model_predict_with(const Plan *plan, const FittedConstants *fitted) {
   const PredictionParts parts = predict_above(plan, fitted, model_bound(plan));
   const int64_t depth = usual_depth(plan);

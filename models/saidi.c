@@ -1,7 +1,7 @@
-// The thesis knows whole tiles, a channel each way, and a bus that all p cores share at all times.
+// Saïdi's model. It assumes whole tiles, a channel each way, and a bus that all p cores share at all times.
 #include "models/breakdown.h"
 #include "models/demand.h"
-#include "models/share.h"
+#include "models/share_totals.h"
 
 typedef struct {
   const Plan *plan;
@@ -23,7 +23,7 @@ static double compute_of(const Plan *plan, const Step *step) {
   return step->compute_cycles - overhead + step->sharing_cycles;
 }
 
-// A shared halo is fetched in the first step only, so the second then stands for the rest.
+// A shared halo is fetched in the first step only, so the second step then represents the rest.
 static void add_whole_tile(Sums *sums, const Share *share) {
   const Plan *plan = sums->plan;
   Step step;
@@ -41,7 +41,7 @@ static void add_steps(const Step *step, int64_t count, void *context) {
   sums->compute += (double)count * compute_of(sums->plan, step);
 }
 
-// Affine bounds leave no tile that stands for all, so the mean does.
+// Under affine bounds no one tile represents the others, so the mean is used.
 static void add_mean_tile(Sums *sums, const Share *share) {
   const double steps = (double)share_tally(sums->plan, share, add_steps, sums);
   sums->transfer[DIRECTION_GET] /= steps;

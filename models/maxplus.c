@@ -1,11 +1,11 @@
-#include "models/stretch.h"
+#include "models/maxplus.h"
 
 #include <math.h>
 
 // Moves a channel's clock over commands whose issue starts at `issued`. Returns when the awaited ones have completed.
 static double serve(const Pipeline *pipeline, const StepTimes *times, Direction direction, double issued,
                     double *channel) {
-  // On one channel, the puts fill a part of the gets' wait for the host.
+  // On one channel, the puts use a part of the time in which the gets wait for the host.
   const double filled = pipeline->one_channel && direction == DIRECTION_GET ? times->busy[DIRECTION_PUT] : 0;
   const double next = larger(times->busy[direction], times->spacing[direction] - filled) - times->trailing[direction];
   const double last_byte = larger(*channel + next, issued + times->service[direction]);
@@ -13,7 +13,7 @@ static double serve(const Pipeline *pipeline, const StepTimes *times, Direction 
   return last_byte + times->latency[direction];
 }
 
-double stretch_advance(const Pipeline *pipeline, const TimedStep *step, Clocks *clocks) {
+double maxplus_advance(const Pipeline *pipeline, const TimedStep *step, Clocks *clocks) {
   const StepTimes *times = &step->times;
   const bool blocking_gets = pipeline->depth[DIRECTION_GET] == 1, blocking_puts = pipeline->depth[DIRECTION_PUT] == 1;
   double *const at = clocks->at;
@@ -42,32 +42,32 @@ double stretch_advance(const Pipeline *pipeline, const TimedStep *step, Clocks *
   return begin;
 }
 
-void stretch_empty(Stretch *stretch) {
+void maxplus_identity(MaxPlusMatrix *matrix) {
   for (int from = 0; from < CLOCKS; from++)
-    for (int to = 0; to < CLOCKS; to++) stretch->from[from].at[to] = from == to ? 0 : -INFINITY;
+    for (int to = 0; to < CLOCKS; to++) matrix->from[from].at[to] = from == to ? 0 : -INFINITY;
 }
 
-void stretch_of_step(const Pipeline *pipeline, const TimedStep *step, Stretch *stretch) {
-  stretch_empty(stretch);
-  for (int from = 0; from < CLOCKS; from++) stretch_advance(pipeline, step, &stretch->from[from]);
+void maxplus_of_step(const Pipeline *pipeline, const TimedStep *step, MaxPlusMatrix *matrix) {
+  maxplus_identity(matrix);
+  for (int from = 0; from < CLOCKS; from++) maxplus_advance(pipeline, step, &matrix->from[from]);
 }
 
-static void cross(const Stretch *stretch, Clocks *clocks) {
+static void multiply(const MaxPlusMatrix *matrix, Clocks *clocks) {
   Clocks after;
-  for (int to = 0; to < CLOCKS; to++) after.at[to] = clocks->at[0] + stretch->from[0].at[to];
+  for (int to = 0; to < CLOCKS; to++) after.at[to] = clocks->at[0] + matrix->from[0].at[to];
   for (int from = 1; from < CLOCKS; from++)
     for (int to = 0; to < CLOCKS; to++)
-      after.at[to] = larger(after.at[to], clocks->at[from] + stretch->from[from].at[to]);
+      after.at[to] = larger(after.at[to], clocks->at[from] + matrix->from[from].at[to]);
   *clocks = after;
 }
 
-// Between the first copy and the last, the longest path stays with one clock.
-void stretch_repeat(const Stretch *stretch, int64_t times, Clocks *clocks, int count) {
+// Between the first repetition and the last, the longest path stays on one clock, so only the diagonal is needed.
+void maxplus_repeat(const MaxPlusMatrix *matrix, int64_t times, Clocks *clocks, int count) {
   for (Clocks *row = clocks; row < clocks + count && times > 0; row++) {
-    cross(stretch, row);
+    multiply(matrix, row);
     if (times == 1) continue;
     for (int clock = 0; clock < CLOCKS && times > 2; clock++)
-      row->at[clock] += (double)(times - 2) * stretch->from[clock].at[clock];
-    cross(stretch, row);
+      row->at[clock] += (double)(times - 2) * matrix->from[clock].at[clock];
+    multiply(matrix, row);
   }
 }

@@ -1,12 +1,12 @@
-#include "models/chance.h"
+#include "models/jitter.h"
 
 #include <math.h>
 
-// Siegmund's correction: a random walk between two walls behaves like a diffusion whose walls each stand this many
+// Siegmund's correction: a random walk between two barriers behaves like a diffusion whose barriers are each this many
 // standard deviations of a step further out.
 static const double OVERSHOOT = 0.583;
 
-double chance_compute_factor(const Plan *plan, int64_t team) {
+double jitter_compute_factor(const Plan *plan, int64_t team) {
   return 1 + plan->scenario->platform.variation.compute * (double)(team - 1) / (double)(team + 1);
 }
 
@@ -19,7 +19,7 @@ static double mean_largest(double count) {
   return 4.91 * (pow(position, 0.14) - pow(1 - position, 0.14));
 }
 
-// The lead of a channel over the core is a random walk, and time is lost whenever it runs into a wall.
+// The lead of a channel over the core is a random walk. Time is lost whenever the buffers are all full or all empty.
 static double stall_per_step(double drift, double variance, double slack) {
   if (variance <= 0) return 0;
   const double width = slack + 2 * OVERSHOOT * sqrt(variance), exponent = 2 * drift * width / variance;
@@ -30,16 +30,16 @@ static double stall_per_step(double drift, double variance, double slack) {
 typedef struct {
   double compute;
   double channel[DIRECTIONS];
-  double lag[DIRECTIONS]; // what of that puts the worker behind the others
+  double lag[DIRECTIONS]; // the part of that which delays this worker relative to the others
 } Variances;
 
-static Variances find_variances(const Crowd *crowd, const Steady *steady, double team) {
-  const Variation *variation = &crowd->pipeline.plan->scenario->platform.variation;
+static Variances find_variances(const MeanWorker *mean, const SteadyState *steady, double team) {
+  const Variation *variation = &mean->pipeline.plan->scenario->platform.variation;
   const StepTimes *times = &steady->times;
   const double of_slowest_member = 12 * team / ((team + 1) * (team + 1) * (team + 2));
-  Variances variances = {.compute = variance_of(crowd->mean.compute, variation->compute) * of_slowest_member};
+  Variances variances = {.compute = variance_of(mean->step.compute, variation->compute) * of_slowest_member};
   for (int d = 0; d < DIRECTIONS; d++) {
-    const double draws = crowd->mean.moved[d].commands;
+    const double draws = mean->step.moved[d].commands;
     if (draws == 0) continue;
     // On a busy bus, a worker that falls behind is given what the others no longer use.
     const double own = times->busy[d] - times->data[d] * (1 - 1 / steady->rates[d].contenders);
@@ -49,20 +49,21 @@ static Variances find_variances(const Crowd *crowd, const Steady *steady, double
   return variances;
 }
 
-// The workers that might finish last instead, by how near their expected ends are to the critical one's.
-static double count_rivals(const Company *company, double deviation) {
-  const double end = company->cohorts.at[company->critical].last_start + company->length[company->critical];
-  double rivals = 0;
-  for (int c = 0; c < company->cohorts.count; c++) {
-    const Cohort *cohort = &company->cohorts.at[c];
-    const double slack = end - company->length[c];
-    rivals += cohort->workers *
-              mean_of_ramp(1 - (slack - cohort->first_start) / deviation, 1 - (slack - cohort->last_start) / deviation);
+// The workers that might finish last. Each counts less the earlier it is expected to end, and not at all if that is a
+// standard deviation before the critical worker.
+static double count_possibly_last(const CriticalWorker *critical, double deviation) {
+  const double end = critical->classes.at[critical->index].last_start + critical->length[critical->index];
+  double workers = 0;
+  for (int c = 0; c < critical->classes.count; c++) {
+    const WorkClass *work_class = &critical->classes.at[c];
+    const double slack = end - critical->length[c];
+    workers += work_class->workers * mean_of_ramp(1 - (slack - work_class->first_start) / deviation,
+                                                  1 - (slack - work_class->last_start) / deviation);
   }
-  return larger(1, rivals);
+  return larger(1, workers);
 }
 
-// Only what sets the pace adds up from step to step.
+// The variance of the period. Only the part of the pipeline that sets the pace accumulates from step to step.
 static double variance_of_pace(const Pipeline *pipeline, Pace pace, const Variances *variances, Direction busier) {
   const double both = variances->lag[DIRECTION_GET] + variances->lag[DIRECTION_PUT], depth = pipeline->depth[busier];
   if (pace == PACE_CORE) return variances->compute;
@@ -70,21 +71,20 @@ static double variance_of_pace(const Pipeline *pipeline, Pace pace, const Varian
   return pipeline->one_channel ? both : variances->lag[busier];
 }
 
-double chance_delay(const Crowd *crowd, const Company *company, const Steady *steady) {
-  const Pipeline *pipeline = &crowd->pipeline;
+double jitter_delay(const MeanWorker *mean, const CriticalWorker *critical, const SteadyState *steady) {
+  const Pipeline *pipeline = &mean->pipeline;
   if (!cost_varies(&pipeline->plan->scenario->platform)) return 0;
-  const Cohort *critical = &company->cohorts.at[company->critical];
+  const WorkClass *ours = &critical->classes.at[critical->index];
   const StepTimes *times = &steady->times;
-  const Variances variances =
-      find_variances(crowd, steady, (double)plan_share(pipeline->plan, critical->last_worker).team);
+  const Variances variances = find_variances(mean, steady, (double)plan_share(pipeline->plan, ours->last_worker).team);
   const Direction busier = times->busy[DIRECTION_PUT] > times->busy[DIRECTION_GET] ? DIRECTION_PUT : DIRECTION_GET;
-  const double later_steps = critical->steps - 1, spare_buffers = pipeline->depth[busier] - 2;
+  const double later_steps = ours->steps - 1, spare_buffers = pipeline->depth[busier] - 2;
   const double drift = fabs(pipeline_core(times) - pipeline_channel(pipeline, times, busier));
   const double stall = spare_buffers < 0 ? 0
                                          : stall_per_step(drift, variances.compute + variances.channel[busier],
                                                           spare_buffers * steady->period);
   const double deviation = sqrt(later_steps * variance_of_pace(pipeline, steady->pace, &variances, busier) +
                                 variances.compute + variances.lag[DIRECTION_GET] + variances.lag[DIRECTION_PUT]);
-  const double unluckiest = deviation > 0 ? deviation * mean_largest(count_rivals(company, deviation)) : 0;
-  return later_steps * stall + unluckiest;
+  const double slowest = deviation > 0 ? deviation * mean_largest(count_possibly_last(critical, deviation)) : 0;
+  return later_steps * stall + slowest;
 }

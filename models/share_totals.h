@@ -1,4 +1,4 @@
-// Sums over one worker's steps.
+// Totals over one worker's share of the steps.
 #pragma once
 
 #include "schedule/plan.h"

@@ -1,4 +1,4 @@
-#include "models/share.h"
+#include "models/share_totals.h"
 
 #include "base/count.h"
 

@@ -1,19 +1,19 @@
-#include "models/worker.h"
+#include "models/worker_path.h"
 
-#include "models/nest.h"
+#include "models/loop_nest.h"
 
 #include <math.h>
 
 // The clocks count each step's gets as issued in that step, and on one channel each put as served before the next
 // step's gets. In truth the gets run d − 1 steps ahead, which matters only at the two ends of the share.
 typedef struct {
-  Walk walk;
+  NestWalk walk;
   const Share *share;
-  const Course *course;
+  const PathRates *path_rates;
   TimedStep first, last;
   Clocks clocks;
   double early_issue;   // of the gets that are issued before the first step
-  double deferred_puts; // the channel's time for the puts that the gets overtake
+  double deferred_puts; // the channel's time for the puts that are served after later steps' gets
 } Program;
 
 static void time_end_step(const Program *program, int64_t index, const Rate *rates, TimedStep *timed) {
@@ -22,40 +22,41 @@ static void time_end_step(const Program *program, int64_t index, const Rate *rat
   Demand demand;
   plan_step(plan, program->share, index, &step);
   if (index == 0)
-    demand_of_opening(plan, &step, program->share->steps, &demand);
+    demand_of_first_step(plan, &step, program->share->steps, &demand);
   else
     demand_of_step(plan, &step, &demand);
   if (index == program->share->steps - 1) demand.awaited[DIRECTION_PUT] = demand.moved[DIRECTION_PUT];
-  nest_time_step(&program->walk, &step, &demand, rates, timed);
+  loop_nest_time_step(&program->walk, &step, &demand, rates, timed);
   timed->ends_share = index == program->share->steps - 1;
 }
 
 // Returns when the first computation begins.
-static double cross_first(Program *program) {
+static double advance_first(Program *program) {
   const Pipeline *pipeline = program->walk.pipeline;
-  const Course *course = program->course;
+  const PathRates *path_rates = program->path_rates;
   const Share *share = program->share;
-  const Rate rates[DIRECTIONS] = {course->fill, share->steps > 1 ? course->early[DIRECTION_PUT] : course->drain};
+  const Rate rates[DIRECTIONS] = {path_rates->fill,
+                                  share->steps > 1 ? path_rates->early[DIRECTION_PUT] : path_rates->drain};
   time_end_step(program, 0, rates, &program->first);
   StepTimes *first = &program->first.times;
   const double first_issue = first->issue[DIRECTION_GET], start = share->start_cycles;
   first->service[DIRECTION_GET] += larger(0, first->staging[DIRECTION_GET] - first_issue);
 
   const double ahead = smaller(pipeline->depth[DIRECTION_GET], (double)share->steps) - 1;
-  program->early_issue = ahead * smaller(course->typical->issue[DIRECTION_GET], first_issue);
+  program->early_issue = ahead * smaller(path_rates->typical->issue[DIRECTION_GET], first_issue);
   if (share->steps == 2 && program->early_issue > 0) {
     time_end_step(program, 1, rates, &program->last);
     program->early_issue = program->last.times.issue[DIRECTION_GET];
   }
   program->clocks = (Clocks){{-INFINITY, start + program->early_issue, -INFINITY, start, -INFINITY}};
-  const double begin = stretch_advance(pipeline, &program->first, &program->clocks);
+  const double begin = maxplus_advance(pipeline, &program->first, &program->clocks);
   program->clocks.at[CLOCK_GET_BUFFER] = -INFINITY;
   if (!pipeline->one_channel || ahead == 0) return begin;
 
   const double span = (double)pipeline->plan->steps_per_tile;
   const double fetched = pipeline->engine_channels > 0 ? first->busy[DIRECTION_GET]
                                                        : first->service[DIRECTION_GET] + first->trailing[DIRECTION_GET];
-  program->deferred_puts = floor(ahead / span) * (span == 1 ? first : course->typical)->busy[DIRECTION_PUT] * span;
+  program->deferred_puts = floor(ahead / span) * (span == 1 ? first : path_rates->typical)->busy[DIRECTION_PUT] * span;
   program->clocks.at[CLOCK_GETS] = start + fetched + first->busy[DIRECTION_PUT] - program->deferred_puts;
   return begin;
 }
@@ -107,49 +108,49 @@ static double after_put_trips(const Program *program, const StepTimes *middle, d
 }
 
 // Returns when the last computation begins.
-static double cross_rest(Program *program, double first_begin) {
+static double advance_rest(Program *program, double first_begin) {
   const Pipeline *pipeline = program->walk.pipeline;
-  const Course *course = program->course;
+  const PathRates *path_rates = program->path_rates;
   const Share *share = program->share;
   Clocks *clocks = &program->clocks;
   const int64_t late_from = CLAMP(share->steps - pipeline->plan->steps_per_tile, 1, share->steps - 1);
-  program->walk.rates = course->early;
-  nest_cross(&program->walk, share, 1, late_from, clocks);
-  program->walk.rates = course->late;
-  nest_cross(&program->walk, share, late_from, share->steps - 1, clocks);
-  const Rate rates[DIRECTIONS] = {course->late[DIRECTION_GET], course->drain};
+  program->walk.rates = path_rates->early;
+  loop_nest_advance(&program->walk, share, 1, late_from, clocks);
+  program->walk.rates = path_rates->late;
+  loop_nest_advance(&program->walk, share, late_from, share->steps - 1, clocks);
+  const Rate rates[DIRECTIONS] = {path_rates->late[DIRECTION_GET], path_rates->drain};
   time_end_step(program, share->steps - 1, rates, &program->last);
 
-  // The last steps have no gets left to issue, and the puts gain by that as far as they wait for the core.
+  // The last steps have no gets left to issue. That also brings the puts forward, as far as they wait for the core.
   const StepTimes middle = mean_of_middle(program);
   const double puts_idle = (pipeline_core(&middle) - middle.busy[DIRECTION_PUT]) * (double)(share->steps - 2);
   clocks->at[CLOCK_CORE] -= program->early_issue;
-  clocks->at[CLOCK_PUTS] -= clamped(puts_idle, 0, program->early_issue - course->typical->issue[DIRECTION_GET]);
-  const double by_clocks = stretch_advance(pipeline, &program->last, clocks);
+  clocks->at[CLOCK_PUTS] -= clamped(puts_idle, 0, program->early_issue - path_rates->typical->issue[DIRECTION_GET]);
+  const double by_clocks = maxplus_advance(pipeline, &program->last, clocks);
   return larger(by_clocks, larger(after_get_trips(program, &middle), after_put_trips(program, &middle, first_begin)));
 }
 
-void worker_run(const Pipeline *pipeline, const Share *share, const Course *course, WorkerRun *run) {
+void worker_path_find(const Pipeline *pipeline, const Share *share, const PathRates *path_rates, WorkerPath *path) {
   Program program;
-  program.walk = (Walk){.pipeline = pipeline, .team = share->team, .typical = course->typical};
-  program.walk.typical_period = pipeline_busiest(pipeline, course->typical);
+  program.walk = (NestWalk){.pipeline = pipeline, .team = share->team, .typical = path_rates->typical};
+  program.walk.typical_period = pipeline_busiest(pipeline, path_rates->typical);
   program.share = share;
-  program.course = course;
+  program.path_rates = path_rates;
   program.deferred_puts = 0;
-  run->first_begin = cross_first(&program);
-  const double last_begin = share->steps > 1 ? cross_rest(&program, run->first_begin) : run->first_begin;
-  run->last = share->steps > 1 ? program.last.times : program.first.times;
-  run->computing =
-      program.first.times.compute + (share->steps > 1 ? program.walk.total.compute + run->last.compute : 0);
-  run->last_end = last_begin + run->last.compute;
-  double last_byte = larger(program.clocks.at[CLOCK_PUTS], run->last_end + run->last.service[DIRECTION_PUT]);
+  path->first_begin = advance_first(&program);
+  const double last_begin = share->steps > 1 ? advance_rest(&program, path->first_begin) : path->first_begin;
+  path->last = share->steps > 1 ? program.last.times : program.first.times;
+  path->computing =
+      program.first.times.compute + (share->steps > 1 ? program.walk.total.compute + path->last.compute : 0);
+  path->last_end = last_begin + path->last.compute;
+  double last_byte = larger(program.clocks.at[CLOCK_PUTS], path->last_end + path->last.service[DIRECTION_PUT]);
   if (pipeline->one_channel) last_byte = larger(last_byte, program.clocks.at[CLOCK_GETS] + program.deferred_puts);
-  run->finish = last_byte + run->last.latency[DIRECTION_PUT] + run->last.staging[DIRECTION_PUT];
-  if (share->steps == 1 || run->last.staging[DIRECTION_PUT] == 0) return;
+  path->finish = last_byte + path->last.latency[DIRECTION_PUT] + path->last.staging[DIRECTION_PUT];
+  if (share->steps == 1 || path->last.staging[DIRECTION_PUT] == 0) return;
   // The host's thread begins with the first tile's puts, and has all the others' to copy after them.
   const StepTimes *first = &program.first.times;
   const double staging =
-      first->staging[DIRECTION_PUT] + program.walk.total.staging[DIRECTION_PUT] + run->last.staging[DIRECTION_PUT];
-  run->finish = larger(run->finish, run->first_begin + first->compute + first->service[DIRECTION_PUT] +
-                                        first->latency[DIRECTION_PUT] + staging);
+      first->staging[DIRECTION_PUT] + program.walk.total.staging[DIRECTION_PUT] + path->last.staging[DIRECTION_PUT];
+  path->finish = larger(path->finish, path->first_begin + first->compute + first->service[DIRECTION_PUT] +
+                                          first->latency[DIRECTION_PUT] + staging);
 }

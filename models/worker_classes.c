@@ -1,14 +1,14 @@
-#include "models/cohort.h"
+#include "models/worker_classes.h"
 
 #include "base/count.h"
 #include "base/mix.h"
 #include "models/arithmetic.h"
-#include "models/share.h"
+#include "models/share_totals.h"
 #include "schedule/repetition.h"
 
 #include <stdlib.h>
 
-// Of more workers than this, one in each of so many ranges is looked at.
+// With more workers than this, they are cut into so many ranges and one of each range is sampled.
 enum { MOST_COMPARED_WORKERS = 256 };
 
 typedef struct {
@@ -33,27 +33,27 @@ static Work work_at(const Plan *plan, const double *tiles, int64_t position) {
   return work;
 }
 
-static void measure_work(const Plan *plan, const double *tiles, const Share *share, Cohort *cohort) {
+static void measure_work(const Plan *plan, const double *tiles, const Share *share, WorkClass *work_class) {
   double mean = 1 / (double)plan->steps;
   for (int level = 0; level < plan->level_count; level++) mean *= tiles[level];
   const Work first = work_at(plan, tiles, share->first);
   const Work last = work_at(plan, tiles, share->first + (share->steps - 1) * share->stride);
-  cohort->first_work = first.own / mean;
-  cohort->last_work = last.own / mean;
+  work_class->first_work = first.own / mean;
+  work_class->last_work = last.own / mean;
   // Tiles dealt round-robin give every worker a fair sample of the nest.
-  const double sampled = share->steps > 1 ? cohort->first_work + cohort->steps - 2 : 0;
-  cohort->work = (share->stride > 1 ? sampled : (last.before - first.before) / mean) + cohort->last_work;
+  const double sampled = share->steps > 1 ? work_class->first_work + work_class->steps - 2 : 0;
+  work_class->work = (share->stride > 1 ? sampled : (last.before - first.before) / mean) + work_class->last_work;
 }
 
 // Affine bounds leave the tiles no common shape, so their iterations are counted.
-static void count_work(const Plan *plan, const Share *share, Cohort *cohort) {
+static void count_work(const Plan *plan, const Share *share, WorkClass *work_class) {
   const double mean = (double)plan->iterations / (double)plan->steps;
   Step step;
   plan_step(plan, share, 0, &step);
-  cohort->first_work = (double)step.iterations / mean;
+  work_class->first_work = (double)step.iterations / mean;
   plan_step(plan, share, share->steps - 1, &step);
-  cohort->last_work = (double)step.iterations / mean;
-  cohort->work = cohort->steps * share_mean_iterations(plan, share) / mean;
+  work_class->last_work = (double)step.iterations / mean;
+  work_class->work = work_class->steps * share_mean_iterations(plan, share) / mean;
 }
 
 static double compute_factor(const Plan *plan, const Share *share) {
@@ -82,102 +82,104 @@ static int64_t next_different(const Plan *plan, int64_t worker) {
   return last_cluster > worker ? last_cluster : end;
 }
 
-// The workers first .. last, which have the work of the last.
-static Cohort cohort_of(const Plan *plan, const double *tiles, int64_t first, int64_t last) {
+// The class of the workers first .. last, which are all given the work of the last.
+static WorkClass class_of(const Plan *plan, const double *tiles, int64_t first, int64_t last) {
   const Share share = plan_share(plan, last);
-  Cohort cohort = {.first_worker = first,
-                   .last_worker = last,
-                   .first_position = share.first,
-                   .workers = (double)(last - first + 1),
-                   .first_start = first < last ? plan_share(plan, first).start_cycles : share.start_cycles,
-                   .last_start = share.start_cycles,
-                   .steps = (double)share.steps,
-                   .compute_factor = compute_factor(plan, &share)};
+  WorkClass work_class = {.first_worker = first,
+                          .last_worker = last,
+                          .first_position = share.first,
+                          .workers = (double)(last - first + 1),
+                          .first_start = first < last ? plan_share(plan, first).start_cycles : share.start_cycles,
+                          .last_start = share.start_cycles,
+                          .steps = (double)share.steps,
+                          .compute_factor = compute_factor(plan, &share)};
   if (plan->uneven)
-    count_work(plan, &share, &cohort);
+    count_work(plan, &share, &work_class);
   else
-    measure_work(plan, tiles, &share, &cohort);
-  return cohort;
+    measure_work(plan, tiles, &share, &work_class);
+  return work_class;
 }
 
 // A step costs something whatever its size, and something for each iteration.
-static double load_of(const Cohort *cohort) { return cohort->steps + cohort->work * cohort->compute_factor; }
+static double load_of(const WorkClass *work_class) {
+  return work_class->steps + work_class->work * work_class->compute_factor;
+}
 
 // Loads that differ only by rounding are equal, and then the worker that starts later comes later.
 static int compare_loads(const void *left, const void *right) {
-  const Cohort *a = *(const Cohort *const *)left, *b = *(const Cohort *const *)right;
+  const WorkClass *a = *(const WorkClass *const *)left, *b = *(const WorkClass *const *)right;
   const double ours = load_of(a), theirs = load_of(b);
   if (larger(ours, theirs) > smaller(ours, theirs) * (1 + 1e3 * ROUNDING)) return ours < theirs ? -1 : 1;
   return count_compare(a->last_worker, b->last_worker);
 }
 
-// Neighbours in a row of tiles can have very different work, so workers are grouped by that and not by their numbers.
-// The heaviest of a cohort stands for it, which keeps the heaviest of all in view.
-static void group_by_work(const Plan *plan, const double *tiles, Cohorts *cohorts) {
-  Cohort each[MOST_COMPARED_WORKERS];
-  const Cohort *sorted[MOST_COMPARED_WORKERS];
+// Adjacent workers can have very different work, so they are grouped by work and not by number. The heaviest worker of
+// a class represents it, so the heaviest of all is never lost.
+static void group_by_work(const Plan *plan, const double *tiles, WorkClasses *classes) {
+  WorkClass each[MOST_COMPARED_WORKERS];
+  const WorkClass *sorted[MOST_COMPARED_WORKERS];
   const int count = (int)MIN(plan->workers, MOST_COMPARED_WORKERS);
   for (int n = 0; n < count; n++) {
-    // An irregular choice within each range cannot fall in step with the rows.
+    // A fixed offset in each range could alias with the rows of tiles, so the offset is hashed.
     const int64_t first = plan->workers * n / count, end = plan->workers * (n + 1) / count;
     const int64_t worker = n == count - 1 ? end - 1 : first + (int64_t)(mix((uint64_t)n) % (uint64_t)(end - first));
-    each[n] = cohort_of(plan, tiles, worker, worker);
+    each[n] = class_of(plan, tiles, worker, worker);
     each[n].workers = (double)(end - first);
     sorted[n] = &each[n];
   }
   qsort(sorted, (size_t)count, sizeof *sorted, compare_loads);
-  // Each of these limits ends at most half of the cohorts.
+  // A class ends at either limit. Each can end at most SINGLE_WORKERS / 2 classes, so they all fit.
   const double most_workers = 2 * (double)plan->workers / SINGLE_WORKERS;
   const double widest = 2 * (load_of(sorted[count - 1]) - load_of(sorted[0])) / SINGLE_WORKERS + 1e-6;
   for (int first = 0, end; first < count; first = end) {
-    Cohort *cohort = &cohorts->at[cohorts->count++];
-    const Cohort *earliest = sorted[first];
+    WorkClass *work_class = &classes->at[classes->count++];
+    const WorkClass *earliest = sorted[first];
     double workers = 0;
     for (end = first; end < count && workers < most_workers && load_of(sorted[end]) <= load_of(sorted[first]) + widest;
          end++) {
       workers += sorted[end]->workers;
       if (sorted[end]->first_worker < earliest->first_worker) earliest = sorted[end];
     }
-    *cohort = *sorted[end - 1];
-    cohort->workers = workers;
-    cohort->first_worker = earliest->first_worker;
-    cohort->first_start = earliest->first_start;
+    *work_class = *sorted[end - 1];
+    work_class->workers = workers;
+    work_class->first_worker = earliest->first_worker;
+    work_class->first_start = earliest->first_start;
   }
 }
 
-void cohorts_find(const Plan *plan, Cohorts *cohorts) {
+void worker_classes_find(const Plan *plan, WorkClasses *classes) {
   double tiles[MAX_LOOPS];
   for (int level = 0; level < plan->level_count; level++) tiles[level] = tiles_of_level(plan, level);
-  cohorts->irregular = 0;
+  classes->irregular = 0;
   for (int level = 0; level < plan->output_levels && plan->workers > 1; level++)
-    cohorts->irregular |= (unsigned)repetition_notices(plan, level) << level;
-  const bool rows_differ = plan->uneven || (cohorts->irregular != 0 && plan->output_levels > 1);
-  cohorts->count = 0;
+    classes->irregular |= (unsigned)repetition_notices(plan, level) << level;
+  const bool rows_differ = plan->uneven || (classes->irregular != 0 && plan->output_levels > 1);
+  classes->count = 0;
   if (rows_differ && plan->workers > SINGLE_WORKERS) {
-    group_by_work(plan, tiles, cohorts);
+    group_by_work(plan, tiles, classes);
     return;
   }
   for (int64_t worker = 0, end; worker < plan->workers; worker = end) {
     end = rows_differ ? worker + 1 : next_different(plan, worker);
-    cohorts->at[cohorts->count++] = cohort_of(plan, tiles, worker, end - 1);
+    classes->at[classes->count++] = class_of(plan, tiles, worker, end - 1);
   }
 }
 
-const Cohort *cohorts_earliest(const Cohorts *cohorts) {
-  const Cohort *earliest = cohorts->at;
-  for (const Cohort *cohort = earliest; cohort < cohorts->at + cohorts->count; cohort++)
-    if (cohort->first_worker < earliest->first_worker) earliest = cohort;
+const WorkClass *worker_classes_earliest(const WorkClasses *classes) {
+  const WorkClass *earliest = classes->at;
+  for (const WorkClass *work_class = earliest; work_class < classes->at + classes->count; work_class++)
+    if (work_class->first_worker < earliest->first_worker) earliest = work_class;
   return earliest;
 }
 
-double cohorts_first_start(const Cohorts *cohorts) {
-  double first = cohorts->at[0].first_start;
-  for (int c = 1; c < cohorts->count; c++) first = smaller(first, cohorts->at[c].first_start);
+double worker_classes_first_start(const WorkClasses *classes) {
+  double first = classes->at[0].first_start;
+  for (int c = 1; c < classes->count; c++) first = smaller(first, classes->at[c].first_start);
   return first;
 }
 
-double cohorts_last_start(const Cohorts *cohorts) {
-  double last = cohorts->at[0].last_start;
-  for (int c = 1; c < cohorts->count; c++) last = larger(last, cohorts->at[c].last_start);
+double worker_classes_last_start(const WorkClasses *classes) {
+  double last = classes->at[0].last_start;
+  for (int c = 1; c < classes->count; c++) last = larger(last, classes->at[c].last_start);
   return last;
 }

@@ -3,19 +3,19 @@
 
 #include "models/pipeline.h"
 
-// The rates that a worker meets as its run goes on.
+// The rates in each part of a worker's run.
 typedef struct {
   Rate fill;                // of its first gets
   const Rate *early, *late; // by direction: before its last tile, and in it
   Rate drain;               // of its last puts
   const StepTimes *typical; // the nest's mean step at the early rates
-} Course;
+} PathRates;
 
 typedef struct {
   double first_begin, last_end; // of its computations
   double finish;
   double computing; // in all its steps
   StepTimes last;
-} WorkerRun;
+} WorkerPath;
 
-void worker_run(const Pipeline *pipeline, const Share *share, const Course *course, WorkerRun *run);
+void worker_path_find(const Pipeline *pipeline, const Share *share, const PathRates *path_rates, WorkerPath *path);

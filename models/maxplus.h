@@ -1,5 +1,5 @@
-// A stretch of consecutive steps as a max-plus matrix: the longest path from each clock before it to each clock after.
-// Stretches join by a matrix product and repeat in closed form, so their cost does not depend on their length.
+// Consecutive steps as a max-plus matrix: the longest path from each clock before them to each clock after them.
+// Matrices compose by a product and repeat in closed form, so their cost does not depend on the number of steps.
 #pragma once
 
 #include "models/pipeline.h"
@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
   Clocks from[CLOCKS];
-} Stretch;
+} MaxPlusMatrix;
 
 // A step at known rates.
 typedef struct {
@@ -30,12 +30,12 @@ typedef struct {
 } TimedStep;
 
 // Moves the clocks over one step, and returns when its computation began.
-double stretch_advance(const Pipeline *pipeline, const TimedStep *step, Clocks *clocks);
+double maxplus_advance(const Pipeline *pipeline, const TimedStep *step, Clocks *clocks);
 
-// The stretch of no steps.
-void stretch_empty(Stretch *stretch);
+// The matrix of no steps.
+void maxplus_identity(MaxPlusMatrix *matrix);
 
-void stretch_of_step(const Pipeline *pipeline, const TimedStep *step, Stretch *stretch);
+void maxplus_of_step(const Pipeline *pipeline, const TimedStep *step, MaxPlusMatrix *matrix);
 
-// Moves `count` sets of clocks, such as the rows of another stretch, over `times` copies of the stretch.
-void stretch_repeat(const Stretch *stretch, int64_t times, Clocks *clocks, int count);
+// Moves `count` sets of clocks, such as the rows of another matrix, over `times` repetitions of the matrix.
+void maxplus_repeat(const MaxPlusMatrix *matrix, int64_t times, Clocks *clocks, int count);
