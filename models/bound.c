@@ -1,5 +1,4 @@
-// The lower bound is the largest of several. Each adds up the work that one resource must do, at its best possible
-// rate.
+// The lower bound is the largest of several. Each adds up the work that one resource must do, at its best rate.
 #include "models/pipeline.h"
 #include "models/share_totals.h"
 

@@ -30,14 +30,6 @@ static StepCost split_period(const MeanWorker *mean, const SteadyState *together
   return (StepCost){fixed, together->period - fixed, load > 0 ? fixed_load / load : 0};
 }
 
-// How much longer the steps of a smaller team take.
-static double team_slowdown(const MeanWorker *mean, const SteadyState *together, const WorkClass *work_class) {
-  if (work_class->compute_factor == 1 || together->period == 0) return 1;
-  StepTimes times = together->times;
-  times.compute *= work_class->compute_factor;
-  return pipeline_period(&mean->pipeline, &times, NULL) / together->period;
-}
-
 // `launch_period` is the period while the host is still starting workers. The bus is less busy then, so a worker that
 // starts earlier gains more than the period in lockstep suggests.
 static void find_critical(const MeanWorker *mean, const SteadyState *together, const StepCost *cost,
@@ -48,8 +40,7 @@ static void find_critical(const MeanWorker *mean, const SteadyState *together, c
   critical->index = 0;
   for (int c = 0; c < critical->classes.count; c++) {
     const WorkClass *work_class = &critical->classes.at[c];
-    critical->length[c] = (cost->fixed * work_class->steps + cost->per_work * work_class->work) *
-                          team_slowdown(mean, together, work_class);
+    critical->length[c] = cost->fixed * work_class->steps + cost->per_work * work_class->work;
     // However little its transfers take, a worker has its computation to do.
     const double computing =
         overhead * work_class->steps + (mean->step.compute - overhead) * work_class->work * work_class->compute_factor;
@@ -70,18 +61,17 @@ static double progress_of(const StepCost *cost, double steps, double work) {
 
 // Counts each other worker by the fraction of the critical worker's early and late steps during which it runs. One that
 // starts sooner is ahead by the steps that it ran meanwhile.
-static void count_overlap(const MeanWorker *mean, const SteadyState *together, const StepCost *cost,
-                          double launch_period, CriticalWorker *critical) {
+static void count_overlap(const MeanWorker *mean, const StepCost *cost, double launch_period,
+                          CriticalWorker *critical) {
   const WorkClass *ours = &critical->classes.at[critical->index];
   const double span = smaller((double)mean->pipeline.plan->steps_per_tile, ours->steps);
   const double whole = progress_of(cost, ours->steps, ours->work);
   const double late = span > 1 ? whole * span / ours->steps : progress_of(cost, 1, ours->last_work);
-  const double early = ours->steps > span ? whole - late : 0, own_slowdown = team_slowdown(mean, together, ours);
+  const double early = ours->steps > span ? whole - late : 0;
   critical->early_overlap = critical->late_overlap = 1;
   for (const WorkClass *other = critical->classes.at; other < critical->classes.at + critical->classes.count; other++) {
     const double count = other->workers - (other == ours);
-    const double lasts =
-        progress_of(cost, other->steps, other->work) * team_slowdown(mean, together, other) / own_slowdown;
+    const double lasts = progress_of(cost, other->steps, other->work);
     const double soonest = lasts - (ours->last_start - other->first_start) / launch_period;
     const double latest = lasts - (ours->last_start - other->last_start) / launch_period;
     const double absent = larger(0, (soonest + latest) / 2 - lasts);
@@ -104,6 +94,6 @@ void critical_worker_find(const MeanWorker *mean, const SteadyState *together, C
     launch_period = alone.period;
   }
   find_critical(mean, together, &cost, launch_period, critical);
-  count_overlap(mean, together, &cost, launch_period > 0 ? launch_period : 1, critical);
+  count_overlap(mean, &cost, launch_period > 0 ? launch_period : 1, critical);
   critical->cycles_per_work = cost.per_work;
 }

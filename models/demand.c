@@ -90,7 +90,7 @@ static Cost mean_command(const Plan *plan, int a) {
   return cost;
 }
 
-// The second step is the first that shares a halo.
+// The mean cost of sharing a halo, scaled from the second step, which is the first that shares one.
 static double mean_sharing(const Plan *plan, const Step *first) {
   Step second;
   plan_step_at(plan, 1, 1, &second);

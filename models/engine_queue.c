@@ -48,12 +48,7 @@ static double first_wait(const FirstGets *first_gets, int64_t worker, double ste
   const Place place = place_of(first_gets, worker, steps);
   const Load *mean = first_gets->pipeline->plan->level_count > 1 ? first_gets->mean : first_gets->first;
   const double channels = first_gets->pipeline->engine_channels, own = first_gets->first->commands;
-  // A worker does not compute until a limited queue has taken the last of its prefetches.
-  const double queue = first_gets->pipeline->queue, ahead = commands_ahead(first_gets->first, &place);
-  const double admitted =
-      queue > 0 ? (place.before + 1 + (first_gets->first->issue > 0 ? place.after / 2 : 0)) * place.prefetched - queue
-                : 0;
-  const double rounds = ceil(larger(ahead + own, admitted) / channels - ROUNDING);
+  const double rounds = ceil((commands_ahead(first_gets->first, &place) + own) / channels - ROUNDING);
   const double own_rounds = ceil(own / channels), in_cluster = (place.before + 1 + place.after) * place.prefetched;
   const double elsewhere = larger(0, first_gets->rate->contenders - channels) * rounds;
   const double moved =

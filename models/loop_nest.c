@@ -2,8 +2,6 @@
 
 #include "base/count.h"
 
-#include <math.h>
-
 // Each buffer beyond the second is free one period sooner. worker_path.c counts the round trips that recur in every
 // step, so the lead here is at least large enough to hide them.
 static double lead_of(const NestWalk *walk, const StepTimes *times, Direction direction) {
@@ -122,19 +120,10 @@ static void time_among_others(const NestWalk *walk, int64_t position, TimedStep 
 }
 
 // Advances over `count` rounds of tiles dealt round-robin. Each is timed as the second whole tile of the row at
-// `position`, or else its first. Where the short last tile of a level, from `level` on, fills whole rounds, those
-// rounds are timed apart.
-static void advance_rounds(NestWalk *walk, int level, int64_t position, int64_t count, Clocks *clocks) {
+// `position`, or else its first.
+static void advance_rounds(NestWalk *walk, int64_t position, int64_t count, Clocks *clocks) {
   if (count == 0) return;
   const Plan *plan = walk->pipeline->plan;
-  for (const Level *cut = &plan->levels[level]; level < plan->level_count - 1; level++, cut++) {
-    const int64_t short_rounds =
-        cut->ragged
-            ? llround((double)count * (double)MAX(0, cut->span - plan->workers + 1) / (double)(cut->span * cut->count))
-            : 0;
-    advance_rounds(walk, level + 1, position + (cut->count - 1) * cut->span, short_rounds, clocks);
-    count -= short_rounds;
-  }
   const Level *row = &plan->levels[plan->level_count - 1];
   TimedStep timed;
   time_among_others(walk, MIN(position + (row->count - row->ragged > 1), plan->steps - 1), &timed);
@@ -147,8 +136,8 @@ static void advance_round_robin(NestWalk *walk, int64_t first, int64_t end, Cloc
   const Plan *plan = walk->pipeline->plan;
   const int64_t edge = plan->steps - plan->levels[0].span;
   const int64_t short_from = CLAMP(count_divide_up(edge, plan->workers), first, end);
-  advance_rounds(walk, 1, 0, short_from - first, clocks);
-  advance_rounds(walk, 1, edge, end - short_from, clocks);
+  advance_rounds(walk, 0, short_from - first, clocks);
+  advance_rounds(walk, edge, end - short_from, clocks);
 }
 
 static void add_kind(const Step *step, int64_t count, void *context) {

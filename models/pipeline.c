@@ -13,7 +13,7 @@ Pipeline pipeline_of(const Plan *plan) {
                     .queue = (double)dma->queue};
 }
 
-// The channel starts after the first issue, and cannot start the last command before the last.
+// The channel starts once the first command is issued, and cannot start the last command before that is issued.
 static double service_cycles(const Load *load, double busy) {
   if (load->commands <= 1) return load->issue + busy;
   return larger(load->issue / load->commands + busy, load->issue + busy / load->commands);
@@ -46,8 +46,8 @@ static void block_on_queue(const Pipeline *pipeline, const Demand *demand, StepT
   times->issue[DIRECTION_GET] = larger(times->issue[DIRECTION_GET], by_gets);
 }
 
-// A slot of pinned memory is taken while the host works on it and while the channel does, and a put's until it has
-// completed.
+// A slot of pinned memory is in use while the host or the channel works on it. For a put it stays in use until the put
+// has completed.
 static double staging_spacing(const Pipeline *pipeline, const Load *load, const StepTimes *times, Direction direction) {
   const double slots = (double)pipeline->plan->scenario->platform.host.staging.slots;
   const double moving = times->busy[direction] * load->staged_share + (direction == DIRECTION_PUT ? load->latency : 0);

@@ -7,7 +7,7 @@
 // The workers of one cluster.
 typedef struct {
   double workers, start;
-  double steps, extra_steps; // of them all, and of the last tiles that only some of them have
+  double steps; // of them all
 } Cluster;
 
 static Cluster cluster_at(const Plan *plan, int64_t cluster) {
@@ -17,8 +17,6 @@ static Cluster cluster_at(const Plan *plan, int64_t cluster) {
   Cluster found = {.workers = (double)(end - leader), .start = first.start_cycles};
   found.steps = first.stride > 1 ? (double)plan->steps * found.workers / (double)plan->workers
                                  : (double)(last.first + last.steps - first.first);
-  if (first.tiles > last.tiles)
-    found.extra_steps = (double)((plan->tiles % plan->workers - leader) * plan->steps_per_tile);
   return found;
 }
 
@@ -125,14 +123,7 @@ static double engine_cycles(const RunRates *run, const WorkerPath *path, const C
   const double by_puts = end_of_run_cycles(run, DIRECTION_PUT, cluster, last_puts);
   const double by_step =
       gets->commands > 0 ? last->latency[DIRECTION_GET] + last->compute + last->service[DIRECTION_PUT] : 0;
-  double cycles = last_get + larger(by_puts, by_step);
-  // The few workers that have one tile more may not keep the engine busy.
-  if (cluster->extra_steps > 0 && span > depth) {
-    const double common =
-        (cluster->steps - cluster->extra_steps) * (times->busy[DIRECTION_GET] + times->busy[DIRECTION_PUT]);
-    cycles = larger(cycles, common + (span - depth) * run->late.steady.period + by_step);
-  }
-  return cluster->start + cycles + last->latency[DIRECTION_PUT];
+  return cluster->start + last_get + larger(by_puts, by_step) + last->latency[DIRECTION_PUT];
 }
 
 // The first cluster has the most tiles, and the last full one starts later.

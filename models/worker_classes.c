@@ -100,7 +100,7 @@ static WorkClass class_of(const Plan *plan, const double *tiles, int64_t first, 
   return work_class;
 }
 
-// A step costs something whatever its size, and something for each iteration.
+// The key for sorting by work. It counts the steps too, since a step has fixed costs.
 static double load_of(const WorkClass *work_class) {
   return work_class->steps + work_class->work * work_class->compute_factor;
 }

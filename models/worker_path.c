@@ -61,8 +61,8 @@ static double advance_first(Program *program) {
   return begin;
 }
 
-// A round trip joins a step's computation and puts to a later step's gets. So this is the mean of all steps but the
-// last, with the gets of those between the first and the last.
+// The mean step for timing round trips, which join one step's computation and puts to a later step's gets. It averages
+// the computation and puts of all steps but the last, and the gets of all but the first and the last.
 static StepTimes mean_of_middle(const Program *program) {
   const double later_steps = (double)program->share->steps - 1;
   const StepTimes *gets = later_steps > 1 ? &program->walk.total : &program->last.times;
@@ -77,8 +77,8 @@ static StepTimes mean_of_middle(const Program *program) {
   return mean;
 }
 
-// With d buffers, a step cannot begin until a round trip after the step d before it did. This is when the last step
-// begins, by a chain of as many round trips as the share holds. The clocks already have it for d = 1.
+// With d buffers, a step begins at least one round trip after the step d before it. Returns when the last step begins
+// by that chain of round trips. For d = 1 the clocks already hold the chain.
 static double after_get_trips(const Program *program, const StepTimes *middle) {
   const Pipeline *pipeline = program->walk.pipeline;
   const StepTimes *first = &program->first.times, *last = &program->last.times;
@@ -93,7 +93,7 @@ static double after_get_trips(const Program *program, const StepTimes *middle) {
          middle->service[DIRECTION_GET];
 }
 
-// The same for the buffers of the results, which go by tiles.
+// The same for the result buffers, each of which is held for a whole tile.
 static double after_put_trips(const Program *program, const StepTimes *middle, double first_begin) {
   const Pipeline *pipeline = program->walk.pipeline;
   const int64_t depth = (int64_t)pipeline->depth[DIRECTION_PUT], later_tiles = program->share->tiles - 1;

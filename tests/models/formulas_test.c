@@ -3,7 +3,7 @@
 #include "models/granularity.h"
 #include "support/random_scenario.h"
 
-START_TEST(the_paper_counts_whole_tiles_and_full_contention) {
+START_TEST(saidis_formula_counts_whole_tiles_and_full_contention) {
   // 9.5 tiles on two cores: m = 5, T = 100 + 2 × 100 and C = 100.
   assert_close(evaluate_1d("vop", 950, "kernel.compute=1", "platform.cores=2").paper_cycles, 600 + 100 + 4 * 300);
   assert_close(evaluate_1d("vop", 950, "kernel.compute=1", "platform.cores=2", "schedule.buffers=1").paper_cycles,
@@ -11,7 +11,7 @@ START_TEST(the_paper_counts_whole_tiles_and_full_contention) {
 }
 END_TEST
 
-START_TEST(the_paper_ignores_what_the_thesis_does) {
+START_TEST(saidis_formula_ignores_the_further_costs) {
   const Result result = evaluate_1d("vop", 1000, "kernel.compute=3", "platform.dma.issue=9", "platform.dma.latency=99",
                                     "platform.core.overhead=7", "platform.host.launch=5", "platform.bus.duplex=half");
   assert_close(result.paper_cycles, 400 + 10 * 300);
@@ -42,7 +42,7 @@ START_TEST(a_tie_is_in_the_computation_regime) {
 }
 END_TEST
 
-START_TEST(the_bound_takes_the_longest_floor) {
+START_TEST(the_bound_is_the_largest_of_its_terms) {
   // One get, ten computations and one put, with nobody else on the bus.
   assert_close(evaluate_1d("vop", 4000, "kernel.compute=10", "platform.cores=4").bound_cycles, 200 + 10 * 1000 + 200);
   // One setup, and then the bus carries forty tiles.
@@ -114,11 +114,11 @@ END_TEST
 Suite *formulas_suite(void) {
   Suite *suite = suite_create("formulas");
   TCase *tests = tcase_create("formulas");
-  tcase_add_test(tests, the_paper_counts_whole_tiles_and_full_contention);
-  tcase_add_test(tests, the_paper_ignores_what_the_thesis_does);
+  tcase_add_test(tests, saidis_formula_counts_whole_tiles_and_full_contention);
+  tcase_add_test(tests, saidis_formula_ignores_the_further_costs);
   tcase_add_test(tests, the_busier_channel_sets_t);
   tcase_add_test(tests, a_tie_is_in_the_computation_regime);
-  tcase_add_test(tests, the_bound_takes_the_longest_floor);
+  tcase_add_test(tests, the_bound_is_the_largest_of_its_terms);
   tcase_add_test(tests, the_bound_holds_on_any_table);
   tcase_add_test(tests, the_optimal_tile_in_one_dimension);
   tcase_add_test(tests, the_optimal_tile_in_two_dimensions);
