@@ -97,10 +97,15 @@ static double last_puts_in_phase(const RunRates *run, const Load *puts) {
   const CriticalWorker *critical = &run->critical;
   const WorkClass *ours = run->ours;
   const Pipeline *pipeline = &run->mean.pipeline;
+  const SteadyState *steady = &run->late.steady;
+  // A class's length counts one period for its last step. This corrects that to the time until the step's puts begin.
+  const double correction = (steady->pace == PACE_GETS ? steady->times.compute : 0) -
+                            (pipeline->depth[DIRECTION_PUT] == 1 ? steady->times.data[DIRECTION_PUT] : 0);
   Arrivals groups[MOST_WORK_CLASSES];
   for (int c = 0; c < critical->classes.count; c++) {
     const WorkClass *work_class = &critical->classes.at[c];
-    const double sooner = critical->length[critical->index] - critical->length[c];
+    const double sooner = critical->length[critical->index] - critical->length[c] +
+                          correction * (ours->last_work - work_class->last_work);
     groups[c] = starts_of(work_class, ours);
     groups[c].size = burst_size(pipeline, DIRECTION_PUT, puts, work_class->last_work / ours->last_work);
     if (fabs(sooner) < ROUNDING * critical->length[c]) continue;
