@@ -34,9 +34,9 @@ typedef struct {
   int64_t steps, tiles; // m, and those of them that have a put
   bool overlapped;
   double cycles;
-} PaperParts;
+} SaidiParts;
 
-PaperParts model_paper_parts(const Plan *plan);
+SaidiParts model_saidi_parts(const Plan *plan);
 
 // What sets the pace of the steps.
 typedef enum {

@@ -16,7 +16,7 @@ static inline bool balance_hides_transfers(Balance balance) {
 Balance model_balance(const Plan *plan);
 
 // The makespan by the formula of Saïdi's thesis.
-double model_paper(const Plan *plan);
+double model_saidi(const Plan *plan);
 
 // Our prediction of the makespan.
 double model_predict(const Plan *plan);

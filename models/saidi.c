@@ -49,11 +49,11 @@ static void add_mean_tile(Sums *sums, const Share *share) {
   sums->compute /= steps;
 }
 
-PaperParts model_paper_parts(const Plan *plan) {
+SaidiParts model_saidi_parts(const Plan *plan) {
   const Share share = plan_share(plan, share_busiest(plan));
   Sums sums = {.plan = plan};
   (plan->uneven ? add_mean_tile : add_whole_tile)(&sums, &share);
-  PaperParts parts = {.get = sums.transfer[DIRECTION_GET],
+  SaidiParts parts = {.get = sums.transfer[DIRECTION_GET],
                       .put = sums.transfer[DIRECTION_PUT],
                       .compute = sums.compute,
                       .steps = share.steps,
@@ -69,4 +69,4 @@ PaperParts model_paper_parts(const Plan *plan) {
   return parts;
 }
 
-double model_paper(const Plan *plan) { return model_paper_parts(plan).cycles; }
+double model_saidi(const Plan *plan) { return model_saidi_parts(plan).cycles; }

@@ -1,6 +1,6 @@
 #include "result/budgeted_evaluation.h"
 
-#include "result/levels.h"
+#include "result/plans.h"
 #include "schedule/cost.h"
 #include "shortcuts/symmetry.h"
 
@@ -22,15 +22,15 @@ typedef struct {
   double fewest, most; // the steps to simulate if the run recurs at once, and if it never does
 } RunCost;
 
-static RunCost cost_of_run(const Levels *levels) {
-  const Plan *plan = &levels->outer;
-  g_autofree Topology *topology = levels_topology(levels);
+static RunCost cost_of_run(const Plans *plans) {
+  const Plan *plan = &plans->outer;
+  g_autofree Topology *topology = plans_topology(plans);
   g_autoptr(GArray) classes = symmetry_classes(topology->stages, NULL);
   const double cores = classes->len;
   double commands = 0;
   for (int a = 0; a < plan->scenario->kernel.array_count; a++) commands += (double)plan->arrays[a].commands;
-  const double most = levels->middle != NULL ? (double)MAX(levels->steps, plan->steps)
-                                             : (double)plan->steps * cores / (double)plan->workers;
+  const double most = plans->middle != NULL ? (double)MAX(plans->steps, plan->steps)
+                                            : (double)plan->steps * cores / (double)plan->workers;
   return (RunCost){.start = RUN_WORK + CORE_WORK * cores,
                    .step =
                        (STEP_WORK + COMMAND_WORK * commands / (double)plan->steps) * (1 + cores / CORES_TO_DOUBLE_COST),
@@ -53,11 +53,11 @@ bool budgeted_evaluate_steps(const Scenario *scenario, const ResultOptions *opti
 }
 
 bool budgeted_evaluate(const Scenario *scenario, Budget budget, Result *result, double *work, GError **error) {
-  g_auto(Levels) levels;
-  if (!levels_init(&levels, scenario, NULL)) return leave_to_model(scenario, result, error);
+  g_auto(Plans) plans;
+  if (!plans_init(&plans, scenario, NULL)) return leave_to_model(scenario, result, error);
   const Platform *platform = &scenario->platform;
   const double runs = cost_varies(platform) ? (double)MAX(platform->variation.repetitions, 1) : 1;
-  const RunCost cost = cost_of_run(&levels);
+  const RunCost cost = cost_of_run(&plans);
   ResultOptions options = {0};
   int64_t limit = 0;
   if (runs * (cost.start + cost.step * cost.most) > budget.exact) {
@@ -74,9 +74,9 @@ bool budgeted_evaluate(const Scenario *scenario, Budget budget, Result *result, 
 
 SpreadMakespan budgeted_spread(const Scenario *scenario, Budget budget) {
   if (cost_start(scenario, 1) > cost_start(scenario, 0)) return (SpreadMakespan){NAN, false};
-  g_auto(Levels) levels;
+  g_auto(Plans) plans;
   g_autofree Scenario *spread = g_memdup2(scenario, sizeof *scenario);
-  spread->platform.host.launch = levels_init(&levels, scenario, NULL) ? levels_spread_launch(&levels) : 0;
+  spread->platform.host.launch = plans_init(&plans, scenario, NULL) ? plans_spread_launch(&plans) : 0;
   Result result;
   if (spread->platform.host.launch == 0 || !budgeted_evaluate(spread, budget, &result, NULL, NULL))
     return (SpreadMakespan){NAN, false};

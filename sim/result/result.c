@@ -1,7 +1,7 @@
 #include "result/result.h"
 
 #include "base/statistics.h"
-#include "result/levels.h"
+#include "result/plans.h"
 #include "result/regime.h"
 #include "schedule/cost.h"
 #include "schedule/coverage.h"
@@ -26,9 +26,9 @@ static double peak_bytes(const Platform *platform, const int64_t moved_bytes[DIR
          (platform->bus.duplex == DUPLEX_HALF ? gets + puts : fmax(gets, puts));
 }
 
-static void count(const Levels *levels, Result *result) {
-  const Plan *outer = &levels->outer;
-  const Lowering *lowering = levels->lowering;
+static void count(const Plans *plans, Result *result) {
+  const Plan *outer = &plans->outer;
+  const Lowering *lowering = plans->lowering;
   result->iterations = lowering != NULL ? lowering->original.iterations : outer->iterations;
   result->translated = lowering != NULL;
   result->lanes = lowering != NULL ? lowering->summary : (LanesSummary){0};
@@ -44,13 +44,13 @@ static void count(const Levels *levels, Result *result) {
   }
   memcpy(result->moved_bytes, lowering != NULL ? lowering->moved_bytes : outer->moved_bytes,
          sizeof result->moved_bytes);
-  result->tiles = levels->tiles;
-  result->steps = levels->steps;
-  result->active_cores = levels->active_cores;
-  result->scratchpad_bytes = levels->scratchpad_bytes;
-  result->middle_bytes = levels->middle != NULL ? outer->scratchpad_bytes : 0;
-  result->peak_iterations = (double)levels->active_cores / levels->scenario->kernel.compute;
-  result->peak_bytes = peak_bytes(&levels->scenario->platform, result->moved_bytes);
+  result->tiles = plans->tiles;
+  result->steps = plans->steps;
+  result->active_cores = plans->active_cores;
+  result->scratchpad_bytes = plans->scratchpad_bytes;
+  result->middle_bytes = plans->middle != NULL ? outer->scratchpad_bytes : 0;
+  result->peak_iterations = (double)plans->active_cores / plans->scenario->kernel.compute;
+  result->peak_bytes = peak_bytes(&plans->scenario->platform, result->moved_bytes);
 }
 
 typedef struct {
@@ -64,10 +64,9 @@ static bool report_repetition(double fraction, void *context) {
                                       repetitions->whole->context);
 }
 
-static bool simulate(Levels *levels, const MachineOptions *options, Simulation *mean, Scatter *scatter,
-                     GError **error) {
-  const Platform *platform = &levels->scenario->platform;
-  if (!cost_varies(platform)) return levels_simulate(levels, options, mean, error);
+static bool simulate(Plans *plans, const MachineOptions *options, Simulation *mean, Scatter *scatter, GError **error) {
+  const Platform *platform = &plans->scenario->platform;
+  if (!cost_varies(platform)) return plans_simulate(plans, options, mean, error);
   const int64_t count = MAX(platform->variation.repetitions, 1);
   Repetitions repetitions = {options, 0, count};
   MachineOptions each = *options;
@@ -78,7 +77,7 @@ static bool simulate(Levels *levels, const MachineOptions *options, Simulation *
   for (; repetitions.done < count; repetitions.done++) {
     each.repetition = repetitions.done;
     Simulation one;
-    if (!levels_simulate(levels, &each, &one, error)) return false;
+    if (!plans_simulate(plans, &each, &one, error)) return false;
     if (each.progress != NULL && !each.progress(1, each.context))
       return error_set(error, ERROR_FAILURE, "the simulation was stopped");
     makespans[repetitions.done] = one.makespan_cycles;
@@ -100,7 +99,7 @@ static void forget_times(Result *result) {
 
 // NULL if the cores do not start together, or if there is only one.
 static Scenario *with_spread_starts(const Scenario *scenario, const Result *result) {
-  const double launch = levels_launch_to_spread(scenario, result->active_cores, result->contended);
+  const double launch = plans_launch_to_spread(scenario, result->active_cores, result->contended);
   if (launch == 0) return NULL;
   Scenario *spread = g_memdup2(scenario, sizeof *spread);
   spread->platform.host.launch = launch;
@@ -117,13 +116,13 @@ void result_estimate_spread(const Scenario *scenario, Result *result) {
         fmax(result->bound_cycles, predicted * (result->simulation.makespan_cycles / result->predicted_cycles));
 }
 
-static bool simulate_spread(Levels *together, const MachineOptions *options, Result *result, GError **error) {
+static bool simulate_spread(Plans *together, const MachineOptions *options, Result *result, GError **error) {
   Simulation simulation = result->simulation;
   g_autofree Scenario *spread = with_spread_starts(together->scenario, result);
   if (spread != NULL) {
-    g_auto(Levels) levels;
+    g_auto(Plans) plans;
     Scatter scatter;
-    if (!levels_init(&levels, spread, error) || !simulate(&levels, options, &simulation, &scatter, error)) return false;
+    if (!plans_init(&plans, spread, error) || !simulate(&plans, options, &simulation, &scatter, error)) return false;
   }
   result->spread_makespan_cycles = simulation.makespan_cycles;
   result->spread_estimated = simulation.extrapolated;
@@ -142,16 +141,16 @@ static void raise_to_bound(Simulation *estimate, double bound) {
 bool result_evaluate(const Scenario *scenario, const ResultOptions *options, Result *result, GError **error) {
   result->clock = scenario->platform.clock;
   forget_times(result);
-  g_auto(Levels) levels;
-  const bool runs = levels_init(&levels, scenario, error);
+  g_auto(Plans) plans;
+  const bool runs = plans_init(&plans, scenario, error);
   result->tiles = 0;
-  if (levels.tiles > 0) count(&levels, result);
+  if (plans.tiles > 0) count(&plans, result);
   if (!runs) return false;
-  result->predicted_cycles = levels_predict(&levels, &result->bound_cycles);
-  result->balance = result->contended = levels_balance(&levels);
-  result->paper_cycles = levels_model(&levels, model_paper);
+  result->predicted_cycles = plans_predict(&plans, &result->bound_cycles);
+  result->balance = result->contended = plans_balance(&plans);
+  result->paper_cycles = plans_model(&plans, model_saidi);
   if (options->analytic) return true;
-  if (!simulate(&levels, &options->machine, &result->simulation, &result->scatter, error)) {
+  if (!simulate(&plans, &options->machine, &result->simulation, &result->scatter, error)) {
     forget_times(result);
     result->tiles = 0;
     return false;
@@ -160,12 +159,12 @@ bool result_evaluate(const Scenario *scenario, const ResultOptions *options, Res
   if (options->machine.tolerance > 0 && result->simulation.extrapolated && !cost_varies(&scenario->platform))
     raise_to_bound(&result->simulation, result->bound_cycles);
   result->balance = regime_observed(scenario, result);
-  return !options->spread_starts || simulate_spread(&levels, &options->machine, result, error);
+  return !options->spread_starts || simulate_spread(&plans, &options->machine, result, error);
 }
 
 bool result_predict(const Scenario *scenario, double *cycles, GError **error) {
-  g_auto(Levels) levels;
-  if (!levels_init(&levels, scenario, error)) return false;
-  *cycles = levels_model(&levels, model_predict);
+  g_auto(Plans) plans;
+  if (!plans_init(&plans, scenario, error)) return false;
+  *cycles = plans_model(&plans, model_predict);
   return true;
 }

@@ -2,7 +2,7 @@
 
 #include "base/count.h"
 #include "result/budgeted_evaluation.h"
-#include "result/levels.h"
+#include "result/plans.h"
 #include "schedule/repetition.h"
 
 #include <math.h>
@@ -68,18 +68,18 @@ static void charge_planning(Trials *trials, const Point *point) {
   if (space_suspect(space, point).kind != HAZARD_NONE) trials->work += POLYHEDRAL_WORK;
 }
 
-static bool plan_scenario(Trials *trials, const Point *point, Levels *levels) {
+static bool plan_scenario(Trials *trials, const Point *point, Plans *plans) {
   charge_planning(trials, point);
-  return levels_init(levels, &trials->scenario, NULL);
+  return plans_init(plans, &trials->scenario, NULL);
 }
 
 static void move_scenario_to(Trials *trials, const Point *point) {
   point_apply(point, &trials->scenario.schedule);
   if (!trials->spread) return;
-  g_auto(Levels) together;
+  g_auto(Plans) together;
   double *launch = &trials->scenario.platform.host.launch;
   *launch = 0;
-  if (plan_scenario(trials, point, &together)) *launch = levels_spread_launch(&together);
+  if (plan_scenario(trials, point, &together)) *launch = plans_spread_launch(&together);
 }
 
 static double penalty_if_slow(const Trials *trials, const Point *point) {
@@ -101,12 +101,12 @@ static bool is_in_step(const Plan *plan) {
 static bool predict(Trials *trials, Trial *trial) {
   const Space *space = &trials->space;
   if (space_visits(space, &trial->point) > space->most_visits) return false;
-  g_auto(Levels) levels;
+  g_auto(Plans) plans;
   move_scenario_to(trials, &trial->point);
-  if (!plan_scenario(trials, &trial->point, &levels)) return false;
-  trial->bytes = levels.scratchpad_bytes;
-  trial->predicted = levels_predict(&levels, &trial->bound);
-  trial->in_step = is_in_step(&levels.outer);
+  if (!plan_scenario(trials, &trial->point, &plans)) return false;
+  trial->bytes = plans.scratchpad_bytes;
+  trial->predicted = plans_predict(&plans, &trial->bound);
+  trial->in_step = is_in_step(&plans.outer);
   trial->penalty = trial->in_step ? 1 : penalty_if_slow(trials, &trial->point);
   return true;
 }

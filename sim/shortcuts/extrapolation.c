@@ -145,7 +145,10 @@ static int64_t first_batch_steps(const Launch *launch) {
   const int64_t limit = launch->machine->options->step_limit;
   const int64_t tenth = MIN(launch->leader->share.steps / 10, MOST_SAMPLE_STEPS) * launch->core_count;
   const int64_t steps = CLAMP(tenth, FEWEST_SAMPLE_STEPS, MOST_SAMPLE_STEPS);
-  return MAX(1, (limit > 0 ? MIN(steps, limit / 8) : steps) / BATCHES / launch->core_count);
+  const double batch = (double)(limit > 0 ? MIN(steps, limit / 8) : steps) / BATCHES;
+  // One step of a batch must weigh no more than the tolerance.
+  const double least = fmin(1 / launch->machine->options->tolerance, 0x1p50);
+  return MAX(1, (int64_t)fmax(batch, least) / launch->core_count);
 }
 
 bool extrapolation_look(Extrapolation *extrapolation, Launch *launch, int64_t cycle, int64_t *steps) {

@@ -4,7 +4,7 @@
 #include "support/model_error.h"
 
 #include "models/predict.h"
-#include "result/levels.h"
+#include "result/plans.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -56,12 +56,12 @@ static bool fit_constant(const Constant *constant, const double *makespans) {
     static Scenario scenario;
     const Family family = model_error_family(n / SEEDS);
     random_scenario(FIRST_SEED + n % SEEDS, &family.options, &scenario);
-    g_auto(Levels) levels;
+    g_auto(Plans) plans;
     g_autoptr(GError) error = NULL;
-    if (!levels_init(&levels, &scenario, &error)) g_error("%s: %s", family.name, error->message);
+    if (!plans_init(&plans, &scenario, &error)) g_error("%s: %s", family.name, error->message);
     for (int c = 0; c < CANDIDATES; c++) {
       *constant->value = (c + 1) * constant->step;
-      percent[c] += 100 * fabs(levels_model(&levels, predict_with_trial) / makespans[n] - 1) / SCENARIOS;
+      percent[c] += 100 * fabs(plans_model(&plans, predict_with_trial) / makespans[n] - 1) / SCENARIOS;
     }
   }
   int best = 0;

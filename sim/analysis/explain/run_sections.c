@@ -90,27 +90,27 @@ void explain_time(Explanation *explanation, const Subject *subject) {
 }
 
 static void say_thesis_formula(Explanation *explanation, const Subject *subject) {
-  const PaperParts paper = model_paper_parts(subject->plan);
-  const NumberText get = number_brief(paper.get), compute = number_brief(paper.compute), put = number_brief(paper.put);
-  const double steps = (double)paper.steps, tiles = (double)paper.tiles, slower = fmax(paper.get, paper.compute);
-  const bool reduces = paper.tiles < paper.steps;
-  const bool puts_lag = (tiles - 1) * paper.put > (steps - 1) * slower;
+  const SaidiParts saidi = model_saidi_parts(subject->plan);
+  const NumberText get = number_brief(saidi.get), compute = number_brief(saidi.compute), put = number_brief(saidi.put);
+  const double steps = (double)saidi.steps, tiles = (double)saidi.tiles, slower = fmax(saidi.get, saidi.compute);
+  const bool reduces = saidi.tiles < saidi.steps;
+  const bool puts_lag = (tiles - 1) * saidi.put > (steps - 1) * slower;
   g_autofree char *formula = NULL;
-  if (paper.overlapped)
+  if (saidi.overlapped)
     formula = g_strdup_printf("get + C + put + %s = %s + %s + %s + %s × %s",
                               !reduces   ? "(m − 1) × max(T, C)"
                               : puts_lag ? "(tiles − 1) × put"
                                          : "(m − 1) × max(get, C)",
                               get.text, compute.text, put.text, number_brief((puts_lag ? tiles : steps) - 1).text,
-                              number_brief(puts_lag ? paper.put : slower).text);
+                              number_brief(puts_lag ? saidi.put : slower).text);
   else if (reduces)
     formula = g_strdup_printf("m × (get + C) + tiles × put = %s × (%s + %s) + %s × %s", number_brief(steps).text,
                               get.text, compute.text, number_brief(tiles).text, put.text);
   else
     formula = g_strdup_printf("m × (get + C + put) = %s × (%s + %s + %s)", number_brief(steps).text, get.text,
                               compute.text, put.text);
-  explanation_say(explanation, "paper_cycles", paper.cycles, "The thesis: %s = %s cycles.", formula,
-                  number_brief(paper.cycles).text);
+  explanation_say(explanation, "paper_cycles", saidi.cycles, "The thesis: %s = %s cycles.", formula,
+                  number_brief(saidi.cycles).text);
 }
 
 static bool has_ragged_tiles(const Plan *plan) {

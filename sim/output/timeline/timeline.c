@@ -1,7 +1,7 @@
 #include "output/timeline/timeline.h"
 
 #include "base/number.h"
-#include "result/levels.h"
+#include "result/plans.h"
 #include "result/result.h"
 
 #include <inttypes.h>
@@ -145,22 +145,22 @@ static Timeline *timeline_new(const Stage *outer, Window window) {
 }
 
 Timeline *timeline_make(const Scenario *scenario, const MachineOptions *options, Window window, GError **error) {
-  g_auto(Levels) levels;
-  if (!levels_init(&levels, scenario, error)) return NULL;
+  g_auto(Plans) plans;
+  if (!plans_init(&plans, scenario, error)) return NULL;
   g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(Span));
   MachineOptions exact = *options;
   exact.tolerance = 0;
   exact.recording = &(Recording){window, spans};
   Simulation simulation;
-  if (!levels_simulate(&levels, &exact, &simulation, error)) return NULL;
+  if (!plans_simulate(&plans, &exact, &simulation, error)) return NULL;
   if (spans->len == 0 && window.from > 0) {
     error_format(error, ERROR_INPUT, "the run ends at cycle %s, before the window begins",
                  number_brief(simulation.makespan_cycles).text);
     return NULL;
   }
-  g_autofree Topology *topology = levels_topology(&levels);
+  g_autofree Topology *topology = plans_topology(&plans);
   Timeline *timeline = timeline_new(topology->stages, window);
-  if (levels.lowering != NULL) timeline->note = "Modelled as " TRANSLATION_NOTE;
+  if (plans.lowering != NULL) timeline->note = "Modelled as " TRANSLATION_NOTE;
   lay_out(timeline, topology->stages, spans);
   return timeline;
 }
