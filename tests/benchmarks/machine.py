@@ -111,8 +111,11 @@ def main(peers: Path, folder: Path) -> None:
     print_header("work", "peer", "peer, s", "dmatile, s", "ratio", "target", "makespans differ by")
     if systemc:
         compare(folder, "10^7 tiles, 8 cores in lockstep", Pipeline(8, 10**7), systemc, "100×")
+        # With this little computation, 8 staggered cores wait for the bus too, and never become periodic.
         for cores in (8, 64, 1024):
-            # With this little computation, 8 staggered cores wait for the bus too, and never become periodic.
+            pipeline = Pipeline(cores, 2 * 10**6, LAUNCH, tile=256, compute=1)
+            compare(folder, f"2 × 10^6 tiles, {cores} staggered cores", pipeline, systemc, "2×")
+        for cores in (8, 64, 1024):
             pipeline = Pipeline(cores, 10**7, LAUNCH, tile=256, compute=1)
             compare(
                 folder,

@@ -15,6 +15,7 @@ from pathlib import Path
 from side_by_side import DMATILE, print_header, print_row, rows, timed
 
 STEPS = 400_000
+SEED = 7
 
 
 def between(draw: random.Random, low: float, high: float) -> float:
@@ -57,27 +58,37 @@ def draw_point(draw: random.Random) -> dict[str, object]:
 
 
 def main(runs: int, points: Path) -> None:
-    draw = random.Random(2)
+    draw = random.Random(SEED)
     drawn = [draw_point(draw) for _ in range(runs)]
     with points.open("w", newline="") as file:
         writer = csv.DictWriter(file, drawn[0].keys())
         writer.writeheader()
         writer.writerows(drawn)
     exact = rows(timed(DMATILE, "sweep", "--points", points).output)
-    print_header("tolerance", "runs extrapolated", "median error", "90th percentile", "worst", "beyond the tolerance")
+    print_header(
+        "tolerance",
+        "runs extrapolated",
+        "median error",
+        "90th percentile",
+        "worst",
+        "beyond the tolerance",
+        "outside the interval",
+    )
     for percent in (0.1, 1):
         estimates = rows(timed(DMATILE, "sweep", "--points", points, "--tolerance", f"{percent}%").output)
-        errors = [
-            100 * abs(float(estimate["makespan_cycles"]) / float(truth["makespan_cycles"]) - 1)
+        pairs = [
+            (estimate, abs(float(estimate["makespan_cycles"]) - float(truth["makespan_cycles"])), truth)
             for estimate, truth in zip(estimates, exact)
             if estimate["accuracy"] == "extrapolated"
         ]
+        errors = [100 * miss / float(truth["makespan_cycles"]) for _, miss, truth in pairs]
         summary = (statistics.median(errors), statistics.quantiles(errors, n=10)[-1], max(errors))
         print_row(
             f"{percent}%",
             f"{len(errors)} of {runs}",
             *(f"{error:.2g}%" for error in summary),
             sum(error > percent for error in errors),
+            sum(miss > float(estimate["makespan_margin_cycles"]) for estimate, miss, _ in pairs),
         )
 
 
