@@ -162,9 +162,9 @@ struct Core {
   StepCursor *cursor;
   Flow reminder; // whose message is the one that resumes the core
 
-  int64_t opening;             // the step whose gets the prologue issues
-  Command *request, *requests; // the oldest and the newest that are not admitted; a core has one arbitrated engine
-  Ticks admitted;              // when the last one was
+  int64_t opening;                       // the step whose gets the prologue issues
+  Command *first_request, *last_request; // not admitted yet; a core has one arbitrated engine
+  Ticks admitted;                        // when it last had one admitted
   bool queue_is_limited;
   Buffer outer_puts; // those on further hops than the first
 

@@ -15,7 +15,7 @@ static bool has_turn(Core *core, Direction direction) {
 // A core stands still while a limited queue has no room for what it has issued.
 static bool await_admission(Core *core) {
   if (!core->queue_is_limited) return true;
-  if (core->request != NULL) return core_block(core, &core->request);
+  if (core->first_request != NULL) return core_block(core, &core->first_request);
   core_spend_until(core, SPAN_ISSUE, NO_ARRAY, core->admitted);
   return true;
 }

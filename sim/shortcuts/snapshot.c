@@ -101,7 +101,7 @@ static void add_core(Walk *walk, const Core *core) {
   add(walk, core->time - walk->now);
   add_from(walk, MAX(core->admitted, core->time));
   add_buffer(walk, &core->outer_puts);
-  for (const Command *command = core->request; command != NULL; command = command->next) {
+  for (const Command *command = core->first_request; command != NULL; command = command->next) {
     add_command(walk, command);
     add(walk, command->issued - walk->now);
   }
