@@ -68,10 +68,10 @@ static Ticks horizon_after(const BusActor *bus, Ticks time) {
   return time == TICKS_NEVER ? time : time + MAX(bus->lookahead, 1);
 }
 
-static void deliver(BusActor *bus, Flow *flow) {
-  const Ticks effect = flow->path != NULL ? bus->on_end(flow, bus->now) : bus->now;
+static void deliver(BusActor *bus, Flow *flow, Ticks time) {
+  const Ticks effect = flow->path != NULL ? bus->on_end(flow, time) : time;
   bus->horizon = MIN(bus->horizon, horizon_after(bus, effect));
-  inbox_post(flow->inbox, &flow->done, bus->now);
+  inbox_post(flow->inbox, &flow->done, time);
 }
 
 static void end_due_flows(BusActor *bus) {
@@ -86,7 +86,7 @@ static void end_due_flows(BusActor *bus) {
       Flow *flow = heap_pop(&flow_class->flows);
       flow->flow_class = NULL;
       count_flow(flow->path, -1, bus->now);
-      deliver(bus, flow);
+      deliver(bus, flow, bus->now);
     } while (flow_class->flows.length > 0 && least_work_left(flow_class) == 0);
     if (flow_class->flows.length > 0) continue;
     bus->classes[c] = bus->classes[--bus->class_count];
@@ -138,7 +138,6 @@ static Ticks next_event(const BusActor *bus) { return MIN(bus->due, heap_least(&
 static void advance(BusActor *bus, Ticks horizon) {
   bus->horizon = horizon;
   for (Ticks time = next_event(bus); time < bus->horizon; time = next_event(bus)) {
-    g_assert(time >= bus->now);
     bus->now = time;
     Flow *flow = time == bus->due ? NULL : heap_pop(&bus->arrivals);
     if (flow == NULL)
@@ -146,7 +145,7 @@ static void advance(BusActor *bus, Ticks horizon) {
     else if (flow->work > 0)
       start_flow(bus, flow);
     else
-      deliver(bus, flow);
+      deliver(bus, flow, flow->done.time);
   }
 }
 
@@ -171,7 +170,7 @@ static void set_off_alarms(BusActor *bus, Ticks known) {
 // Whether nothing can reach the bus any more before that instant.
 static bool is_safe(const BusActor *bus, Ticks time, Instant instant) {
   const Group *group = bus->group;
-  if (time == TICKS_NEVER) return false;
+  if (time == TICKS_NEVER || group->held) return false;
   return group->every_event ? runtime_has_reached(group->origin + time, instant) : group->busy == 0;
 }
 
@@ -179,7 +178,7 @@ void bus_run(BusActor *bus) {
   Group *group = bus->group;
   while (!bus->closed) {
     const Ticks alarm = next_alarm(bus), event = next_event(bus), time = MIN(alarm, event);
-    const Instant instant = alarm < event ? group->late : INSTANT_EARLY;
+    const Instant instant = alarm < event ? INSTANT_LATE : INSTANT_EARLY;
     if (!is_safe(bus, time, instant)) {
       bus->wakes = group->every_event ? time : -1;
       group_wait(group, &bus->waiter, time, instant);

@@ -96,10 +96,11 @@ static inline void bus_notice(BusActor *bus, Ticks time) {
   if (time <= bus->wakes) group_wake(bus->group, &bus->waiter);
 }
 
-// The flow will start to move data at that time, which must not be before `bus->now`.
+// The flow will start to move data at that time. One that crosses no link affects no other, and may be told late.
 static inline void bus_carry(BusActor *bus, Flow *flow, Ticks time) {
+  g_assert(time >= bus->now || flow->path->length == 0);
   flow->done.time = time;
-  heap_push(&bus->arrivals, bus->group->arena, time, flow);
+  heap_push(&bus->arrivals, bus->group->arena, MAX(time, bus->now), flow);
   bus_notice(bus, time);
 }
 

@@ -38,13 +38,15 @@ static void report_progress(const Launch *launch) {
     machine_fail(machine, ERROR_FAILURE, "the simulation was stopped");
 }
 
+_Noreturn static void refuse_length(Machine *machine) {
+  machine->out_of_ticks = true;
+  machine_fail(machine, ERROR_FAILURE, "the run is too long to simulate step by step; try --tolerance or --analytic");
+}
+
 static void begin_step(Core *core) {
   Launch *launch = core->launch;
   Machine *machine = launch->machine;
-  if (core->time > launch->last_tick) {
-    machine->out_of_ticks = true;
-    machine_fail(machine, ERROR_FAILURE, "the run is too long to simulate step by step; try --tolerance or --analytic");
-  }
+  if (core->time > launch->last_tick) refuse_length(machine);
   if (machine->options->step_limit > 0 && machine->simulated_steps == machine->options->step_limit)
     machine_fail(machine, ERROR_STEP_LIMIT, "the simulation reached its limit of steps");
   if (++machine->simulated_steps % STEPS_BETWEEN_REPORTS == 0 && machine->options->progress != NULL)
@@ -56,11 +58,23 @@ static void begin_step(Core *core) {
 
 void core_collect(Core *controller, const LaunchResult *inner) {
   Launch *launch = controller->launch;
-  if (inner->duration > launch->last_tick) controller->time = launch->last_tick + 1;
-  const Ticks end = controller->time + (Ticks)MIN(inner->duration, launch->last_tick);
+  const long double ticks_per_cycle = launch->timebase.ticks_per_cycle;
+  // Rounded up, so that the next launch starts no sooner than this one ends, but not for an error in the last bits.
+  const long double ticks = ceill(inner->duration * ticks_per_cycle * (1 - 0x1p-50L));
+  if (controller->time + ticks > launch->last_tick) refuse_length(launch->machine);
+  const Ticks end = controller->time + (Ticks)ticks;
   if (is_recorded(launch)) recorder_add_activity(controller, SPAN_INNER_WAIT, NO_ARRAY, end);
-  // The controller only waits, so its time counts as that of the last core of the inner stage.
-  for (int activity = 0; activity < ACTIVITIES; activity++) controller->spent[activity] += inner->spent[activity];
+  // The controller only waits, so its time counts as that of the inner stage's last core. The largest part takes up
+  // the rounding.
+  int largest = 0;
+  Ticks unbooked = end - controller->time;
+  for (int activity = 0; activity < ACTIVITIES; activity++) {
+    const Ticks spent = llrintl(inner->spent[activity] * ticks_per_cycle);
+    controller->spent[activity] += spent;
+    unbooked -= spent;
+    if (inner->spent[activity] > inner->spent[largest]) largest = activity;
+  }
+  controller->spent[largest] += unbooked;
   controller->time = end;
   launch->inner_margin = fmax(launch->inner_margin, inner->margin);
   launch->extrapolated = launch->extrapolated || inner->extrapolated;
@@ -75,8 +89,7 @@ static bool launch_inner(Core *core, const CostedStep *step) {
     core_collect(core, known);
     return true;
   }
-  // The bus must not run ahead of this core, though its cluster has nothing to do.
-  core->launch->group.busy++;
+  core->launch->group.held = true;
   core->awaited = inner;
   core->launch->call = (Message){.kind = MESSAGE_LAUNCH, .subject = core};
   inbox_post(&machine->inbox, &core->launch->call, 0);
@@ -154,7 +167,7 @@ static void start(Core *core, Ticks time) {
   core->launch->started_cores++;
   core->step_began = core->launch->skipped + core->time;
   core->has_issued = true;
-  transfers_fill_rings(core);
+  transfers_start_prefetching(core);
   core->place = PLACE_PROLOGUE;
 }
 

@@ -4,6 +4,7 @@
 #include "machine/failure.h"
 #include "machine/queue.h"
 #include "machine/recorder.h"
+#include "machine/step_cache.h"
 #include "machine/variation.h"
 
 static void pass_buffers_on(const Port *port, Ticks moved, Ticks completed) {
@@ -35,19 +36,19 @@ Ticks dma_free_channel(Flow *flow, Ticks now) {
 }
 
 static void complete(Command *command, Ticks moved) {
-  const Port *port = command->port;
+  Port *port = command->port;
   Launch *launch = port->core->launch;
   Queue *queue = port->queue;
   if (is_recorded(launch)) recorder_add_command(command, moved);
   *(command->previous != NULL ? &command->previous->next : &queue->first) = command->next;
   *(command->next != NULL ? &command->next->previous : &queue->last) = command->previous;
-  if (port->path.length == 0) dma_free_channel(&command->flow, moved);
   if (queue->engine->limited) {
     tokens_give(&queue->engine->room, &launch->arena, moved);
     if (!queue->engine->alarm.went_off) arbiter_set_alarm(queue->engine, 0);
   }
   const Ticks completed = moved + command->latency;
   if (command->closes) pass_buffers_on(port, moved, completed);
+  if (command->closes && port->hop > 0 && port->path.direction == DIRECTION_GET) dma_prefetch(port, moved);
   Buffer *buffer = command->buffer;
   if (buffer != NULL) {
     buffer->ready = MAX(buffer->ready, completed);
@@ -87,8 +88,8 @@ static void vary(Command *command, const CommandCost *cost, int64_t step) {
     command->flow.work = timebase_round(cost->link_bytes * factor * port->path.links[0]->work_per_byte);
 }
 
-void dma_issue(Port *port, const TransferCost *transfer, const CommandCost *cost, int64_t step, int64_t number,
-               Buffer *buffer) {
+void dma_issue(Port *port, const TransferCost *transfer, int64_t step, int64_t number, Buffer *buffer, Ticks time) {
+  const CommandCost *cost = step_command(transfer, number);
   Core *core = port->core;
   const bool has_ring = port->source != NULL || port->destination != NULL;
   Command *command = new_command(core->launch);
@@ -97,7 +98,7 @@ void dma_issue(Port *port, const TransferCost *transfer, const CommandCost *cost
   command->flow.demand = cost->demand;
   command->port = port;
   command->buffer = buffer;
-  command->issued = core->time;
+  command->issued = time;
   command->setup = cost->setup;
   command->latency = cost->latency;
   command->moves = TICKS_NEVER;
@@ -111,5 +112,21 @@ void dma_issue(Port *port, const TransferCost *transfer, const CommandCost *cost
   if (port->queue->engine->arbitrated)
     arbiter_request(port->queue->engine, command);
   else
-    queue_append(command, core->time);
+    queue_append(command, time);
+}
+
+void dma_issue_all(Port *port, const TransferCost *transfer, int64_t step, Buffer *buffer, Ticks time) {
+  for (int64_t number = 0; number < transfer->commands; number++) dma_issue(port, transfer, step, number, buffer, time);
+}
+
+void dma_prefetch(Port *port, Ticks time) {
+  Core *core = port->core;
+  const int64_t end = core->launch->plan->arrays[port->stream].constant ? 1 : core->share.steps;
+  for (; port->next_step < end; port->next_step = port->cursor->end) {
+    const CostedStep *step = step_at(core->launch, &core->share, port->cursor, port->next_step);
+    const TransferCost *transfer = &step->streams[port->stream].hops[port->hop];
+    if (transfer->commands == 0) continue;
+    dma_issue_all(port, transfer, port->next_step++, NULL, time);
+    return;
+  }
 }

@@ -9,7 +9,11 @@ void dma_run(Launch *launch);
 // The bus's `on_end`.
 Ticks dma_free_channel(Flow *flow, Ticks now);
 
-// The core issues command `number` of the step's transfer, at its own time. An idle channel takes it at once, unless
-// the engine is arbitrated. `buffer` may be NULL.
-void dma_issue(Port *port, const TransferCost *transfer, const CommandCost *cost, int64_t step, int64_t number,
-               Buffer *buffer);
+// Issues command `number` of the step's transfer. An idle channel takes it at once, unless the engine is arbitrated.
+// `buffer` may be NULL.
+void dma_issue(Port *port, const TransferCost *transfer, int64_t step, int64_t number, Buffer *buffer, Ticks time);
+void dma_issue_all(Port *port, const TransferCost *transfer, int64_t step, Buffer *buffer, Ticks time);
+
+// Issues the next get on an outer hop, if there is one. Each issues the next as it ends, and so only the room in the
+// hop's ring holds them back.
+void dma_prefetch(Port *port, Ticks time);

@@ -3,15 +3,20 @@
 #include "machine/core.h"
 #include "machine/launch.h"
 
-static void report(const Launch *launch, const LaunchResult *result, Simulation *simulation) {
-  const Timebase *timebase = &launch->timebase;
-  simulation->makespan_cycles = timebase_cycles(timebase, result->duration);
+static void report(const LaunchResult *result, Simulation *simulation) {
+  simulation->makespan_cycles = (double)result->duration;
   simulation->margin_cycles = result->margin * simulation->makespan_cycles;
   simulation->extrapolated = result->extrapolated;
   for (int activity = 0; activity < ACTIVITIES; activity++)
-    simulation->activity_cycles[activity] = timebase_cycles(timebase, result->spent[activity]);
+    simulation->activity_cycles[activity] = (double)result->spent[activity];
   for (int direction = 0; direction < DIRECTIONS; direction++)
-    simulation->bus_busy_cycles[direction] = timebase_cycles(timebase, result->bus_busy[direction]);
+    simulation->bus_busy_cycles[direction] = (double)result->bus_busy[direction];
+}
+
+static void resume(Core *controller, const LaunchResult *inner) {
+  launch_let_go(controller->launch, controller->time);
+  core_collect(controller, inner);
+  core_notify(controller, controller->awaited, controller->time);
 }
 
 // Returns whether that was a stage of the sequence.
@@ -19,30 +24,32 @@ static bool collect(Machine *machine, Launch *launch) {
   const LaunchResult result = launch_result(launch);
   Core *controller = launch->controller;
   if (machine->observer != NULL) machine->observer->ended(machine->observer->context, launch, &result);
-  if (controller == NULL) report(launch, &result, &machine->results[launch->stage - machine->topology->stages]);
+  if (controller == NULL) report(&result, &machine->results[launch->stage - machine->topology->stages]);
   // The list may still hold actors of this launch.
   group_flush(&machine->to_wake);
-  const Stage *stage = launch->stage;
   g_ptr_array_remove_fast(machine->launches, launch);
-  if (controller == NULL) return true;
-  core_collect(controller, &result);
-  core_notify(controller, stage, controller->time);
-  group_release(&controller->launch->group);
-  return false;
+  if (controller != NULL) resume(controller, &result);
+  return controller == NULL;
+}
+
+static void launch_inner(Machine *machine, Core *controller) {
+  const Timebase timebase = timebase_choose(machine->topology, controller->awaited, controller->launch->plan->steps);
+  if (timebase.timeless)
+    resume(controller, &(LaunchResult){0});
+  else
+    launch_start(machine, controller->awaited, &timebase, controller);
 }
 
 static void run_stage(Machine *machine, const Stage *stage) {
-  const Timebase timebase = timebase_choose(machine->topology, stage);
+  const Timebase timebase = timebase_choose(machine->topology, stage, 1);
   if (timebase.timeless) return;
   launch_start(machine, stage, &timebase, NULL);
   for (;;) {
     const Message *message = inbox_take(&machine->inbox);
-    if (message->kind == MESSAGE_LAUNCH) {
-      Core *controller = message->subject;
-      launch_start(machine, controller->awaited, &timebase, controller);
-    } else if (collect(machine, message->subject)) {
+    if (message->kind == MESSAGE_LAUNCH)
+      launch_inner(machine, message->subject);
+    else if (collect(machine, message->subject))
       return;
-    }
   }
 }
 

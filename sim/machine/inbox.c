@@ -18,7 +18,7 @@ void group_wait(Group *group, Waiter *waiter, Ticks time, Instant instant) {
   if (*group->to_wake != NULL)
     group_flush(group->to_wake);
   else if (group->every_event)
-    runtime_sleep(&waiter->asleep, time == TICKS_NEVER ? time : group->origin + time, instant);
+    runtime_sleep(&waiter->asleep, time == TICKS_NEVER || group->held ? TICKS_NEVER : group->origin + time, instant);
   else if (waiter->yields++ < YIELDS_BEFORE_SLEEP)
     runtime_yield();
   else

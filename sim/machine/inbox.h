@@ -35,7 +35,7 @@ typedef struct Waiter {
 typedef struct {
   bool every_event;
   Ticks origin;     // on SimGrid's clock
-  Instant late;     // at which all else of a tick has happened
+  bool held;        // its time stands still while an inner stage runs, whose ticks are of another length
   int64_t busy;     // actors that have work
   Waiter *bus;      // which is woken when there are none
   Waiter **to_wake; // a list that all groups share
@@ -72,6 +72,7 @@ static inline void group_release(Group *group) {
 
 // The present on SimGrid's clock. Actors that run ahead are not bound by it.
 static inline Ticks group_clock(const Group *group) {
+  if (group->held) return -1;
   return group->every_event ? runtime_now() - group->origin : TICKS_NEVER - 1;
 }
 

@@ -6,8 +6,6 @@
 #include "machine/recorder.h"
 #include "machine/scratchpad.h"
 
-#include <string.h>
-
 // When actors run ahead, SimGrid's clock sets no limit. This leaves room for any single step.
 #define LAST_TICK (INT64_C(1) << 61)
 
@@ -59,7 +57,7 @@ static void tell_observer(void *data) {
 
 static void stop_after_window(void *data) {
   Launch *launch = data;
-  if (!recorder_is_done(launch)) return;
+  if (!recorder_finish(launch)) return;
   launch->cut_short = true;
   if (launch->controller != NULL) {
     close_actors(launch);
@@ -69,19 +67,21 @@ static void stop_after_window(void *data) {
   runtime_stop();
 }
 
-static void set_clock(Launch *launch) {
-  Machine *machine = launch->machine;
-  const Core *controller = launch->controller;
-  const bool every_event = machine->options->every_event;
-  if (controller != NULL) launch->epoch = controller->launch->epoch + controller->launch->skipped + controller->time;
-  if (every_event && controller == NULL) runtime_start_clock();
-  launch->group = (Group){.every_event = every_event,
-                          .origin = every_event ? runtime_now() : 0,
-                          .late = controller != NULL ? INSTANT_INNER_LATE : INSTANT_LATE,
-                          .bus = &launch->bus.waiter,
-                          .to_wake = &machine->to_wake,
-                          .arena = &launch->arena};
-  launch->last_tick = every_event ? machine->last_tick - launch->group.origin : LAST_TICK;
+// With `every_event`, the launch's `time` is the next tick on SimGrid's clock.
+static void set_clock(Launch *launch, Ticks time) {
+  launch->last_tick = LAST_TICK;
+  if (!launch->group.every_event) return;
+  runtime_start_clock();
+  launch->group.origin = runtime_now() - time;
+  launch->last_tick = launch->machine->last_tick - launch->group.origin;
+}
+
+void launch_let_go(Launch *launch, Ticks time) {
+  Group *group = &launch->group;
+  set_clock(launch, time);
+  group->held = false;
+  group_wake(group, &launch->bus.waiter);
+  group_wake(group, &launch->dma_inbox.waiter);
 }
 
 static void choose_workers(Launch *launch) {
@@ -124,7 +124,13 @@ Launch *launch_start(Machine *machine, const Stage *stage, const Timebase *timeb
                      .costed_steps = g_hash_table_new(NULL, NULL),
                      .ended = {.kind = MESSAGE_ENDED, .subject = launch}};
   g_ptr_array_add(machine->launches, launch);
-  set_clock(launch);
+  launch->group = (Group){.every_event = machine->options->every_event,
+                          .bus = &launch->bus.waiter,
+                          .to_wake = &machine->to_wake,
+                          .arena = &launch->arena};
+  if (controller != NULL)
+    launch->epoch = timebase_cycles(&controller->launch->timebase, controller->launch->skipped + controller->time);
+  set_clock(launch, 0);
   choose_workers(launch);
   assemble(launch);
   launch->bus.on_end = dma_free_channel;
@@ -141,13 +147,15 @@ LaunchResult launch_result(const Launch *launch) {
   const Core *last = launch->cores;
   for (const Core *core = last; core < launch->cores + launch->core_count; core++)
     if (core->ended > last->ended) last = core;
-  LaunchResult result = {.duration = launch->cut_short ? launch->skipped + launch->bus.now : last->ended,
+  const Timebase *timebase = &launch->timebase;
+  const LongTicks duration = launch->cut_short ? launch->skipped + launch->bus.now : last->ended;
+  LaunchResult result = {.duration = timebase_cycles(timebase, duration),
+                         .margin = launch->inner_margin + launch->margin_ticks / (double)MAX(duration, 1),
                          .extrapolated = launch->extrapolated};
-  if (launch->extrapolated)
-    result.margin = launch->inner_margin + launch->margin_ticks / (double)MAX(result.duration, 1);
-  memcpy(result.spent, last->spent, sizeof result.spent);
+  for (int activity = 0; activity < ACTIVITIES; activity++)
+    result.spent[activity] = timebase_cycles(timebase, last->spent[activity]);
   for (int direction = 0; direction < DIRECTIONS; direction++)
-    result.bus_busy[direction] = launch->reported_link->busy[direction];
+    result.bus_busy[direction] = timebase_cycles(timebase, launch->reported_link->busy[direction]);
   return result;
 }
 

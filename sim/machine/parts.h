@@ -193,14 +193,14 @@ typedef struct {
   Inbox inbox;
 } ClusterActor;
 
-// What a launch came to.
+// What a launch came to, in cycles.
 typedef struct {
-  LongTicks duration, spent[ACTIVITIES], bus_busy[DIRECTIONS];
+  long double duration, spent[ACTIVITIES], bus_busy[DIRECTIONS];
   double margin; // as a fraction of the duration
   bool extrapolated;
 } LaunchResult;
 
-// One run of a stage. Its times count from its own start.
+// One run of a stage. Its times are in ticks of its own, and count from its own start.
 struct Launch {
   Machine *machine;
   const Stage *stage;
@@ -225,7 +225,7 @@ struct Launch {
 
   int64_t started_cores, ended_cores, living_actors;
   Ticks last_tick;   // that the clock has room for
-  LongTicks epoch;   // its start, in the time of the whole run
+  long double epoch; // its start, in cycles of the whole run
   LongTicks skipped; // by the observer, which is not on the clock
   double margin_ticks, inner_margin;
   bool extrapolated, cut_short;

@@ -25,10 +25,7 @@ void queue_serve(Queue *queue) {
     command->moves = start + command->setup;
     Launch *launch = port->core->launch;
     if (is_recorded(launch)) recorder_expect_command(command);
-    if (port->path.length > 0)
-      bus_carry(&launch->bus, &command->flow, command->moves);
-    else
-      inbox_post(command->flow.inbox, &command->flow.done, command->moves);
+    bus_carry(&launch->bus, &command->flow, command->moves);
   }
 }
 

@@ -9,11 +9,12 @@ static const long double END_OF_TIME = 0x1p120L;
 static Recording *recording_of(const Launch *launch) { return launch->machine->options->recording; }
 
 static LongTicks ticks_of(const Launch *launch, double cycles) {
-  return (LongTicks)fminl(roundl((long double)cycles * launch->timebase.ticks_per_cycle), END_OF_TIME);
+  return (LongTicks)CLAMP(roundl((cycles - launch->epoch) * launch->timebase.ticks_per_cycle), -END_OF_TIME,
+                          END_OF_TIME);
 }
 
-// In the time of the whole run.
-static LongTicks run_time(const Launch *launch, LongTicks time) { return launch->epoch + launch->skipped + time; }
+// With what has been skipped.
+static LongTicks full_time(const Launch *launch, LongTicks time) { return launch->skipped + time; }
 
 void recorder_start(Launch *launch, const int64_t *stand_ins) {
   launch->recorded.from = ticks_of(launch, recording_of(launch)->window.from);
@@ -27,7 +28,8 @@ void recorder_start(Launch *launch, const int64_t *stand_ins) {
 }
 
 static double cycles_in_window(const Launch *launch, LongTicks time) {
-  return timebase_cycles(&launch->timebase, CLAMP(time, launch->recorded.from, launch->recorded.to));
+  return (double)(launch->epoch +
+                  timebase_cycles(&launch->timebase, CLAMP(time, launch->recorded.from, launch->recorded.to)));
 }
 
 _Noreturn static void refuse_length(const Launch *launch, double reached) {
@@ -39,7 +41,7 @@ _Noreturn static void refuse_length(const Launch *launch, double reached) {
                number_brief(MAX_SPANS).text, number_brief(round(reached)).text, from, from + length);
 }
 
-// The span needs only its kind, array, step, command and bytes. Its times are those of the whole run.
+// The span needs only its kind, array, step, command and bytes. Its times are full ones.
 static void add(const Core *core, Span span, LongTicks begin, LongTicks moves, LongTicks end) {
   Launch *launch = core->launch;
   launch->recorded.horizon = MAX(launch->recorded.horizon, end);
@@ -60,8 +62,8 @@ static void add(const Core *core, Span span, LongTicks begin, LongTicks moves, L
 
 void recorder_add_activity(const Core *core, SpanKind kind, int stream, Ticks until) {
   const Launch *launch = core->launch;
-  const LongTicks begin = kind == SPAN_STARTUP ? launch->epoch : run_time(launch, core->time);
-  const LongTicks end = run_time(launch, until);
+  const LongTicks begin = kind == SPAN_STARTUP ? 0 : full_time(launch, core->time);
+  const LongTicks end = full_time(launch, until);
   // A step that takes no time is still the target of its gets.
   if (end <= begin && kind != SPAN_COMPUTE && kind != SPAN_INNER_WAIT) return;
   const bool in_step = kind != SPAN_STARTUP && core->index < core->share.steps;
@@ -73,7 +75,7 @@ void recorder_add_activity(const Core *core, SpanKind kind, int stream, Ticks un
 
 static bool begins_in_time(const Command *command) {
   const Launch *launch = command->port->core->launch;
-  return run_time(launch, command->moves - command->setup) < launch->recorded.to;
+  return full_time(launch, command->moves - command->setup) < launch->recorded.to;
 }
 
 void recorder_expect_command(const Command *command) {
@@ -85,33 +87,37 @@ void recorder_add_command(const Command *command, Ticks end) {
   Launch *launch = port->core->launch;
   launch->recorded.expected -= begins_in_time(command);
   const bool gets = port->path.direction == DIRECTION_GET;
-  const LongTicks begin = run_time(launch, command->moves - command->setup);
+  const LongTicks begin = full_time(launch, command->moves - command->setup);
   Span span = {.kind = gets ? SPAN_GET : SPAN_PUT,
                .array = port->stream,
                .step = command->step + port->core->skipped_steps,
                .command = command->number,
                .bytes = command->bytes};
   if (port->hop > 0) span = (Span){.kind = SPAN_STAGING, .array = span.array, .step = gets ? span.step : NO_STEP};
-  add(port->core, span, begin, port->hop > 0 ? begin : run_time(launch, command->moves), run_time(launch, end));
+  add(port->core, span, begin, port->hop > 0 ? begin : full_time(launch, command->moves), full_time(launch, end));
 }
 
-bool recorder_is_done(Launch *launch) {
-  if (run_time(launch, bus_settled(&launch->bus)) <= launch->recorded.to || launch->recorded.expected > 0) return false;
+bool recorder_finish(Launch *launch) {
+  if (full_time(launch, bus_settled(&launch->bus)) <= launch->recorded.to || launch->recorded.expected > 0)
+    return false;
   for (; launch->recorded.passed < launch->core_count; launch->recorded.passed++) {
     const Core *core = &launch->cores[launch->recorded.passed];
-    if (core->place == PLACE_UNSTARTED) return false;
-    if (core->place != PLACE_ENDED && run_time(launch, core->time) < launch->recorded.to) return false;
+    if (core_is_running(core) && full_time(launch, core->time) < launch->recorded.to) return false;
   }
+  for (const Core *core = launch->cores; core < launch->cores + launch->core_count; core++)
+    if (core->place == PLACE_UNSTARTED) recorder_add_activity(core, SPAN_STARTUP, NO_ARRAY, core->reminder.done.time);
   return true;
 }
 
-bool recorder_misses(const Launch *launch, Ticks begin, LongTicks duration) {
-  return run_time(launch, begin) >= launch->recorded.to || run_time(launch, begin + duration) < launch->recorded.from;
+bool recorder_misses(const Launch *launch, Ticks begin, long double cycles) {
+  const LongTicks first = full_time(launch, begin);
+  const LongTicks ticks = (LongTicks)fminl(cycles * launch->timebase.ticks_per_cycle + 1, END_OF_TIME);
+  return first >= launch->recorded.to || first + ticks < launch->recorded.from;
 }
 
 // Actors add spans that lie ahead of the bus. A skip moves those on without adding them again.
 int64_t recorder_room(const Launch *launch, LongTicks period) {
-  const LongTicks reached = MAX(launch->recorded.horizon, run_time(launch, launch->bus.now));
+  const LongTicks reached = MAX(launch->recorded.horizon, full_time(launch, launch->bus.now));
   const LongTicks room = launch->recorded.from - 1 - reached;
   return room < 0 ? 0 : (int64_t)MIN(room / MAX(period, 1), INT64_MAX);
 }

@@ -15,11 +15,12 @@ void recorder_add_activity(const Core *core, SpanKind kind, int stream, Ticks un
 void recorder_expect_command(const Command *command);
 void recorder_add_command(const Command *command, Ticks end);
 
-// Whether nothing more of the launch can fall within the window. Ask only while no actor has work that is due.
-bool recorder_is_done(Launch *launch);
+// Completes the launch's spans and returns true, if nothing more of it can fall within the window. Call it only while
+// no actor has work that is due.
+bool recorder_finish(Launch *launch);
 
-// Whether a stretch of the launch's time lies outside the window.
-bool recorder_misses(const Launch *launch, Ticks begin, LongTicks duration);
+// Whether so many cycles from that time on lie outside the window.
+bool recorder_misses(const Launch *launch, Ticks begin, long double cycles);
 
 // How many periods of that length can be skipped without losing anything of the window.
 int64_t recorder_room(const Launch *launch, LongTicks period);

@@ -16,7 +16,7 @@
 #include <xbt/config.h>
 #include <xbt/log.h>
 
-enum { INSTANTS_PER_TICK = 4 };
+enum { INSTANTS_PER_TICK = 2 };
 // SimGrid clears each actor's whole stack, so its size counts in a short run.
 #ifdef __SANITIZE_ADDRESS__
 enum { STACK_KIB = 128 };

@@ -22,11 +22,10 @@ _Noreturn void runtime_stop(void);
 void runtime_require_room(size_t bytes);
 
 // SimGrid's clock cannot be reset. It has room for this many ticks in the life of a process.
-#define RUNTIME_TICKS (INT64_C(7) << 57)
+#define RUNTIME_TICKS (INT64_C(7) << 58)
 
-// The instants of a tick. An actor that waits for a later one sees all that happened at the earlier ones. A controller
-// can launch an inner stage at its own late instant, so that stage has a later one.
-typedef enum { INSTANT_EARLY, INSTANT_LATE, INSTANT_INNER_LATE } Instant;
+// A tick has two instants. An actor that waits for the late one sees all that happened at the early one.
+typedef enum { INSTANT_EARLY, INSTANT_LATE } Instant;
 
 // Moves SimGrid's clock to the start of a tick that nothing has used. Call it before using the clock.
 void runtime_start_clock(void);

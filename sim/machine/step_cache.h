@@ -11,4 +11,10 @@ static inline const CostedStep *step_at(Launch *launch, const Share *share, Step
   return cursor->step;
 }
 
+static inline const CommandCost *step_command(const TransferCost *transfer, int64_t number) {
+  const Pieces *pieces = &transfer->pieces;
+  const bool is_full = pieces->rest_count == 0 || cost_command(pieces, number).bytes == pieces->full.bytes;
+  return is_full ? &transfer->full : &transfer->rest;
+}
+
 static inline bool step_renews(const CostedStep *step, int stream) { return (step->renewed >> stream & 1U) != 0; }

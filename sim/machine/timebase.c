@@ -4,11 +4,14 @@
 
 // Powers of two: the ticks in a mean step, at least and at most, and in a whole run where those limits allow.
 enum { COARSEST_STEP = 28, FINEST_STEP = 40, USUAL_RUN = 44, LONGEST_WAIT = 48 };
+// All launches of a stage share those of a whole run and of its longest wait, down to this for the wait.
+enum { LONGEST_WAIT_AT_LEAST = 36 };
 
 typedef struct {
   const Link *links;
   double slowest_per_byte[MAX_LINKS]; // of the flows that start on each link
   const Stage *stage;
+  double inner;          // roughly the longest that a launch of an inner stage takes
   double total, longest; // cycles of the stage's steps, with nothing overlapped and every transfer at its slowest
 } Lengths;
 
@@ -51,7 +54,7 @@ static double command_cycles(const Lengths *lengths, const Stream *stream, const
 static void measure_step(const Step *step, int64_t count, void *context) {
   Lengths *lengths = context;
   const Stage *stage = lengths->stage;
-  double cycles = (stage->inner_count > 0 ? 0 : step->compute_cycles) + step->sharing_cycles;
+  double cycles = (stage->inner_count > 0 ? lengths->inner : step->compute_cycles) + step->sharing_cycles;
   for (int s = 0; s < stage->stream_count; s++) {
     const Stream *stream = &stage->streams[s];
     for (const Hop *hop = stream->hops; hop < stream->hops + stream->hop_count && step->moved[s].bytes > 0; hop++) {
@@ -72,32 +75,27 @@ static void measure_stage(Lengths *lengths, const Stage *stage) {
   const Plan *plan = stage->plan;
   const Share first = plan_share(plan, 0), last = plan_share(plan, plan->workers - 1);
   lengths->stage = stage;
-  lengths->total = 0;
+  find_slowest(lengths, stage);
   lengths->longest = fmax(lengths->longest, fmax(first.start_cycles, last.start_cycles));
   plan_tally(plan, 0, plan->steps, first.team, measure_step, lengths);
 }
 
-// Infinite if the stage's steps take no time.
-static double wanted_ticks_per_cycle(const Lengths *lengths, int64_t launches) {
-  const Plan *plan = lengths->stage->plan;
-  const double steps = (double)plan_share(plan, 0).steps * (double)launches;
-  return ldexp((double)plan->steps / lengths->total, CLAMP(USUAL_RUN - ilogb(steps), COARSEST_STEP, FINEST_STEP));
-}
-
-Timebase timebase_choose(const Topology *topology, const Stage *stage) {
+Timebase timebase_choose(const Topology *topology, const Stage *stage, int64_t launches) {
   Lengths lengths = {.links = topology->links};
-  find_slowest(&lengths, stage);
-  for (int n = 0; n < stage->inner_count; n++) find_slowest(&lengths, &stage->inner[n]);
-  measure_stage(&lengths, stage);
-  double wanted = wanted_ticks_per_cycle(&lengths, 1);
-  for (int n = 0; n < stage->inner_count; n++) {
-    // The inner steps are the short ones, and a whole launch of them is one wait of the controller.
-    measure_stage(&lengths, &stage->inner[n]);
-    lengths.longest = fmax(lengths.longest, lengths.total / (double)stage->inner[n].plan->workers);
-    if (n == 0 && lengths.total > 0) wanted = wanted_ticks_per_cycle(&lengths, stage->plan->steps);
+  for (const Stage *inner = stage->inner; inner < stage->inner + stage->inner_count; inner++) {
+    Lengths within = {.links = topology->links};
+    measure_stage(&within, inner);
+    lengths.inner = fmax(lengths.inner, within.longest + within.total / (double)inner->plan->workers);
+    lengths.longest = fmax(lengths.longest, within.total);
   }
+  measure_stage(&lengths, stage);
   if (lengths.longest == 0) return (Timebase){.ticks_per_cycle = 1, .timeless = true};
-  wanted = fmin(wanted, ldexp(1 / lengths.longest, LONGEST_WAIT));
+  const Plan *plan = stage->plan;
+  const int launch_bits = ilogb((double)launches), steps_bits = ilogb((double)plan_share(plan, 0).steps);
+  const int step_bits = CLAMP(USUAL_RUN - launch_bits - steps_bits, COARSEST_STEP, FINEST_STEP);
+  const int wait_bits = MAX(LONGEST_WAIT - launch_bits, LONGEST_WAIT_AT_LEAST);
+  const double wanted =
+      fmin(ldexp((double)plan->steps / lengths.total, step_bits), ldexp(1 / lengths.longest, wait_bits));
   // A multiple of a power of ten, so that costs written in decimal are whole numbers of ticks.
   Timebase timebase = {.ticks_per_cycle = pow(10, floor(log10(wanted)))};
   while (timebase.ticks_per_cycle < wanted) timebase.ticks_per_cycle *= 2;

@@ -13,8 +13,8 @@ typedef struct {
   bool timeless; // every cost is zero
 } Timebase;
 
-// For a stage of the topology's sequence, and its inner stages.
-Timebase timebase_choose(const Topology *topology, const Stage *stage);
+// For a stage that is launched at most so many times.
+Timebase timebase_choose(const Topology *topology, const Stage *stage, int64_t launches);
 
 static inline Ticks timebase_round(double ticks) { return llrint(ticks); }
 
@@ -22,6 +22,6 @@ static inline Ticks timebase_ticks(const Timebase *timebase, double cycles) {
   return timebase_round(cycles * timebase->ticks_per_cycle);
 }
 
-static inline double timebase_cycles(const Timebase *timebase, LongTicks ticks) {
-  return (double)((long double)ticks / timebase->ticks_per_cycle);
+static inline long double timebase_cycles(const Timebase *timebase, LongTicks ticks) {
+  return (long double)ticks / timebase->ticks_per_cycle;
 }

@@ -27,40 +27,10 @@ static bool await_buffer(Core *core, const Buffer *buffer, SpanKind kind, int st
   return true;
 }
 
-static const CommandCost *command_cost(const TransferCost *transfer, int64_t number) {
-  const Pieces *pieces = &transfer->pieces;
-  const bool is_full = pieces->rest_count == 0 || cost_command(pieces, number).bytes == pieces->full.bytes;
-  return is_full ? &transfer->full : &transfer->rest;
-}
-
-// On an outer hop, which costs the core nothing.
-static void issue_outer(Port *port, const TransferCost *transfer, int64_t step, Buffer *buffer) {
-  for (int64_t number = 0; number < transfer->commands; number++)
-    dma_issue(port, transfer, command_cost(transfer, number), step, number, buffer);
-}
-
-// Issues the next get on an outer hop. Returns false if there is none.
-static bool issue_outer_get(Port *port) {
-  Core *core = port->core;
-  const int64_t end = core->launch->plan->arrays[port->stream].constant ? 1 : core->share.steps;
-  for (; port->next_step < end; port->next_step = port->cursor->end) {
-    const CostedStep *step = step_at(core->launch, &core->share, port->cursor, port->next_step);
-    const TransferCost *transfer = &step->streams[port->stream].hops[port->hop];
-    if (transfer->commands == 0) continue;
-    issue_outer(port, transfer, port->next_step++, NULL);
-    return true;
-  }
-  return false;
-}
-
-void transfers_fill_rings(Core *core) {
+void transfers_start_prefetching(Core *core) {
   for (; has_turn(core, DIRECTION_GET); core->turn++) {
-    const int s = core_stream(core, DIRECTION_GET);
-    int64_t lead = 0;
-    for (int h = 1; h < core->streams[s].hop_count; h++) {
-      lead += core->launch->stage->streams[s].hops[h].buffers;
-      for (int64_t issued = 0; issued < lead && issue_outer_get(&core->streams[s].ports[h]);) issued++;
-    }
+    CoreStream *stream = &core->streams[core_stream(core, DIRECTION_GET)];
+    for (int h = 1; h < stream->hop_count; h++) dma_prefetch(&stream->ports[h], core->time);
   }
 }
 
@@ -68,12 +38,12 @@ void transfers_fill_rings(Core *core) {
 static bool issue_commands(Core *core, CoreStream *stream, const TransferCost *transfer, int64_t step) {
   Buffer *buffer = scratchpad_buffer(&stream->grant, stream->grant.live - 1);
   for (; core->command < transfer->commands; core->command++) {
-    const CommandCost *cost = command_cost(transfer, core->command);
+    const CommandCost *cost = step_command(transfer, core->command);
     if (cost->issue > 0) {
       if (!await_admission(core)) return false;
       core_spend_until(core, SPAN_ISSUE, NO_ARRAY, core->time + cost->issue);
     }
-    dma_issue(stream->ports, transfer, cost, step, core->command, buffer);
+    dma_issue(stream->ports, transfer, step, core->command, buffer, core->time);
     core->has_issued = true;
   }
   core->command = -1;
@@ -92,7 +62,6 @@ bool transfers_issue_gets(Core *core) {
     const TransferCost *transfer = step->streams[s].hops;
     if (core->command < 0) {
       scratchpad_claim(core, s, step->streams[s].box_bytes);
-      for (int h = 1; h < stream->hop_count && transfer->commands > 0; h++) issue_outer_get(&stream->ports[h]);
       core->command = 0;
     }
     if (!issue_commands(core, stream, transfer, index)) return false;
@@ -138,7 +107,7 @@ bool transfers_issue_puts(Core *core, const CostedStep *step) {
     core->command = MAX(core->command, 0);
     if (!issue_commands(core, stream, step->streams[s].hops, core->index)) return false;
     for (int h = 1; h < stream->hop_count; h++)
-      issue_outer(&stream->ports[h], &step->streams[s].hops[h], core->index, &core->outer_puts);
+      dma_issue_all(&stream->ports[h], &step->streams[s].hops[h], core->index, &core->outer_puts, core->time);
   }
   return true;
 }

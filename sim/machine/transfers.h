@@ -5,8 +5,8 @@
 
 #include "machine/parts.h"
 
-// An outer hop of a get runs ahead of the first by as many transfers as its ring holds. This issues those.
-void transfers_fill_rings(Core *core);
+// Starts the outer hops of the gets, which then run by themselves.
+void transfers_start_prefetching(Core *core);
 
 // Issues each stream's get for the step that lies as far ahead as the stream is deep. In the prologue, that is the get
 // for the step `opening`, if the stream is deep enough to want it already.

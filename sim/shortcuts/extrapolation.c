@@ -1,5 +1,6 @@
 #include "shortcuts/extrapolation.h"
 
+#include "base/count.h"
 #include "base/statistics.h"
 #include "machine/step_cache.h"
 #include "shortcuts/step_cost.h"
@@ -12,6 +13,9 @@ enum { FEWEST_SAMPLE_STEPS = 8000, MOST_SAMPLE_STEPS = 200000 };
 
 // Student's t for 95% confidence, with BATCHES - 1 degrees of freedom.
 static const double T_QUANTILE = 2.093;
+
+// Batches that differ by no more than this fraction are equal.
+static const double ROUNDING = 1e-12;
 
 // A core is timed from one start of a step to another, which keeps the rounding to whole steps out of its pace.
 struct CoreSample {
@@ -37,7 +41,8 @@ static double estimate_pace(CoreSample *core) {
     successive += b > 0 ? (residual - previous) * (residual - previous) : 0;
     previous = residual;
   }
-  const double correlation = squares > 0 ? fmax(0, 1 - successive / (2 * squares)) : 0; // von Neumann's estimate
+  const double correlation =
+      squares > ROUNDING * ROUNDING ? fmax(0, 1 - successive / (2 * squares)) : 0; // von Neumann's estimate
   const double variance = squares / (BATCHES * (BATCHES - 1)) * (1 + correlation) / (1 - correlation);
   const double half_width = T_QUANTILE * sqrt(variance), change = fabs(earlier_pace / core->pace - 1);
   return half_width < change ? change : half_width;
@@ -151,7 +156,7 @@ static int64_t first_batch_steps(const Launch *launch) {
   return MAX(1, (int64_t)fmax(batch, least) / launch->core_count);
 }
 
-bool extrapolation_look(Extrapolation *extrapolation, Launch *launch, int64_t cycle, int64_t *steps) {
+bool extrapolation_look(Extrapolation *extrapolation, Launch *launch, GridCycles cycles, int64_t *steps) {
   bool skipped = false;
   if (extrapolation->cores == NULL) {
     extrapolation->cores = arena_new(&launch->arena, CoreSample, launch->core_count);
@@ -162,8 +167,12 @@ bool extrapolation_look(Extrapolation *extrapolation, Launch *launch, int64_t cy
     end_batch(extrapolation, launch);
   }
   if (extrapolation->batches == BATCHES) {
-    skipped = extrapolate(extrapolation, launch, cycle, steps);
-    if (!skipped && extrapolation->samples++ > 0) extrapolation->batch_steps *= 2;
+    skipped = extrapolate(extrapolation, launch, cycles.sampled, steps);
+    // Short samples are the cheapest way along a row. Once they have cost as much as a row, one covers a whole row.
+    if (skipped)
+      extrapolation->batch_steps = MAX(first_batch_steps(launch), count_divide_up(cycles.affordable, BATCHES));
+    else if (extrapolation->samples++ > 0)
+      extrapolation->batch_steps *= 2;
     extrapolation->batches = 0;
   }
   if (extrapolation->batches == 0) checkpoint_set(&extrapolation->start, launch);

@@ -26,6 +26,12 @@ static inline bool extrapolation_ends_batch(const Extrapolation *extrapolation, 
 // The leader's steps in a whole sample.
 int64_t extrapolation_sample_steps(const Extrapolation *extrapolation);
 
-// Ends a batch and, if that ends a sample that is precise enough, skips ahead and says so. `cycle` is the longest cycle
-// of the grid that a sample covers, in a core's steps. `steps` is scratch space, with an entry for each core.
-bool extrapolation_look(Extrapolation *extrapolation, Launch *launch, int64_t cycle, int64_t *steps);
+// Two cycles of the grid, in a core's steps.
+typedef struct {
+  int64_t sampled;    // the longest that a sample covers
+  int64_t affordable; // the longest that is no more than the steps simulated so far
+} GridCycles;
+
+// Ends a batch and, if that ends a sample that is precise enough, skips ahead and says so. `steps` is scratch space,
+// with an entry for each core.
+bool extrapolation_look(Extrapolation *extrapolation, Launch *launch, GridCycles cycles, int64_t *steps);

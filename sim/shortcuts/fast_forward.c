@@ -2,10 +2,12 @@
 
 #include "machine/recorder.h"
 
-enum { LOOKS_IN_A_SPAN = 1024 };
+// Comparing so many words of a snapshot costs about as much as simulating a step.
+enum { LOOKS_IN_A_SPAN = 1024, WORDS_FOR_A_STEP = 256 };
 
-bool fast_forward_wants_look(FastForward *search) {
-  return ++search->age % MAX(search->span / LOOKS_IN_A_SPAN, 1) == 0;
+bool fast_forward_wants_look(FastForward *search, int64_t steps) {
+  const int64_t for_size = (int64_t)search->saved.length / WORDS_FOR_A_STEP / steps;
+  return ++search->age % MAX(MAX(search->span / LOOKS_IN_A_SPAN, for_size), 1) == 0;
 }
 
 static void save(FastForward *search, Launch *launch, int64_t span) {

@@ -14,7 +14,8 @@ typedef struct {
 static inline void fast_forward_restart(FastForward *search) { search->span = search->age = 0; }
 
 // Counts a call, and says whether it is worth a look. Looks grow rare in a run that does not recur.
-bool fast_forward_wants_look(FastForward *search);
+// `steps` is about how many all cores take between two calls.
+bool fast_forward_wants_look(FastForward *search, int64_t steps);
 
 // Compares the launch with the saved snapshot, and skips what it can. `steps` is scratch space, with an entry for each
 // core.

@@ -66,7 +66,7 @@ void skip_ahead(const Checkpoint *since, Launch *launch, int64_t times, int64_t 
     link->busy[direction] += scale(bus_busy(&launch->bus, link, direction) - since->busy[direction], times, parts);
   for (int64_t c = 0; c < launch->core_count; c++) {
     Core *core = &launch->cores[c];
-    // Skipped time is not on the clock, so there a core's start comes nearer.
+    // The clock does not move, so a start that is still to come must be brought forward.
     if (core->place == PLACE_UNSTARTED) core->reminder.done.time -= (Ticks)skipped;
     if (!core_is_running(core)) continue;
     book_again(&since->cores[c], core, times, parts, skipped);

@@ -33,8 +33,8 @@ static void add_from(Walk *walk, Ticks time) { add(walk, MAX(time, walk->now) - 
 static void add_tokens(Walk *walk, const Tokens *tokens) {
   add(walk, tokens->ready + tokens->count);
   add_from(walk, tokens->taken);
-  for (uint32_t age = 0; age < tokens->count; age++)
-    if (*tokens_time(tokens, age) > walk->now) add_from(walk, *tokens_time(tokens, age));
+  for (uint32_t age = tokens->count; age > 0 && *tokens_time(tokens, age - 1) > walk->now; age--)
+    add_from(walk, *tokens_time(tokens, age - 1));
   add(walk, -1);
 }
 

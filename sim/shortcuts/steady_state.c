@@ -58,7 +58,9 @@ bool steady_state_wants_look(void *data, const Core *leader) {
     if (restart) fast_forward_restart(&cycle->search);
     if (position % cycle->positions >= cycle->positions / cycle->steps) continue;
     restart = restart || cycle->steps > 8 * launch->plan->depth;
-    if (detector->can_recur && fast_forward_wants_look(&cycle->search)) wanted = cycle->wants_look = true;
+    if (detector->can_recur &&
+        fast_forward_wants_look(&cycle->search, count_multiply(cycle->steps, launch->core_count)))
+      wanted = cycle->wants_look = true;
   }
   if (launch->machine->options->tolerance > 0 && launch->started_cores == launch->core_count &&
       extrapolation_ends_batch(&detector->extrapolation, leader))
@@ -82,7 +84,8 @@ void steady_state_look(void *data) {
   }
   if (!detector->ends_batch || launch->leader == NULL) return;
   detector->ends_batch = false;
-  const int64_t cycle = longest_cycle_within(detector, extrapolation_sample_steps(&detector->extrapolation));
-  if (!extrapolation_look(&detector->extrapolation, launch, cycle, detector->steps)) return;
+  const GridCycles cycles = {longest_cycle_within(detector, extrapolation_sample_steps(&detector->extrapolation)),
+                             longest_cycle_within(detector, launch->leader->index - launch->leader->skipped_steps)};
+  if (!extrapolation_look(&detector->extrapolation, launch, cycles, detector->steps)) return;
   for (Cycle *each = detector->cycles; each < end; each++) fast_forward_restart(&each->search);
 }

@@ -10,21 +10,19 @@ typedef struct {
   Hop halo;
 } Tier;
 
-// An engine with one channel, whose commands cost `setup` and then `per_byte`.
-static const Engine *add_copier(Topology *topology, const char *name, Multiplicity multiplicity, double setup,
-                                double per_byte) {
+// A host thread or a core: an engine with one channel, whose commands cost `setup` and then `per_byte`.
+static const Engine *add_copier(Topology *topology, Multiplicity multiplicity, double setup, double per_byte) {
   const DmaCosts costs = {.setup = setup, .per_byte = per_byte};
-  return topology_add_engine(topology, (Engine){name, multiplicity, {.costs = {costs, costs}, .channels = 1}, 0});
+  return topology_add_engine(topology, (Engine){multiplicity, {.costs = {costs, costs}, .channels = 1}, 0});
 }
 
-static Hop add_dma(Topology *topology, const Platform *platform, const char *link_name) {
+static Hop add_dma(Topology *topology, const Platform *platform) {
   const Multiplicity engines = platform->dma.shared_channels > 0 ? PER_CLUSTER : PER_WORKER;
-  Hop hop = {.engine =
-                 topology_add_engine(topology, (Engine){"DMA", engines, platform->dma, platform->variation.transfer})};
-  hop.path[hop.path_length++] = topology_add_link(topology, link_name, PER_CHIP, &platform->bus);
+  Hop hop = {.engine = topology_add_engine(topology, (Engine){engines, platform->dma, platform->variation.transfer})};
+  hop.path[hop.path_length++] = topology_add_link(topology, PER_CHIP, &platform->bus);
   if (platform->cluster.link_per_byte > 0)
     hop.path[hop.path_length++] =
-        topology_add_plain_link(topology, "cluster link", PER_CLUSTER, platform->cluster.link_per_byte, DUPLEX_FULL);
+        topology_add_plain_link(topology, PER_CLUSTER, platform->cluster.link_per_byte, DUPLEX_FULL);
   return hop;
 }
 
@@ -32,35 +30,33 @@ static Hop add_dma(Topology *topology, const Platform *platform, const char *lin
 static void add_staging(Topology *topology, const Staging *staging, Tier *tier) {
   Hop *outermost = &tier->hops[tier->hop_count - 1];
   const Memory *pinned = topology_add_memory(topology, (Memory){"pinned memory", PER_STREAM, INT64_MAX});
-  tier->hops[tier->hop_count++] =
-      (Hop){.source = outermost->source,
-            .destination = pinned,
-            .engine = add_copier(topology, "host thread", PER_STREAM, staging->setup, staging->per_byte),
-            .buffers = staging->slots};
+  tier->hops[tier->hop_count++] = (Hop){.source = outermost->source,
+                                        .destination = pinned,
+                                        .engine = add_copier(topology, PER_STREAM, staging->setup, staging->per_byte),
+                                        .buffers = staging->slots};
   outermost->source = pinned;
 }
 
 static Hop add_halo(Topology *topology, const Scenario *scenario, const Memory *local) {
   const Platform *platform = &scenario->platform;
-  Hop hop = {.source = local, .destination = local, .buffers = 1};
+  Hop hop = {.source = local, .destination = local};
   if (scenario->schedule.sharing == SHARING_BUFFER)
-    hop.engine = add_copier(topology, "core", PER_WORKER, 0, platform->core.copy_per_byte);
+    hop.engine = add_copier(topology, PER_WORKER, 0, platform->core.copy_per_byte);
   if (scenario->schedule.sharing == SHARING_EXCHANGE) {
-    hop.engine = add_copier(topology, "core", PER_WORKER, platform->network.synchronisation, 0);
+    hop.engine = add_copier(topology, PER_WORKER, platform->network.synchronisation, 0);
     hop.path[hop.path_length++] =
-        topology_add_plain_link(topology, "network", PER_WORKER, platform->network.per_byte, DUPLEX_FULL);
+        topology_add_plain_link(topology, PER_WORKER, platform->network.per_byte, DUPLEX_FULL);
   }
   return hop;
 }
 
-static Tier add_tier(Topology *topology, const Scenario *scenario, const Memory *home, const char *link_name,
-                     const char *memory_name) {
+static Tier add_tier(Topology *topology, const Scenario *scenario, const Memory *home, const char *memory_name) {
   const Platform *platform = &scenario->platform;
   const Multiplicity memories = platform->scratchpad.scope == SCOPE_CLUSTER ? PER_CLUSTER : PER_WORKER;
   const Memory *local = topology_add_memory(topology, (Memory){memory_name, memories, platform->scratchpad.size});
   Tier tier = {.worker_name = scenario->schedule.fetch == FETCH_COLLABORATIVE ? "team" : "core",
                .hop_count = 1,
-               .hops = {add_dma(topology, platform, link_name)},
+               .hops = {add_dma(topology, platform)},
                .halo = add_halo(topology, scenario, local)};
   tier.hops[0].source = home;
   tier.hops[0].destination = local;
@@ -81,13 +77,12 @@ static void place_stage(Stage *stage, const Plan *plan, const Tier *tier) {
 Topology *chip_topology(const Plan *plan, const InnerPlan *inner, int inner_count) {
   Topology *topology = topology_new(1 + inner_count, 1);
   const Memory *off_chip = topology_add_memory(topology, (Memory){"off-chip memory", PER_CHIP, INT64_MAX});
-  const Tier on_bus =
-      add_tier(topology, plan->scenario, off_chip, "bus", inner_count > 0 ? "middle memory" : "scratchpad");
+  const Tier on_bus = add_tier(topology, plan->scenario, off_chip, inner_count > 0 ? "middle memory" : "scratchpad");
   Stage *outer = topology->stages;
   place_stage(outer, plan, &on_bus);
   if (inner_count == 0) return topology;
 
-  const Tier cores = add_tier(topology, inner->plan->scenario, outer->memory, "middle link", "scratchpad");
+  const Tier cores = add_tier(topology, inner->plan->scenario, outer->memory, "scratchpad");
   for (int n = 0; n < inner_count; n++) {
     place_stage(&topology->stages[1 + n], inner[n].plan, &cores);
     topology->stages[1 + n].shape = inner[n].shape;

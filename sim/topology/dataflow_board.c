@@ -27,13 +27,12 @@ static bool plan_phase(int64_t chunks, const PhaseWork *work, PhasePlan *planned
 }
 
 // A full-duplex link has a channel for each direction, and a half-duplex link has one for both.
-static Hop add_hop(Topology *topology, const char *memory_name, const Memory *on_chip, const char *name, double rate,
-                   Duplex duplex) {
-  const Engine engine = {name, PER_WORKER, {.channels = duplex == DUPLEX_FULL ? 2 : 1}, 0};
+static Hop add_hop(Topology *topology, const char *memory_name, const Memory *on_chip, double rate, Duplex duplex) {
+  const Engine engine = {PER_WORKER, {.channels = duplex == DUPLEX_FULL ? 2 : 1}, 0};
   return (Hop){.source = topology_add_memory(topology, (Memory){memory_name, PER_CHIP, INT64_MAX}),
                .destination = on_chip,
                .engine = topology_add_engine(topology, engine),
-               .path = {topology_add_plain_link(topology, name, PER_CHIP, 1 / rate, duplex)},
+               .path = {topology_add_plain_link(topology, PER_CHIP, 1 / rate, duplex)},
                .path_length = 1,
                .buffers = CHUNK_BUFFERS};
 }
@@ -42,8 +41,8 @@ bool dataflow_board_init(DataflowBoard *board, const Design *design, const Phase
   Topology *topology = topology_new(design->phase_count, design->phase_count);
   *board = (DataflowBoard){topology, g_new0(PhasePlan, design->phase_count), design->phase_count};
   const Memory *on_chip = topology_add_memory(topology, (Memory){"on-chip memory", PER_WORKER, INT64_MAX});
-  const Hop pcie = add_hop(topology, "host memory", on_chip, "PCIe", design->pcie_rate, DUPLEX_FULL);
-  const Hop lmem = add_hop(topology, "on-board DRAM", on_chip, "LMem", design->lmem_rate, DUPLEX_HALF);
+  const Hop pcie = add_hop(topology, "host memory", on_chip, design->pcie_rate, DUPLEX_FULL);
+  const Hop lmem = add_hop(topology, "on-board DRAM", on_chip, design->lmem_rate, DUPLEX_HALF);
   for (int p = 0; p < design->phase_count; p++) {
     if (!plan_phase(design->chunks, &work[p], &board->plans[p], error)) return false;
     stage_init(&topology->stages[p], &board->plans[p].plan, "kernel", on_chip, pcie.path[0]);

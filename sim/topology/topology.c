@@ -20,21 +20,19 @@ const Engine *topology_add_engine(Topology *topology, Engine engine) {
   return &topology->engines[topology->engine_count++];
 }
 
-const Link *topology_add_link(Topology *topology, const char *name, Multiplicity multiplicity, const Bus *rates) {
+const Link *topology_add_link(Topology *topology, Multiplicity multiplicity, const Bus *rates) {
   g_assert(topology->link_count < MAX_LINKS);
   Link *link = &topology->links[topology->link_count++];
-  link->name = name;
   link->multiplicity = multiplicity;
   link->rates = *rates;
   return link;
 }
 
-const Link *topology_add_plain_link(Topology *topology, const char *name, Multiplicity multiplicity, double per_byte,
-                                    Duplex duplex) {
+const Link *topology_add_plain_link(Topology *topology, Multiplicity multiplicity, double per_byte, Duplex duplex) {
   Bus rates = {.duplex = duplex};
   for (int direction = 0; direction < DIRECTIONS; direction++)
     rates.costs[direction].per_byte = (Curve){1, {{1, per_byte}}};
-  return topology_add_link(topology, name, multiplicity, &rates);
+  return topology_add_link(topology, multiplicity, &rates);
 }
 
 void stage_init(Stage *stage, const Plan *plan, const char *worker_name, const Memory *memory, const Link *bus) {

@@ -17,14 +17,12 @@ typedef struct {
 
 // Transfers that are on one copy of a link at the same time share its bandwidth.
 typedef struct {
-  const char *name;
   Multiplicity multiplicity;
   Bus rates;
 } Link;
 
 // What carries out commands: a DMA engine, a thread on the host, or a core that copies.
 typedef struct {
-  const char *name;
   Multiplicity multiplicity;
   Dma dma;          // its channels, its queue, and the costs of a command
   double variation; // each transfer's time is multiplied by a factor drawn evenly from 1 ± this
@@ -50,7 +48,7 @@ typedef struct {
 // A kernel, its tiling, and the workers that run it.
 typedef struct Stage {
   const Plan *plan;
-  const char *worker_name; // "core", "team" or "controller"
+  const char *worker_name; // such as "core" or "controller"
   const Memory *memory;    // that holds the workers' buffers
   const Link *bus;         // the link whose busy time is reported
   int stream_count;        // one for each array of the plan
@@ -79,11 +77,10 @@ Topology *topology_new(int stage_count, int sequence_length);
 
 const Memory *topology_add_memory(Topology *topology, Memory memory);
 const Engine *topology_add_engine(Topology *topology, Engine engine);
-const Link *topology_add_link(Topology *topology, const char *name, Multiplicity multiplicity, const Bus *rates);
+const Link *topology_add_link(Topology *topology, Multiplicity multiplicity, const Bus *rates);
 
 // A link whose bandwidth does not depend on how many transfers share it.
-const Link *topology_add_plain_link(Topology *topology, const char *name, Multiplicity multiplicity, double per_byte,
-                                    Duplex duplex);
+const Link *topology_add_plain_link(Topology *topology, Multiplicity multiplicity, double per_byte, Duplex duplex);
 
 // Starts a stage that has no halo and no inner stage, and whose streams have no hop yet.
 void stage_init(Stage *stage, const Plan *plan, const char *worker_name, const Memory *memory, const Link *bus);

@@ -130,8 +130,9 @@ END_TEST
 START_TEST(running_ahead_is_exact_without_lookahead) {
   for (uint32_t seed = 0; seed < 400; seed++) {
     Scenario scenario;
-    const RandomOptions options = {.features =
-                                       (seed % 2 == 0 ? FEATURE_QUEUE : 0) | (seed % 3 == 0 ? FEATURE_EXCHANGE : 0),
+    const RandomOptions options = {.features = (seed % 2 == 0 ? FEATURE_QUEUE : 0) |
+                                               (seed % 3 == 0 ? FEATURE_EXCHANGE : 0) |
+                                               (seed % 4 == 2 ? FEATURE_MIDDLE : 0),
                                    .mixed = true,
                                    .most_cores = 10,
                                    .most_steps = 20,
@@ -144,6 +145,7 @@ START_TEST(running_ahead_is_exact_without_lookahead) {
     }
     platform->core.overhead = platform->middle.setup = platform->network.synchronisation = platform->network.per_byte =
         0;
+    if (seed % 8 == 2) platform->middle.per_byte.points[0].value = 0;
     scenario.kernel.compute = seed % 4;
     evaluate_both_ways(&scenario);
   }

@@ -151,6 +151,51 @@ START_TEST(both_sides_of_a_middle_memory_are_skipped) {
 }
 END_TEST
 
+#define WITH_MIDDLE                                                                                                    \
+  "platform: {cores: 1, scratchpad: {size: 1MiB}, dma: {setup: 100}, bus: {per_byte: 0.001},"                          \
+  " middle: {size: 1e15, per_byte: 0.125, setup: 7}}\n"
+
+// Each of two launches takes 10^13 steps between a get and a put of 7.5. A middle tile crosses the bus in 100 +
+// 4·10^10.
+START_TEST(a_huge_middle_tile_costs_no_precision) {
+  const Result result = evaluate_within(100, WITH_MIDDLE "kernel: {preset: vop, loops: {i: 2e13}, compute: 33.33333}\n"
+                                                         "schedule: {tile: {i: 1}, middle: {tile: {i: 1e13}}}");
+  const double expected = 2 * (33.33333e13 + 15) + 2 * (100 + 4e10);
+  ck_assert_double_eq_tol(result.simulation.makespan_cycles, expected, 1e-8 * expected);
+}
+END_TEST
+
+// Each launch takes 10^6 to start and 7.5 + 3 + 7.5 to run. Variation keeps the controller from skipping any.
+START_TEST(a_controller_can_take_many_long_steps) {
+  const Result result =
+      evaluate_yaml(WITH_MIDDLE "kernel: {preset: vop, loops: {i: 20000}, compute: 3}\n"
+                                "schedule: {tile: {i: 1}, middle: {tile: {i: 1}}}",
+                    "platform.host.launch=1e6", "platform.variation.transfer=1e-6", "platform.variation.repetitions=1");
+  assert_makespan(result, 20000 * (1e6 + 18) + 200);
+}
+END_TEST
+
+// The producer is the slowest part, so it never gets far ahead, however many slots it has.
+START_TEST(unused_staging_slots_cost_nothing) {
+  const Result result =
+      evaluate_within(100, "platform: {cores: 1, scratchpad: {size: 1MiB}, dma: {setup: 100}, bus: {per_byte: 0.25},"
+                           " host: {staging: {setup: 1000, slots: 65536}}}\n"
+                           "kernel: {preset: fetch, loops: {i: 1e8}}\nschedule: {tile: {i: 100}}");
+  assert_makespan(result, 1e6 * 1000 + 200);
+}
+END_TEST
+
+// Each row takes 2·10^7 steps of 1,000 cycles ± 10%. A sample cannot reach across its end.
+START_TEST(a_tolerance_stays_cheap_over_many_long_rows) {
+  const Scenario scenario =
+      scenario_from_yaml(SMALL_MACHINE "kernel: {preset: fetch2d, loops: {i: 12, j: 199999999}, compute: 100}\n"
+                                       "schedule: {tile: {i: 1, j: 10}}",
+                         "platform.variation.compute=0.1", "platform.variation.repetitions=1");
+  const Result result = evaluate_with(&(MachineOptions){.tolerance = 0.01, .step_limit = 10000000}, &scenario);
+  ck_assert_double_eq_tol(result.simulation.makespan_cycles / (12 * 199999999.0 * 100), 1, 0.01);
+}
+END_TEST
+
 START_TEST(a_worn_clock_changes_no_result) {
   const Scenario chaotic = scenario_from_yaml(CELL "kernel: {preset: vop, loops: {i: 64000}, compute: 1.5}\n"
                                                    "schedule: {cores: 8, tile: {i: 64}}",
@@ -186,6 +231,10 @@ Suite *shortcuts_suite(void) {
   tcase_add_loop_test(tests, a_tolerance_skips_across_the_rows_of_a_grid, 0, G_N_ELEMENTS(IRREGULAR_GRIDS));
   tcase_add_test(tests, spread_starts_are_exact_however_long_the_run);
   tcase_add_test(tests, both_sides_of_a_middle_memory_are_skipped);
+  tcase_add_test(tests, a_huge_middle_tile_costs_no_precision);
+  tcase_add_test(tests, a_controller_can_take_many_long_steps);
+  tcase_add_test(tests, unused_staging_slots_cost_nothing);
+  tcase_add_test(tests, a_tolerance_stays_cheap_over_many_long_rows);
   tcase_add_test(tests, a_worn_clock_changes_no_result);
   suite_add_tcase(suite, tests);
   return suite;

@@ -22,7 +22,7 @@ START_TEST(a_further_link_slows_the_stream_that_crosses_it) {
   // Two cores share the bus, so each get and put takes 100 + 200.
   assert_close(makespan_both_ways(topology), 3 * 300);
   Hop *gets = topology->stages->streams[0].hops;
-  gets->path[gets->path_length++] = topology_add_plain_link(topology, "bridge", PER_CHIP, 1, DUPLEX_FULL);
+  gets->path[gets->path_length++] = topology_add_plain_link(topology, PER_CHIP, 1, DUPLEX_FULL);
   // Now each get takes 100 + 2 × 400, and the last put follows the second.
   assert_close(makespan_both_ways(topology), 2 * 900 + 300);
 }
@@ -35,11 +35,11 @@ START_TEST(a_further_memory_is_one_more_hop) {
   ck_assert(plan_init(&plan, &scenario, NULL));
   g_autofree Topology *topology = chip_topology(&plan, NULL, 0);
   Stream *stream = topology->stages->streams;
-  const Engine engine = {"storage DMA", PER_WORKER, {.costs = {{.setup = 50, .latency = 7}}, .channels = 2}, 0};
+  const Engine engine = {PER_WORKER, {.costs = {{.setup = 50, .latency = 7}}, .channels = 2}, 0};
   stream_add_hop(stream, (Hop){.source = topology_add_memory(topology, (Memory){"storage", PER_CHIP, INT64_MAX}),
                                .destination = stream->hops[0].source,
                                .engine = topology_add_engine(topology, engine),
-                               .path = {topology_add_plain_link(topology, "storage link", PER_CHIP, 1, DUPLEX_FULL)},
+                               .path = {topology_add_plain_link(topology, PER_CHIP, 1, DUPLEX_FULL)},
                                .path_length = 1,
                                .buffers = 2});
   // Ten tiles a core leave storage in 50 + 2 × 400 each, back to back. The last then crosses the bus in 100 + 200.
@@ -61,7 +61,7 @@ START_TEST(a_design_moves_its_real_bytes_at_its_real_rates) {
   ck_assert(dataflow_board_init(&board, design, &work, NULL));
   const Stream *in = &board.topology->stages->streams[0];
   ck_assert_double_eq(in->unit_bytes, 12.5);
-  ck_assert_str_eq(in->hops->path[0]->name, "PCIe");
+  ck_assert_str_eq(in->hops->source->name, "host memory");
   // All chunks come in back to back, and the last is then computed and written.
   ck_assert_double_eq_tol(makespan_both_ways(board.topology), 100 / 2e9 + 1e-9 / 8 + 7.5 / 3e10, 1e-15);
 }

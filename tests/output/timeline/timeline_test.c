@@ -102,6 +102,20 @@ START_TEST(a_window_deep_in_a_long_run_is_reached_by_skipping) {
 }
 END_TEST
 
+// The first core has 5·10^8 steps, and the second starts long after the window.
+START_TEST(a_window_before_the_last_start_ends_the_run) {
+  const Scenario scenario =
+      scenario_from_yaml("{platform: {preset: cell, cores: 2, host: {launch: 1e10}}, schedule: {tile: {i: 64}},"
+                         " kernel: {preset: vop, loops: {i: 64e9}, compute: 100}}");
+  g_autoptr(Timeline) timeline =
+      timeline_make(&scenario, &(MachineOptions){.step_limit = 100}, (Window){1e10, 1e10 + 20000}, NULL);
+  ck_assert_ptr_nonnull(timeline);
+  const Span *last = &timeline_slice(timeline, timeline->slices->len - 1)->span;
+  ck_assert(last->worker == 1 && last->kind == SPAN_STARTUP);
+  assert_close(last->end - last->begin, 20000);
+}
+END_TEST
+
 static const Span *span_on(const Timeline *timeline, const char *track, guint number) {
   for (guint t = 0; t < timeline->tracks->len; t++)
     if (strcmp(timeline_track(timeline, t)->name, track) == 0)
@@ -149,6 +163,7 @@ Suite *timeline_suite(void) {
   tcase_add_test(cases, a_window_deep_in_a_long_run_is_reached_by_skipping);
   tcase_add_loop_test(cases, a_middle_memory_shows_the_controller_and_the_cores, 0, 2);
   tcase_add_test(cases, direct_access_says_that_it_is_translated);
+  tcase_add_test(cases, a_window_before_the_last_start_ends_the_run);
   suite_add_tcase(suite, cases);
   return suite;
 }
