@@ -113,15 +113,20 @@ static double plan_skip(Extrapolation *extrapolation, Launch *launch, double tic
   return miss;
 }
 
-static bool extrapolate(Extrapolation *extrapolation, Launch *launch, int64_t cycle, int64_t *steps) {
-  const double tolerance = launch->machine->options->tolerance;
-  double half_width = 0;
+// Returns the widest of the cores' intervals.
+static double estimate_paces(const Extrapolation *extrapolation, const Launch *launch) {
+  double widest = 0;
   for (int64_t c = 0; c < launch->core_count; c++) {
     if (!core_is_running(&launch->cores[c])) continue;
-    const double own = estimate_pace(&extrapolation->cores[c]);
-    half_width = isnan(own) ? INFINITY : fmax(half_width, own);
+    const double half_width = estimate_pace(&extrapolation->cores[c]);
+    widest = isnan(half_width) ? INFINITY : fmax(widest, half_width);
   }
-  if (half_width >= tolerance) return false;
+  return widest;
+}
+
+static bool extrapolate(Extrapolation *extrapolation, Launch *launch, double half_width, int64_t cycle,
+                        int64_t *steps) {
+  const double tolerance = launch->machine->options->tolerance;
   const double ticks = ticks_to_first_change(extrapolation, launch, cycle);
   const double times = ticks / (double)(launch_now(launch) - extrapolation->start.time);
   if (!(times > 0 && isfinite(times))) return false;
@@ -146,10 +151,10 @@ static void end_batch(Extrapolation *extrapolation, const Launch *launch) {
   extrapolation->batches++;
 }
 
-static int64_t first_batch_steps(const Launch *launch) {
+// For a sample of about so many steps of all cores together.
+static int64_t batch_steps_for(const Launch *launch, int64_t wanted) {
   const int64_t limit = launch->machine->options->step_limit;
-  const int64_t tenth = MIN(launch->leader->share.steps / 10, MOST_SAMPLE_STEPS) * launch->core_count;
-  const int64_t steps = CLAMP(tenth, FEWEST_SAMPLE_STEPS, MOST_SAMPLE_STEPS);
+  const int64_t steps = CLAMP(wanted, FEWEST_SAMPLE_STEPS, MOST_SAMPLE_STEPS);
   const double batch = (double)(limit > 0 ? MIN(steps, limit / 8) : steps) / BATCHES;
   // One step of a batch must weigh no more than the tolerance.
   const double least = fmin(1 / launch->machine->options->tolerance, 0x1p50);
@@ -160,19 +165,23 @@ bool extrapolation_look(Extrapolation *extrapolation, Launch *launch, GridCycles
   bool skipped = false;
   if (extrapolation->cores == NULL) {
     extrapolation->cores = arena_new(&launch->arena, CoreSample, launch->core_count);
-    extrapolation->batch_steps = first_batch_steps(launch);
+    const int64_t tenth = count_multiply(launch->leader->share.steps / 10, launch->core_count);
+    extrapolation->batch_steps = batch_steps_for(launch, tenth);
   } else if (extrapolation->ended_cores != launch->ended_cores) {
     extrapolation->batches = 0;
   } else {
     end_batch(extrapolation, launch);
   }
   if (extrapolation->batches == BATCHES) {
-    skipped = extrapolate(extrapolation, launch, cycles.sampled, steps);
-    // Short samples are the cheapest way along a row. Once they have cost as much as a row, one covers a whole row.
-    if (skipped)
-      extrapolation->batch_steps = MAX(first_batch_steps(launch), count_divide_up(cycles.affordable, BATCHES));
-    else if (extrapolation->samples++ > 0)
+    const double half_width = estimate_paces(extrapolation, launch);
+    if (half_width < launch->machine->options->tolerance) {
+      skipped = extrapolate(extrapolation, launch, half_width, cycles.sampled, steps);
+      // Short samples are the cheapest way along a row. Once they have cost as much as a row, one covers a whole row.
+      extrapolation->batch_steps = MAX(batch_steps_for(launch, 0), count_divide_up(cycles.affordable, BATCHES));
+    } else if (extrapolation->warmed_up) {
       extrapolation->batch_steps *= 2;
+    }
+    extrapolation->warmed_up = true;
     extrapolation->batches = 0;
   }
   if (extrapolation->batches == 0) checkpoint_set(&extrapolation->start, launch);

@@ -11,7 +11,7 @@ typedef struct {
   Checkpoint start;    // of the sample
   int64_t batch_steps; // of the leading core; 0 before the first sample
   int64_t batch_end;   // the leader's step at which the present batch ends
-  int samples;         // that led to no skip
+  bool warmed_up;      // a sample has ended
   int batches;         // that the sample has so far
   const Core *leader;
   int64_t ended_cores;
