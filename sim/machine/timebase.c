@@ -4,8 +4,8 @@
 
 // Powers of two: the ticks in a mean step, at least and at most, and in a whole run where those limits allow.
 enum { COARSEST_STEP = 28, FINEST_STEP = 40, USUAL_RUN = 44, LONGEST_WAIT = 48 };
-// All launches of a stage share those of a whole run and of its longest wait, down to this for the wait.
-enum { LONGEST_WAIT_AT_LEAST = 36 };
+// Likewise: the ticks in all launches of a stage together, as long as its longest wait keeps at least the second.
+enum { ALL_LAUNCHES = 54, COARSEST_WAIT = 36 };
 
 typedef struct {
   const Link *links;
@@ -91,9 +91,9 @@ Timebase timebase_choose(const Topology *topology, const Stage *stage, int64_t l
   measure_stage(&lengths, stage);
   if (lengths.longest == 0) return (Timebase){.ticks_per_cycle = 1, .timeless = true};
   const Plan *plan = stage->plan;
-  const int launch_bits = ilogb((double)launches), steps_bits = ilogb((double)plan_share(plan, 0).steps);
-  const int step_bits = CLAMP(USUAL_RUN - launch_bits - steps_bits, COARSEST_STEP, FINEST_STEP);
-  const int wait_bits = MAX(LONGEST_WAIT - launch_bits, LONGEST_WAIT_AT_LEAST);
+  const int launch_bits = ALL_LAUNCHES - ilogb((double)launches), steps_bits = ilogb((double)plan_share(plan, 0).steps);
+  const int step_bits = CLAMP(MIN(USUAL_RUN, launch_bits) - steps_bits, COARSEST_STEP, FINEST_STEP);
+  const int wait_bits = CLAMP(launch_bits, COARSEST_WAIT, LONGEST_WAIT);
   const double wanted =
       fmin(ldexp((double)plan->steps / lengths.total, step_bits), ldexp(1 / lengths.longest, wait_bits));
   // A multiple of a power of ten, so that costs written in decimal are whole numbers of ticks.
