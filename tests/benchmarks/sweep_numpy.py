@@ -26,6 +26,7 @@ def main(output: str, columns: list[str]) -> None:
         "schedule.cores": cores,
         "schedule.tile.i": tile,
         "status": "ok",
+        "modelled_as": "written",
         "predicted_cycles": makespan,
         "regime": np.where(transfer <= compute, "compute", "transfer"),
         "tiles": tiles,
