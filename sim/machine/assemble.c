@@ -43,7 +43,9 @@ static EngineState *copy_of_engine(Assembly *assembly, const Engine *engine) {
                          .arbitrated = engine->multiplicity > PER_WORKER || dma->queue > 0,
                          .limited = dma->queue > 0,
                          .room.ready = dma->queue,
-                         .alarm = {{.kind = MESSAGE_ARBITRATE, .subject = state}, &launch->dma_inbox, TICKS_NEVER},
+                         .alarm = {.message = {.kind = MESSAGE_ARBITRATE, .subject = state},
+                                   .inbox = &launch->dma_inbox,
+                                   .time = TICKS_NEVER},
                          .next = launch->engines};
   return launch->engines = state;
 }

@@ -10,4 +10,6 @@ Launch *launch_start(Machine *machine, const Stage *stage, const Timebase *timeb
 void launch_let_go(Launch *launch, Ticks time);
 
 LaunchResult launch_result(const Launch *launch);
-void launch_free(void *launch);
+
+// `data` is a Launch.
+void launch_free(void *data);

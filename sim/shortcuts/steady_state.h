@@ -7,5 +7,6 @@
 // NULL where nothing can be skipped.
 void *steady_state_start(Launch *launch);
 
-bool steady_state_wants_look(void *detector, const Core *leader);
-void steady_state_look(void *detector);
+// `data` is what steady_state_start returned.
+bool steady_state_wants_look(void *data, const Core *leader);
+void steady_state_look(void *data);

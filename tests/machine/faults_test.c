@@ -100,8 +100,7 @@ static double peak_kib(const char *elements) {
       folder, "s.yaml",
       "platform: {preset: cell, host: {launch: 137}, dma: {queue: 3}, variation: {transfer: 0.1, repetitions: 1}}\n"
       "kernel: {preset: vop, loops: {i: 1}, compute: 1}\nschedule: {tile: {i: 256}}");
-  g_autofree char *command = g_strconcat("dmatile run s.yaml --set kernel.loops.i=", elements, NULL);
-  g_auto(Ran) ran = program_run(folder, command);
+  g_auto(Ran) ran = program_run(folder, "dmatile run s.yaml --set kernel.loops.i=%s", elements);
   ck_assert_int_eq(ran.status, 0);
   struct rusage children;
   getrusage(RUSAGE_CHILDREN, &children);

@@ -167,10 +167,10 @@ END_TEST
 
 // Each launch takes 10^6 to start and 7.5 + 3 + 7.5 to run. Variation keeps the controller from skipping any.
 START_TEST(a_controller_can_take_many_long_steps) {
-  const Result result =
-      evaluate_yaml(WITH_MIDDLE "kernel: {preset: vop, loops: {i: 20000}, compute: 3}\n"
-                                "schedule: {tile: {i: 1}, middle: {tile: {i: 1}}}",
-                    "platform.host.launch=1e6", "platform.variation.transfer=1e-6", "platform.variation.repetitions=1");
+  const char *const yaml = WITH_MIDDLE "kernel: {preset: vop, loops: {i: 20000}, compute: 3}\n"
+                                       "schedule: {tile: {i: 1}, middle: {tile: {i: 1}}}";
+  const Result result = evaluate_yaml(yaml, "platform.host.launch=1e6", "platform.variation.transfer=1e-6",
+                                      "platform.variation.repetitions=1");
   assert_makespan(result, 20000 * (1e6 + 18) + 200);
 }
 END_TEST
