@@ -9,7 +9,7 @@ bool contention_one_channel(const Plan *plan) {
 
 bool contention_couples(const Plan *plan) {
   return plan->moved_bytes[DIRECTION_GET] > 0 && plan->moved_bytes[DIRECTION_PUT] > 0 &&
-         cost_couples_directions(&plan->scenario->platform);
+         link_couples_directions(&plan->scenario->platform.bus);
 }
 
 // The most transfers that so many workers can have moving in one direction.

@@ -1,8 +1,7 @@
 #include "machine/assemble.h"
 
+#include "base/count.h"
 #include "machine/failure.h"
-
-#include <string.h>
 
 // The copies that have been made for the chip, and for the cluster, the worker and the stream in hand.
 typedef struct {
@@ -14,11 +13,6 @@ typedef struct {
   } of[PER_CHIP + 1];
 } Assembly;
 
-static bool couples_directions(const Bus *rates) {
-  return rates->duplex == DUPLEX_HALF || rates->costs[DIRECTION_GET].concurrent_per_byte > 0 ||
-         rates->costs[DIRECTION_PUT].concurrent_per_byte > 0;
-}
-
 static LinkState *copy_of_link(Assembly *assembly, const Link *link) {
   const ptrdiff_t number = link - assembly->topology->links;
   LinkState **copy = &assembly->of[link->multiplicity].links[number];
@@ -26,7 +20,7 @@ static LinkState *copy_of_link(Assembly *assembly, const Link *link) {
   *copy = arena_new(&assembly->launch->arena, LinkState, 1);
   **copy = (LinkState){.link = link,
                        .work_per_byte = assembly->launch->timebase.work_per_byte[number],
-                       .coupled = couples_directions(&link->rates)};
+                       .coupled = link_couples_directions(&link->rates)};
   return *copy;
 }
 
@@ -146,7 +140,7 @@ static Ticks find_lookahead(const Launch *launch) {
 void assemble(Launch *launch) {
   const Stage *stage = launch->stage;
   const int64_t cores = launch->core_count = launch->classes->len;
-  const int64_t clusters = (launch->plan->workers - 1) / launch->plan->workers_per_cluster + 1;
+  const int64_t clusters = count_divide_up(launch->plan->workers, launch->plan->workers_per_cluster);
   Assembly assembly = {.launch = launch, .topology = launch->machine->topology};
   for (int s = 0; s < stage->stream_count; s++) {
     const Direction direction = stage->streams[s].direction;

@@ -22,7 +22,7 @@ static bool await_bus(Core *core) {
   BusActor *bus = &core->launch->bus;
   const bool awaits_pause = core->time >= bus->pause && core == core->launch->leader;
   const bool waits = awaits_pause || (!core->has_issued && core->time >= bus->now);
-  core->has_issued = waits;
+  core->has_issued = waits; // so that the core does not wait again when it is resumed
   if (waits) bus_remind(bus, &core->reminder, core->time);
   return !waits;
 }

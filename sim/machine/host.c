@@ -14,7 +14,7 @@ static void report(const LaunchResult *result, Simulation *simulation) {
 }
 
 static void resume(Core *controller, const LaunchResult *inner) {
-  launch_let_go(controller->launch, controller->time);
+  launch_resume(controller->launch, controller->time);
   core_collect(controller, inner);
   core_notify(controller, controller->awaited, controller->time);
 }

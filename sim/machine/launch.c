@@ -76,7 +76,7 @@ static void set_clock(Launch *launch, Ticks time) {
   launch->last_tick = launch->machine->last_tick - launch->group.origin;
 }
 
-void launch_let_go(Launch *launch, Ticks time) {
+void launch_resume(Launch *launch, Ticks time) {
   Group *group = &launch->group;
   set_clock(launch, time);
   group->held = false;
@@ -88,13 +88,8 @@ static void choose_workers(Launch *launch) {
   const Observer *observer = launch->machine->observer;
   const int64_t workers = launch->plan->workers;
   int64_t *stand_ins = observer != NULL && is_recorded(launch) ? arena_new(&launch->arena, int64_t, workers) : NULL;
-  if (observer != NULL) {
-    launch->classes = observer->classify(launch->stage, stand_ins);
-  } else {
-    launch->classes = g_array_new(FALSE, FALSE, sizeof(WorkerClass));
-    for (int64_t worker = 0; worker < workers; worker++)
-      g_array_append_vals(launch->classes, &(WorkerClass){worker, 1, 1}, 1);
-  }
+  launch->classes =
+      observer != NULL ? observer->classify(launch->stage, stand_ins) : classes_of_single_workers(launch->plan);
   if (is_recorded(launch)) recorder_start(launch, stand_ins);
 }
 

@@ -6,8 +6,8 @@
 // `controller` is the core that calls for the stage, or NULL. The launch tells the host when its actors have ended.
 Launch *launch_start(Machine *machine, const Stage *stage, const Timebase *timebase, Core *controller);
 
-// Ends the hold that its controller put on the launch at that time.
-void launch_let_go(Launch *launch, Ticks time);
+// A launch is held while its controller's inner stage runs. This lets it go on from the time at which it was held.
+void launch_resume(Launch *launch, Ticks time);
 
 LaunchResult launch_result(const Launch *launch);
 

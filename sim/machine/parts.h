@@ -145,6 +145,14 @@ typedef struct {
   int64_t weight, cluster_weight; // how many they are, in all and in its own cluster
 } WorkerClass;
 
+// An array of WorkerClass in which no worker stands for another.
+static inline GArray *classes_of_single_workers(const Plan *plan) {
+  GArray *classes = g_array_new(FALSE, FALSE, sizeof(WorkerClass));
+  for (int64_t worker = 0; worker < plan->workers; worker++)
+    g_array_append_vals(classes, &(WorkerClass){worker, 1, 1}, 1);
+  return classes;
+}
+
 // A worker: a core, a team of cores, or a controller.
 struct Core {
   Launch *launch;

@@ -4,7 +4,8 @@
 
 // Powers of two: the ticks in a mean step, at least and at most, and in a whole run where those limits allow.
 enum { COARSEST_STEP = 28, FINEST_STEP = 40, USUAL_RUN = 44, LONGEST_WAIT = 48 };
-// Likewise: the ticks in all launches of a stage together, as long as its longest wait keeps at least the second.
+// A stage that is launched many times gets longer ticks, so that all its launches together take about 2^ALL_LAUNCHES.
+// Its longest wait keeps at least 2^COARSEST_WAIT.
 enum { ALL_LAUNCHES = 54, COARSEST_WAIT = 36 };
 
 typedef struct {
@@ -54,7 +55,8 @@ static double command_cycles(const Lengths *lengths, const Stream *stream, const
 static void measure_step(const Step *step, int64_t count, void *context) {
   Lengths *lengths = context;
   const Stage *stage = lengths->stage;
-  double cycles = (stage->inner_count > 0 ? lengths->inner : step->compute_cycles) + step->sharing_cycles;
+  double cycles =
+      (stage->inner_count > 0 ? lengths->inner : step->compute_cycles) + stage_halo_cycles(stage, step->shared_bytes);
   for (int s = 0; s < stage->stream_count; s++) {
     const Stream *stream = &stage->streams[s];
     for (const Hop *hop = stream->hops; hop < stream->hops + stream->hop_count && step->moved[s].bytes > 0; hop++) {

@@ -85,12 +85,6 @@ LinkUse cost_on_bus(const Platform *platform, Direction direction, const Cost *c
                    transfers};
 }
 
-bool cost_couples_directions(const Platform *platform) {
-  const Bus *bus = &platform->bus;
-  return bus->duplex == DUPLEX_HALF || bus->costs[DIRECTION_GET].concurrent_per_byte > 0 ||
-         bus->costs[DIRECTION_PUT].concurrent_per_byte > 0;
-}
-
 bool cost_varies(const Platform *platform) {
   return platform->variation.compute > 0 || platform->variation.transfer > 0;
 }

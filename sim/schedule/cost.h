@@ -45,9 +45,6 @@ double cost_per_bus_byte(const Platform *platform, Direction direction, double t
 // A transfer of that cost on the bus, while `transfers` share its side and the other side is idle.
 LinkUse cost_on_bus(const Platform *platform, Direction direction, const Cost *cost, double transfers);
 
-// Whether transfers in one direction change the rates in the other.
-bool cost_couples_directions(const Platform *platform);
-
 // Whether times are multiplied by random factors.
 bool cost_varies(const Platform *platform);
 

@@ -33,3 +33,9 @@ static inline double link_per_byte(const BusCosts *link, double transfers, bool 
   if (!other_direction_busy || link->concurrent_per_byte == 0) return shared;
   return shared / curve_shared(&link->per_byte, 1) * link->concurrent_per_byte;
 }
+
+// Whether transfers in one direction of a link change the rates in the other.
+static inline bool link_couples_directions(const Bus *link) {
+  return link->duplex == DUPLEX_HALF || link->costs[DIRECTION_GET].concurrent_per_byte > 0 ||
+         link->costs[DIRECTION_PUT].concurrent_per_byte > 0;
+}

@@ -28,9 +28,9 @@ struct CoreSample {
 
 int64_t extrapolation_sample_steps(const Extrapolation *extrapolation) { return BATCHES * extrapolation->batch_steps; }
 
-// Sets the core's pace, and returns half the width of its confidence interval as a fraction of it. Batches that follow
-// one another closely, as when the pace drifts, widen that by the usual factor for their correlation. It also
-// covers the pace of the sample before, so the first sample is only a warm-up.
+// Sets the core's pace, and returns half the width of its confidence interval as a fraction of it. The interval is
+// widened if successive batches are correlated, as when the pace drifts. It is also widened to cover the previous
+// sample's pace, and so the first sample is only a warm-up.
 static double estimate_pace(CoreSample *core) {
   const double cost = statistics_mean(core->costs, BATCHES), earlier_pace = core->pace;
   core->pace = cost / statistics_mean(core->ticks, BATCHES);
@@ -155,6 +155,7 @@ static void end_batch(Extrapolation *extrapolation, const Launch *launch) {
 static int64_t batch_steps_for(const Launch *launch, int64_t wanted) {
   const int64_t limit = launch->machine->options->step_limit;
   const int64_t steps = CLAMP(wanted, FEWEST_SAMPLE_STEPS, MOST_SAMPLE_STEPS);
+  // A limit on steps must leave room for several samples.
   const double batch = (double)(limit > 0 ? MIN(steps, limit / 8) : steps) / BATCHES;
   // One step of a batch must weigh no more than the tolerance.
   const double least = fmin(1 / launch->machine->options->tolerance, 0x1p50);

@@ -9,28 +9,28 @@
 typedef struct {
   bool known;
   LaunchResult result;
-} Replay;
+} Memo;
 
-static Replay *replay_of(void *replays, const Launch *launch, const Stage *stage) {
-  return (Replay *)replays + (stage - launch->machine->topology->stages);
+static Memo *memo_of(void *memos, const Launch *launch, const Stage *stage) {
+  return (Memo *)memos + (stage - launch->machine->topology->stages);
 }
 
-static const LaunchResult *recall(void *replays, const Core *controller, const Stage *inner) {
+static const LaunchResult *recall(void *memos, const Core *controller, const Stage *inner) {
   const Launch *launch = controller->launch;
-  const Replay *replay = replay_of(replays, launch, inner);
-  if (!replay->known) return NULL;
-  return !is_recorded(launch) || recorder_misses(launch, controller->time, replay->result.duration) ? &replay->result
-                                                                                                    : NULL;
+  const Memo *memo = memo_of(memos, launch, inner);
+  if (!memo->known) return NULL;
+  return !is_recorded(launch) || recorder_misses(launch, controller->time, memo->result.duration) ? &memo->result
+                                                                                                  : NULL;
 }
 
-static void remember(void *replays, const Launch *launch, const LaunchResult *result) {
-  if (!launch->cut_short) *replay_of(replays, launch, launch->stage) = (Replay){true, *result};
+static void remember(void *memos, const Launch *launch, const LaunchResult *result) {
+  if (!launch->cut_short) *memo_of(memos, launch, launch->stage) = (Memo){true, *result};
 }
 
 bool simulate_topology(const Topology *topology, const MachineOptions *options, Simulation *results, GError **error) {
   if (options->every_event) return machine_run(topology, options, NULL, results, error);
-  g_autofree Replay *replays = g_new0(Replay, topology->stage_count);
-  const Observer observer = {.context = replays,
+  g_autofree Memo *memos = g_new0(Memo, topology->stage_count);
+  const Observer observer = {.context = memos,
                              .classify = symmetry_classes,
                              .recall = recall,
                              .launched = steady_state_start,

@@ -28,7 +28,7 @@ static void add_steps(const Step *step, int64_t count, void *context) {
   Sum *sum = context;
   const Core *core = sum->core;
   const Stage *stage = core->launch->stage;
-  Load load = {.core = step->compute_cycles + step->sharing_cycles};
+  Load load = {.core = step->compute_cycles + stage_halo_cycles(stage, step->shared_bytes)};
   double latency = 0;
   for (int s = 0; s < stage->stream_count; s++)
     for (int h = 0; h < stage->streams[s].hop_count && step->moved[s].bytes > 0; h++) {

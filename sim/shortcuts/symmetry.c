@@ -66,12 +66,9 @@ static ClusterParts cluster_parts(const Stage *stage) {
 GArray *symmetry_classes(const Stage *stage, int64_t *stand_ins) {
   const Plan *plan = stage->plan;
   for (int64_t worker = 0; stand_ins != NULL && worker < plan->workers; worker++) stand_ins[worker] = worker;
+  if (!plan->uniform || plan->domain != NULL || cost_varies(&plan->scenario->platform) || stage->halo_from_neighbour)
+    return classes_of_single_workers(plan);
   GArray *classes = g_array_new(FALSE, FALSE, sizeof(WorkerClass));
-  if (!plan->uniform || plan->domain != NULL || cost_varies(&plan->scenario->platform) || stage->halo_from_neighbour) {
-    for (int64_t worker = 0; worker < plan->workers; worker++)
-      g_array_append_vals(classes, &(WorkerClass){worker, 1, 1}, 1);
-    return classes;
-  }
   // Where a cluster's cores share a link or an engine, only whole clusters can stand for one another. Cores that share
   // an engine are served in turn, and so are never alike.
   const ClusterParts shared = cluster_parts(stage);
