@@ -26,7 +26,7 @@ static void cost_command_on(const Launch *launch, const Stream *stream, const Ho
 static void cost_transfer(const Launch *launch, const Stream *stream, const Hop *hop, Transfer transfer,
                           TransferCost *cost) {
   const Pieces *pieces = &cost->pieces;
-  cost->pieces = hop_split(hop, transfer);
+  cost->pieces = hop_split(hop, stream->direction, transfer);
   cost->commands = pieces->full_count + pieces->rest_count;
   if (pieces->full_count > 0) cost_command_on(launch, stream, hop, &pieces->full, &cost->full);
   if (pieces->rest_count > 0) cost_command_on(launch, stream, hop, &pieces->rest, &cost->rest);

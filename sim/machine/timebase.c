@@ -35,7 +35,8 @@ static void find_slowest(Lengths *lengths, const Stage *stage) {
       const Dma *dma = &hop->engine->dma;
       const int64_t channels = MAX(dma->shared_channels, hop->path[0]->rates.duplex == DUPLEX_HALF ? 2 : 1);
       double *slowest = &lengths->slowest_per_byte[hop->path[0] - lengths->links];
-      *slowest = fmax(*slowest, dma->costs[stream->direction].per_byte);
+      const DmaCosts *costs = &dma->costs[stream->direction];
+      *slowest = fmax(*slowest, fmax(costs->per_byte, costs->per_command / largest));
       for (int l = 0; l < hop->path_length; l++) {
         const double most_flows = (double)(link_sharers(hop->path[l], stage->plan) * channels);
         *slowest = fmax(*slowest, slowest_on_link(&hop->path[l]->rates.costs[stream->direction], most_flows, largest));
@@ -60,7 +61,7 @@ static void measure_step(const Step *step, int64_t count, void *context) {
   for (int s = 0; s < stage->stream_count; s++) {
     const Stream *stream = &stage->streams[s];
     for (const Hop *hop = stream->hops; hop < stream->hops + stream->hop_count && step->moved[s].bytes > 0; hop++) {
-      const Pieces pieces = hop_split(hop, step->moved[s]);
+      const Pieces pieces = hop_split(hop, stream->direction, step->moved[s]);
       const double latency = hop->engine->dma.costs[stream->direction].latency;
       cycles += (double)pieces.full_count * command_cycles(lengths, stream, hop, &pieces.full) +
                 latency / (double)stage->plan->arrays[s].depth;

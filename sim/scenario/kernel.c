@@ -89,6 +89,32 @@ bool kernel_span(const Kernel *kernel, const Index *index, int64_t *first, int64
   return true;
 }
 
+static bool add_multiple(__int128 *sum, __int128 factor, int64_t value) {
+  __int128 product;
+  return !__builtin_mul_overflow(factor, (__int128)value, &product) && !__builtin_add_overflow(*sum, product, sum);
+}
+
+// Whether high >= low in every iteration. It minimises high - low by substituting for each loop, from the innermost
+// outwards, whichever of its bounds makes the difference smaller.
+static bool stays_ordered(const Kernel *kernel, const Index *index, bool follows_bounds) {
+  __int128 width = (__int128)index->high.constant - index->low.constant, slope[MAX_LOOPS];
+  for (int l = 0; l < MAX_LOOPS; l++) slope[l] = (__int128)index->high.per_loop[l] - index->low.per_loop[l];
+  for (int l = MAX_LOOPS - 1; l >= 0; l--) {
+    if (slope[l] == 0) continue;
+    const Loop *loop = &kernel->loops[l];
+    const Index ends = follows_bounds && loop->bounded ? loop->bounds : (Index){.high.constant = loop->trips - 1};
+    const Affine *end = slope[l] > 0 ? &ends.low : &ends.high;
+    if (!add_multiple(&width, slope[l], end->constant)) return false;
+    for (int outer = 0; outer < l; outer++)
+      if (!add_multiple(&slope[outer], slope[l], end->per_loop[outer])) return false;
+  }
+  return width >= 0;
+}
+
+bool kernel_keeps_order(const Kernel *kernel, const Index *range) {
+  return stays_ordered(kernel, range, false) || stays_ordered(kernel, range, true);
+}
+
 static void widen(Array *array, Index *hull, const Index *index) {
   hull->low.constant = MIN(hull->low.constant, index->low.constant);
   hull->high.constant = MAX(hull->high.constant, index->high.constant);

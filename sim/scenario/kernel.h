@@ -37,11 +37,21 @@ const Array *kernel_find_read(const Kernel *kernel, const char *name);
 // From the least start to the greatest end of the range, over all of the loops' trips. False on overflow.
 bool kernel_span(const Kernel *kernel, const Index *index, int64_t *first, int64_t *count);
 
+// Whether the range's end is at least its start in every iteration.
+bool kernel_keeps_order(const Kernel *kernel, const Index *range);
+
 // Gives the kernel's last array, whose `reference_count` began at 0, one more of its several references.
 void array_add_reference(Kernel *kernel, Array *array, const Index *indices);
 
 // The indices of the array's reference number `r`, or NULL past the last.
 const Index *array_reference(const Kernel *kernel, const Array *array, int r);
+
+static inline int64_t array_local_element(const Array *array) {
+  return array->local_element > 0 ? array->local_element : array->element;
+}
+
+static inline bool array_has_shape(const Array *array) { return array->shape[0] > 0; }
+static inline bool array_has_blocks(const Array *array) { return array->block[0] > 0; }
 
 bool array_uses_loop(const Array *array, int loop);
 

@@ -30,15 +30,17 @@
 #define PRESET(section, text) TEXT(section ".preset", KEY_PRESET, text)
 #define REQUIRED_WITHOUT(default_text) _Generic(default_text, void *: KEY_REQUIRED, default: 0)
 
-// Three rows: a cost of the engine or the bus, and the same for gets alone and for puts alone.
-#define BY_DIRECTION(part, cost, kind, in, default_text, text) \
-  {"platform." #part "." #cost, kind, in, 0, MOST_COST, KEY_UNKNOWN | REQUIRED_WITHOUT(default_text), default_text, \
+// Three rows: a property of the engine or the bus, and the same for gets alone and for puts alone.
+#define DIRECTED(part, cost, kind, in, to, with, default_text, text) \
+  {"platform." #part "." #cost, kind, in, 0, to, (with) | REQUIRED_WITHOUT(default_text), default_text, \
    .field = AT(platform.part.costs[DIRECTION_GET].cost), .second_field = AT(platform.part.costs[DIRECTION_PUT].cost), \
    .help = (text)}, \
-  FIELD("platform." #part ".get." #cost, kind, platform.part.costs[DIRECTION_GET].cost, in, 0, MOST_COST, KEY_UNKNOWN, \
-        NULL, "platform." #part "." #cost " for gets alone"), \
-  FIELD("platform." #part ".put." #cost, kind, platform.part.costs[DIRECTION_PUT].cost, in, 0, MOST_COST, KEY_UNKNOWN, \
-        NULL, "platform." #part "." #cost " for puts alone")
+  FIELD("platform." #part ".get." #cost, kind, platform.part.costs[DIRECTION_GET].cost, in, 0, to, with, NULL, \
+        "platform." #part "." #cost " for gets alone"), \
+  FIELD("platform." #part ".put." #cost, kind, platform.part.costs[DIRECTION_PUT].cost, in, 0, to, with, NULL, \
+        "platform." #part "." #cost " for puts alone")
+#define BY_DIRECTION(part, cost, kind, in, default_text, text) \
+  DIRECTED(part, cost, kind, in, MOST_COST, KEY_UNKNOWN, default_text, text)
 // clang-format on
 
 static const char *const SCOPES[] = {"core", "cluster", NULL};
@@ -48,6 +50,8 @@ static const char *const SHARINGS[] = {"replicate", "exchange", "buffer", NULL};
 static const char *const FETCHES[] = {"liberal", "collaborative", NULL};
 const char *const ACCESS_NAMES[] = {"dma", "direct", "staged", NULL};
 static const char *const ENCODINGS[] = {"dmrlec", "dmrle", "aablk", "aapair", "commands", NULL};
+static const char *const HOMES[] = {"memory", "middle", "scratchpad", NULL};
+static const char *const PARTIAL_SUMS[] = {"keep", "spill", NULL};
 static const char *const BOOLEANS[] = {"false", "true", NULL};
 
 static const Key KEYS[] = {
@@ -89,9 +93,11 @@ static const Key KEYS[] = {
     COST("platform.cluster.link_per_byte", platform.cluster.link_per_byte, UNIT_CYCLES_PER_BYTE, "0",
          "a cluster's own link to the bus, in each direction; 0 is no limit"),
     COST("platform.network.per_byte", platform.network.per_byte, UNIT_CYCLES_PER_BYTE, "unknown",
-         "β: taking data from another core's scratchpad"),
+         "β: moving data between cores' scratchpads"),
     COST("platform.network.synchronisation", platform.network.synchronisation, UNIT_CYCLES, "unknown",
-         "the fixed cost of each exchange between two cores"),
+         "the fixed cost of each exchange, multicast or handover of partial sums between cores"),
+    COST("platform.network.per_command", platform.network.per_command, UNIT_CYCLES, "0",
+         "the least time in which a multicast passes on the data of one command"),
 
     BY_DIRECTION(dma, issue, KEY_REAL, UNIT_CYCLES, "0", "the core is busy this long for each get or put"),
     BY_DIRECTION(dma, setup, KEY_REAL, UNIT_CYCLES, "0",
@@ -100,6 +106,8 @@ static const Key KEYS[] = {
                  "I1: the channel is also busy this long for each line of a command"),
     BY_DIRECTION(dma, per_byte, KEY_REAL, UNIT_CYCLES_PER_BYTE, "0",
                  "the fastest that one channel moves data; 0 is no limit"),
+    BY_DIRECTION(dma, per_command, KEY_REAL, UNIT_CYCLES, "0",
+                 "the least time in which a channel moves a command's data, however few they are"),
     BY_DIRECTION(dma, latency, KEY_REAL, UNIT_CYCLES, "0",
                  "from a command's last byte to its completion, with the channel free"),
     COUNT("platform.dma.channels", platform.dma.channels, UNIT_NONE, 1, 2, "2",
@@ -110,8 +118,10 @@ static const Key KEYS[] = {
           "commands that an engine holds, those in service included; 0 is no limit"),
     COUNT("platform.dma.max_command", platform.dma.max_command, UNIT_BYTES, 0, MOST_COUNT, "0",
           "a larger transfer is split into several commands; 0 is no limit"),
-    COUNT("platform.dma.alignment", platform.dma.alignment, UNIT_BYTES, 0, 0x1p40, "0",
-          "each line is padded to a multiple of this; 0 is no padding"),
+    COUNT("platform.dma.max_lines", platform.dma.max_lines, UNIT_NONE, 0, MOST_COUNT, "0",
+          "a transfer of more lines is split into several commands; 0 is no limit"),
+    DIRECTED(dma, alignment, KEY_INTEGER, UNIT_BYTES, 0x1p40, 0, "0",
+             "each line is padded to a multiple of this; 0 is no padding"),
 
     BY_DIRECTION(bus, per_byte, KEY_TABLE, UNIT_CYCLES_PER_BYTE, NULL,
                  "α(1), or a table of α(q): a transfer's time for each byte while q share the bus"),
@@ -186,16 +196,28 @@ static const Key KEYS[] = {
      .help = "the channel is busy this long for each instruction beyond the plateau"},
 
     PRESET("kernel", "a built-in kernel, or a YAML file that holds one"),
-    DERIVED("kernel.params.NAME", KEY_INTEGER, UNIT_NONE, -MOST_COUNT, MOST_COUNT, KEY_EXPRESSION, "none",
-            "a named integer for use in expressions"),
+    DERIVED("kernel.params.NAME", KEY_INTEGER, UNIT_NONE, -MOST_COUNT, MOST_COUNT, KEY_EXPRESSION | KEY_FRACTIONAL,
+            "none", "a named number for use in expressions; it may be fractional if only costs use it"),
     DERIVED("kernel.loops.LOOP", KEY_INTEGER, UNIT_NONE, 1, MOST_COUNT, KEY_EXPRESSION | KEY_RANGE | KEY_REQUIRED, NULL,
             "a loop's trips from 0, or its range, outermost first; either may be affine in outer loops"),
+    DERIVED("kernel.multiple.LOOP", KEY_INTEGER, UNIT_NONE, 1, INT32_MAX, KEY_EXPRESSION, "none",
+            "the hardware works on this many iterations of the loop at once, so a step's extent is rounded up"),
     DERIVED("kernel.arrays.NAME.element", KEY_INTEGER, UNIT_BYTES, 1, MOST_COUNT, KEY_EXPRESSION | KEY_REQUIRED, NULL,
             "the size of an element"),
     DERIVED("kernel.arrays.NAME.read", KEY_INDICES, UNIT_NONE, 0, 0, 0, "none",
             "what an iteration reads: an index or a range for each dimension, or several such lists"),
     DERIVED("kernel.arrays.NAME.write", KEY_INDICES, UNIT_NONE, 0, 0, 0, "none",
             "what an iteration writes; with `read` too, it counts as two arrays"),
+    DERIVED("kernel.arrays.NAME.scratch", KEY_INDICES, UNIT_NONE, 0, 0, 0, "none",
+            "in place of `read` and `write`: what an iteration uses of an array that takes a buffer and never moves"),
+    DERIVED("kernel.arrays.NAME.local_element", KEY_INTEGER, UNIT_BYTES, 1, MOST_COUNT, KEY_EXPRESSION, "none",
+            "the size of an element in the scratchpad and of a partial sum, if that is not `element`"),
+    TEXT("kernel.arrays.NAME.shape", KEY_SIZES,
+         "the array's true size in each dimension; what a read touches outside it is padding, and is not moved"),
+    TEXT("kernel.arrays.NAME.block", KEY_SIZES,
+         "the array is stored in blocks of this size, which move whole and are a line each"),
+    {"kernel.arrays.NAME.home", KEY_CHOICE, .flags = KEY_DERIVED, .fallback = "memory", .choices = HOMES,
+     .help = "where the array lies: off chip, in the middle memory, or in the scratchpads of the cores that use it"},
     TEXT("kernel.arrays.NAME.gather", KEY_PATH,
          "a CSV of pairs: the element read at each destination lies off chip at its source"),
     TEXT("kernel.arrays.NAME.scatter", KEY_PATH,
@@ -214,12 +236,18 @@ static const Key KEYS[] = {
          "the processors' grid, such as 2x2, where several dimensions are distributed"),
     TEXT("kernel.redistribution.to_grid", KEY_TEXT, "another grid for the array that it is assigned to"),
     TEXT("kernel.redistribution.pairs", KEY_PATH, "a CSV of address pairs, in place of the distributions"),
-    {"kernel.compute", KEY_REAL, UNIT_CYCLES, 0, MOST_COST, KEY_EXPRESSION | KEY_REQUIRED | KEY_UNKNOWN,
-     .field = AT(kernel.compute), .help = "ω: the time of one iteration of the nest"},
+    {"kernel.compute", KEY_REAL, UNIT_CYCLES, 0, MOST_COST, KEY_EXPRESSION | KEY_UNKNOWN, .field = AT(kernel.compute),
+     .help = "ω: the time of one iteration of the nest; 0 by default beside kernel.compute_per_step"},
+    DERIVED("kernel.compute_per_step", KEY_REAL, UNIT_CYCLES, 0, MOST_COST, KEY_EXPRESSION, "none",
+            "added to each step's computation; in the expression, a loop's name is the step's extent along it"),
 
     PRESET("schedule", "a YAML file that holds a schedule"),
     DERIVED("schedule.cores", KEY_INTEGER, UNIT_NONE, 1, MAX_CORES, KEY_AUTO, "all",
             "p: cores in use, filling one cluster after another"),
+    DERIVED("schedule.grid.LOOP", KEY_INTEGER, UNIT_NONE, 1, MOST_COUNT, KEY_EXPRESSION, "none",
+            "cores along that loop, whose product is the cores in use; along a reduction loop they split the sum"),
+    CHOICE("schedule.multicast", schedule.multicast, 0, "false", BOOLEANS,
+           "cores of the grid that need the same box share one get of it, which the network passes on"),
     DERIVED("schedule.tile.LOOP", KEY_INTEGER, UNIT_NONE, 1, MOST_COUNT, KEY_AUTO | KEY_EXPRESSION, "all",
             "iterations of that loop in a tile; more than the loop has means all"),
     {"schedule.buffers", KEY_INTEGER, UNIT_NONE, 1, MAX_BUFFERS, KEY_AUTO, "2", .field = AT(schedule.buffers),
@@ -228,6 +256,8 @@ static const Key KEYS[] = {
             "takes the place of schedule.buffers for one array"),
     DERIVED("schedule.order", KEY_NAMES, UNIT_NONE, 0, 0, KEY_AUTO, "none",
             "the output loops' order, outermost first; those left out follow as in the nest"),
+    CHOICE("schedule.partial_sums", schedule.partial_sums, 0, "keep", PARTIAL_SUMS,
+           "reduction loops run innermost, or schedule.order places them and unfinished tiles are put and got again"),
     CHOICE("schedule.sharing", schedule.sharing, KEY_AUTO, "replicate", SHARINGS,
            "a halo is fetched again, taken from the neighbouring core, or copied from the last tile"),
     CHOICE("schedule.fetch", schedule.fetch, KEY_AUTO, "liberal", FETCHES,

@@ -12,3 +12,12 @@ typedef struct {
 
 // An expression, or a range of two, over the params and the loops that the kernel has so far.
 bool nest_evaluate(Nest *nest, const char *text, Index *index, GError **error);
+
+// The same for a cost, whose variables are the loops.
+bool nest_compile(Nest *nest, const char *text, Formula *formula, GError **error);
+
+// Refuses a setting that names what the kernel lacks. `names` are those that it has, and `what` is "loop" or "array".
+bool nest_refuse_name(const Setting *setting, const char *name, const char *what, const GPtrArray *names,
+                      GError **error);
+
+bool nest_find_loop(Kernel *kernel, const Setting *setting, const char *name, int *loop, GError **error);

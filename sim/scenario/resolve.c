@@ -1,13 +1,15 @@
 #include "scenario/resolve.h"
 
+#include "scenario/resolve_compute.h"
+
 #include <inttypes.h>
 #include <string.h>
 
 enum { PLATFORM, KERNEL, SCHEDULE };
 
-static bool store_all(Scenario *scenario, const Section *section, Params *params, GError **error) {
+static bool store_all(Scenario *scenario, const Section *section, GError **error) {
   for (guint s = 0; s < section->settings->len; s++)
-    if (!setting_store(section_at(section, s), params, scenario->platform.clock, scenario, error)) return false;
+    if (!setting_store(section_at(section, s), NULL, scenario->platform.clock, scenario, error)) return false;
   return true;
 }
 
@@ -18,16 +20,18 @@ static bool resolve_platform(Scenario *scenario, const Section *section, GError 
   for (guint s = 0; s < section->settings->len; s++)
     if (section_at(section, s)->key == clock && !setting_store(section_at(section, s), NULL, 0, scenario, error))
       return false;
-  if (!store_all(scenario, section, NULL, error)) return false;
+  if (!store_all(scenario, section, error)) return false;
   if (platform->clusters * platform->cores > MAX_CORES)
     return error_set(error, ERROR_INPUT,
                      "platform.clusters: %" PRId64 " clusters of %" PRId64 " cores are more than the limit of %d cores",
                      platform->clusters, platform->cores, MAX_CORES);
-  if (platform->dma.max_command > 0 && platform->dma.max_command < platform->dma.alignment)
+  const DmaCosts *costs = platform->dma.costs;
+  const int64_t alignment = MAX(costs[DIRECTION_GET].alignment, costs[DIRECTION_PUT].alignment);
+  if (platform->dma.max_command > 0 && platform->dma.max_command < alignment)
     return error_set(error, ERROR_INPUT,
                      "platform.dma.max_command: a command of %" PRId64 " bytes cannot hold the %" PRId64
                      " to which platform.dma.alignment pads a line",
-                     platform->dma.max_command, platform->dma.alignment);
+                     platform->dma.max_command, alignment);
   return true;
 }
 
@@ -44,7 +48,7 @@ static bool resolve(void *document, const Section *sections, unsigned changed, G
   if ((changed & 1U << PLATFORM) && !resolve_platform(scenario, &sections[PLATFORM], error)) return false;
   if ((changed & 1U << KERNEL) && !resolve_nest(&scenario->kernel, &sections[KERNEL], &params, error)) return false;
   const bool stores_costs = (changed & 1U << KERNEL) || ((changed & 1U << PLATFORM) && needs_clock(&sections[KERNEL]));
-  if (stores_costs && !store_all(scenario, &sections[KERNEL], &params, error)) return false;
+  if (stores_costs && !resolve_compute(scenario, &sections[KERNEL], &params, error)) return false;
   return resolve_schedule(scenario, &sections[SCHEDULE], &params, error);
 }
 

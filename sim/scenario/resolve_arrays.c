@@ -6,34 +6,12 @@
 
 #include <string.h>
 
-static bool add_multiple(__int128 *sum, __int128 factor, int64_t value) {
-  __int128 product;
-  return !__builtin_mul_overflow(factor, (__int128)value, &product) && !__builtin_add_overflow(*sum, product, sum);
-}
-
-// Whether high >= low in every iteration. It minimises high - low by substituting for each loop, from the innermost
-// outwards, whichever of its bounds makes the difference smaller.
-static bool stays_ordered(const Kernel *kernel, const Index *index, bool follows_bounds) {
-  __int128 width = (__int128)index->high.constant - index->low.constant, slope[MAX_LOOPS];
-  for (int l = 0; l < MAX_LOOPS; l++) slope[l] = (__int128)index->high.per_loop[l] - index->low.per_loop[l];
-  for (int l = MAX_LOOPS - 1; l >= 0; l--) {
-    if (slope[l] == 0) continue;
-    const Loop *loop = &kernel->loops[l];
-    const Index ends = follows_bounds && loop->bounded ? loop->bounds : (Index){.high.constant = loop->trips - 1};
-    const Affine *end = slope[l] > 0 ? &ends.low : &ends.high;
-    if (!add_multiple(&width, slope[l], end->constant)) return false;
-    for (int outer = 0; outer < l; outer++)
-      if (!add_multiple(&slope[outer], slope[l], end->per_loop[outer])) return false;
-  }
-  return width >= 0;
-}
-
 static bool resolve_index(Nest *nest, const char *text, Index *index, GError **error) {
   if (!nest_evaluate(nest, text, index, error)) return false;
   int64_t first, count;
   if (!kernel_span(nest->kernel, index, &first, &count))
     return error_set(error, ERROR_INPUT, "'%.80s' overflows 64 bits", text);
-  return stays_ordered(nest->kernel, index, false) || stays_ordered(nest->kernel, index, true) ||
+  return kernel_keeps_order(nest->kernel, index) ||
          error_set(error, ERROR_INPUT, "the range '%.80s' can end below its start", text);
 }
 
@@ -67,11 +45,15 @@ static bool has_countable_bytes(const Kernel *kernel, const Array *array) {
 static bool add_array(Nest *nest, const Setting *access, int64_t element, GError **error) {
   Kernel *kernel = nest->kernel;
   const int dimensions = (int)access->items->len / access->lists;
-  if (kernel->array_count == MAX_ARRAYS)
+  const bool is_scratch = access->key == special_keys()->scratch;
+  if (is_scratch && kernel->scratch_count == MAX_SCRATCH_ARRAYS)
+    return setting_refuse(access, error, "more than %d scratch arrays", MAX_SCRATCH_ARRAYS);
+  if (is_scratch && access->lists > 1) return setting_refuse(access, error, "takes one index list, and not several");
+  if (!is_scratch && kernel->array_count == MAX_ARRAYS)
     return setting_refuse(access, error, "more than %d arrays, where one that is read and written counts twice",
                           MAX_ARRAYS);
   if (dimensions > MAX_DIMENSIONS) return setting_refuse(access, error, "more than %d dimensions", MAX_DIMENSIONS);
-  Array *array = &kernel->arrays[kernel->array_count++];
+  Array *array = is_scratch ? &kernel->scratch[kernel->scratch_count++] : &kernel->arrays[kernel->array_count++];
   memcpy(array->name, access->name, sizeof array->name);
   array->direction = access->key == special_keys()->read ? DIRECTION_GET : DIRECTION_PUT;
   array->element = element;
@@ -91,6 +73,8 @@ static const Setting *find(const Section *section, const Key *key, const char *n
 static bool has_array(const Kernel *kernel, const char *name) {
   for (int a = 0; a < kernel->array_count; a++)
     if (strcmp(kernel->arrays[a].name, name) == 0) return true;
+  for (int a = 0; a < kernel->scratch_count; a++)
+    if (strcmp(kernel->scratch[a].name, name) == 0) return true;
   return false;
 }
 
@@ -108,11 +92,15 @@ static bool add_named_array(Nest *nest, const Section *section, const char *name
   const SpecialKeys *keys = special_keys();
   const Setting *size = find(section, keys->element, name);
   const Setting *read = find(section, keys->read, name), *write = find(section, keys->write, name);
-  if (read == NULL && write == NULL)
+  const Setting *scratch = find(section, keys->scratch, name);
+  if (scratch != NULL && (read != NULL || write != NULL))
+    return setting_refuse(scratch, error, "takes the place of `read` and `write`, so the array cannot have those too");
+  if (read == NULL && write == NULL && scratch == NULL)
     return refuse_incomplete(kernel, name, ": needs a read or a write index list", error);
   if (size == NULL) return refuse_incomplete(kernel, name, ".element: is required", error);
   int64_t element;
   return setting_integer(size, nest->params, &element, error) &&
+         (scratch == NULL || add_array(nest, scratch, element, error)) &&
          (read == NULL || add_array(nest, read, element, error)) &&
          (write == NULL || add_array(nest, write, element, error));
 }
@@ -122,7 +110,9 @@ bool resolve_arrays(Nest *nest, const Section *section, GError **error) {
   const SpecialKeys *keys = special_keys();
   for (guint s = 0; s < section->settings->len; s++) {
     const Setting *setting = section_at(section, s);
-    const bool is_of_array = setting->key == keys->element || setting->key == keys->read || setting->key == keys->write;
+    const bool is_of_array = setting->key == keys->element || setting->key == keys->read ||
+                             setting->key == keys->write || setting->key == keys->scratch ||
+                             key_is_of_storage(setting->key);
     if (is_of_array && !has_array(kernel, setting->name) && !add_named_array(nest, section, setting->name, error))
       return false;
   }

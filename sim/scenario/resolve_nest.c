@@ -5,6 +5,7 @@
 #include "scenario/nest.h"
 #include "scenario/resolve_arrays.h"
 #include "scenario/resolve_relation.h"
+#include "scenario/resolve_storage.h"
 #include "scenario/special_keys.h"
 
 #include <string.h>
@@ -75,9 +76,11 @@ static void clear(Kernel *kernel) {
     memset(array->index, 0, (size_t)array->dimensions * sizeof(Index));
     memset(array, 0, offsetof(Array, index));
   }
+  memset(kernel->scratch, 0, (size_t)kernel->scratch_count * sizeof(Array));
   memset(kernel->loops, 0, (size_t)kernel->loop_count * sizeof(Loop));
   memset(kernel->references, 0, (size_t)kernel->reference_indices * sizeof(Index));
   memset(kernel->dependences, 0, (size_t)kernel->dependence_count * sizeof(Dependence));
+  kernel->scratch_count = 0;
   kernel->loop_count = kernel->array_count = kernel->reference_indices = kernel->dependence_count = 0;
 }
 
@@ -90,7 +93,7 @@ bool resolve_nest(Kernel *kernel, const Section *section, Params *params, GError
   Nest nest = {.kernel = kernel, .params = params};
   if (kernel->redistribution == NULL &&
       (!resolve_loops(&nest, section, error) || !resolve_arrays(&nest, section, error) ||
-       !resolve_routes(kernel, section, error)))
+       !resolve_routes(kernel, section, error) || !resolve_storage(&nest, section, error)))
     return false;
   dependence_analyse(kernel);
   return true;

@@ -1,8 +1,9 @@
 #include "scenario/resolve_schedule.h"
 
-#include "scenario/kernel.h"
+#include "base/count.h"
+#include "base/number.h"
+#include "scenario/nest.h"
 #include "scenario/special_keys.h"
-#include "settings/spelling.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -20,32 +21,6 @@ static void set_defaults(Scenario *scenario) {
   }
 }
 
-// `names` are those that the kernel does have, and `what` is "loop" or "array".
-static bool refuse_name(const Setting *setting, const char *name, const char *what, const GPtrArray *names,
-                        GError **error) {
-  Nearest nearest = {.word = name};
-  g_autoptr(GString) listed = g_string_new(NULL);
-  for (guint n = 0; n < names->len; n++) {
-    nearest_offer(&nearest, names->pdata[n]);
-    g_string_append_printf(listed, "%s%s", n ? ", " : "", (const char *)names->pdata[n]);
-  }
-  if (nearest.best[0] != '\0' && setting->name[0] != '\0') {
-    g_autofree char *key = key_spell(setting->key, nearest.best);
-    g_strlcpy(nearest.best, key, sizeof nearest.best);
-  }
-  error_format(error, ERROR_INPUT, "the kernel has no %s '%s', only %s", what, name, listed->str);
-  nearest_suggest(&nearest, error);
-  return setting_prefix_error(setting, error);
-}
-
-static bool find_loop(Kernel *kernel, const Setting *setting, const char *name, int *loop, GError **error) {
-  *loop = kernel_find_loop(kernel, name);
-  if (*loop >= 0) return true;
-  g_autoptr(GPtrArray) names = g_ptr_array_new();
-  for (int l = 0; l < kernel->loop_count; l++) g_ptr_array_add(names, kernel->loops[l].name);
-  return refuse_name(setting, name, "loop", names, error);
-}
-
 static void note_choice(Schedule *schedule, const Setting *setting, int loop) {
   if (setting->origin.file == NULL || !(setting->key->flags & KEY_AUTO)) return;
   *choices_flag(&schedule->omitted, setting->key, loop) = false;
@@ -60,7 +35,7 @@ static bool apply_tile(Scenario *scenario, const Setting *setting, int64_t *tile
   }
   int loop;
   int64_t tile;
-  if (!find_loop(kernel, setting, setting->name, &loop, error) || !setting_integer(setting, params, &tile, error))
+  if (!nest_find_loop(kernel, setting, setting->name, &loop, error) || !setting_integer(setting, params, &tile, error))
     return false;
   if (tile > 0) tiles[loop] = MIN(tile, kernel->loops[loop].trips);
   note_choice(&scenario->schedule, setting, loop);
@@ -78,6 +53,35 @@ static bool apply_cores(Scenario *scenario, const Setting *setting, GError **err
   return true;
 }
 
+static bool apply_grid(Scenario *scenario, const Setting *setting, Params *params, GError **error) {
+  int loop;
+  int64_t cores, *grid = scenario->schedule.grid;
+  if (!nest_find_loop(&scenario->kernel, setting, setting->name, &loop, error) ||
+      !setting_integer(setting, params, &cores, error))
+    return false;
+  if (cores == 0) return true;
+  for (int l = 0; l < scenario->kernel.loop_count; l++) grid[l] = MAX(grid[l], 1);
+  grid[loop] = cores;
+  return true;
+}
+
+// A grid says how many cores are in use, and so leaves no choice of them.
+static bool count_grid(Scenario *scenario, const Setting *given_cores, GError **error) {
+  Schedule *schedule = &scenario->schedule;
+  const int64_t all = scenario->platform.clusters * scenario->platform.cores;
+  int64_t cores = 1;
+  for (int l = 0; l < scenario->kernel.loop_count; l++) cores = count_multiply(cores, schedule->grid[l]);
+  if (cores > all)
+    return error_set(error, ERROR_INFEASIBLE, "schedule.grid: it has %s cores, and the platform has %" PRId64,
+                     number_brief((double)cores).text, all);
+  if (given_cores != NULL && given_cores->kind == VALUE_PLAIN && schedule->cores != cores)
+    return setting_refuse(given_cores, error, "%" PRId64 " cores are asked for, but schedule.grid has %" PRId64,
+                          schedule->cores, cores);
+  schedule->cores = cores;
+  schedule->automatic.cores = false;
+  return true;
+}
+
 static bool apply_array_buffers(Scenario *scenario, const Setting *setting, GError **error) {
   Kernel *kernel = &scenario->kernel;
   bool found = false;
@@ -91,7 +95,7 @@ static bool apply_array_buffers(Scenario *scenario, const Setting *setting, GErr
   for (int a = 0; a < kernel->array_count; a++)
     if (a == 0 || strcmp(kernel->arrays[a].name, kernel->arrays[a - 1].name) != 0)
       g_ptr_array_add(names, kernel->arrays[a].name);
-  return refuse_name(setting, setting->name, "array", names, error);
+  return nest_refuse_name(setting, setting->name, "array", names, error);
 }
 
 static bool apply_order(Scenario *scenario, const Setting *setting, GError **error) {
@@ -101,7 +105,7 @@ static bool apply_order(Scenario *scenario, const Setting *setting, GError **err
   for (guint i = 0; i < setting->items->len; i++) {
     const char *name = setting->items->pdata[i];
     int loop;
-    if (!find_loop(&scenario->kernel, setting, name, &loop, error)) return false;
+    if (!nest_find_loop(&scenario->kernel, setting, name, &loop, error)) return false;
     if (is_placed[loop]) return setting_refuse(setting, error, "the loop '%s' is named twice", name);
     is_placed[loop] = true;
     *next++ = loop;
@@ -120,6 +124,7 @@ static bool apply(Scenario *scenario, const Setting *setting, Params *params, GE
     schedule->uses_middle = true;
     return apply_tile(scenario, setting, schedule->middle_tile, params, error);
   }
+  if (setting->key == keys->grid) return apply_grid(scenario, setting, params, error);
   note_choice(schedule, setting, 0);
   if (setting->key == keys->cores) return apply_cores(scenario, setting, error);
   if (setting->key == keys->array_buffers) return apply_array_buffers(scenario, setting, error);
@@ -138,5 +143,6 @@ bool resolve_schedule(Scenario *scenario, const Section *section, Params *params
     else if (!apply(scenario, setting, params, error))
       return false;
   }
-  return cores == NULL || apply(scenario, cores, params, error);
+  if (cores != NULL && !apply(scenario, cores, params, error)) return false;
+  return !schedule_has_grid(&scenario->schedule) || count_grid(scenario, cores, error);
 }

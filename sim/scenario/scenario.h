@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/curve.h"
+#include "base/formula.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -10,6 +11,7 @@
 enum {
   MAX_LOOPS = 12,
   MAX_ARRAYS = 32,
+  MAX_SCRATCH_ARRAYS = 4,
   MAX_DIMENSIONS = 8,
   MAX_REFERENCE_INDICES = 128,
   MAX_NAME = 64,
@@ -28,6 +30,8 @@ typedef enum { BANK_RULE_WORD, BANK_RULE_CUDA1, BANK_RULE_CUDA2 } BankRule;
 
 typedef struct {
   double issue, setup, per_line, per_byte, latency;
+  double per_command; // a channel serves at most one command in this time, besides its setup
+  int64_t alignment;  // each line is padded to a multiple of this
 } DmaCosts;
 
 typedef struct {
@@ -36,7 +40,7 @@ typedef struct {
   int64_t shared_channels; // above 0, a cluster's cores share one engine with this many channels
   int64_t queue;           // commands that an engine holds, those in service included
   int64_t max_command;     // a larger transfer is split
-  int64_t alignment;       // each line is padded to a multiple of this
+  int64_t max_lines;       // and so is one of more lines
 } Dma;
 
 typedef struct {
@@ -123,6 +127,7 @@ typedef struct {
   struct {
     double per_byte; // β
     double synchronisation;
+    double per_command; // of a multicast
   } network;
   Dma dma;
   Bus bus;
@@ -145,13 +150,20 @@ typedef struct {
   Affine low, high;
 } Index;
 
+// Where an array lies before and after the kernel.
+typedef enum { HOME_MEMORY, HOME_MIDDLE, HOME_SCRATCHPAD } Home;
+
 // An array that is both read and written is two of these, with one name.
 typedef struct {
   char name[MAX_NAME];
   Direction direction;
+  Home home;
   int64_t element;
-  const struct Route *route; // if set, the array is gathered or scattered (schedule/routed.h)
-  bool is_relation;          // it stands for the route's own bytes
+  int64_t local_element;         // in the scratchpad; 0 is `element`
+  int64_t shape[MAX_DIMENSIONS]; // its true size; zeroed, it is the box that the nest touches
+  int64_t block[MAX_DIMENSIONS]; // it is stored in blocks of this size; zeroed, it is row-major
+  const struct Route *route;     // if set, the array is gathered or scattered (schedule/routed.h)
+  bool is_relation;              // it stands for the route's own bytes
   int dimensions;
   // With several references, their indices stand one after another in Kernel.references, and `index` holds the least
   // and the greatest of each coefficient. That gives the same boxes, unless the references are `mixed`: they differ
@@ -165,7 +177,8 @@ typedef struct {
 typedef struct {
   char name[MAX_NAME];
   int64_t trips;
-  bool bounded; // it takes only the values in `bounds`, which depend on outer loops and may be empty
+  int64_t multiple; // a step computes as if its extent were rounded up to a multiple of this
+  bool bounded;     // it takes only the values in `bounds`, which depend on outer loops and may be empty
   Index bounds;
 } Loop;
 
@@ -185,6 +198,9 @@ typedef struct {
 typedef struct {
   int loop_count, array_count, reference_indices, dependence_count;
   double compute;
+  Formula compute_per_step; // its variables are the step's extents along the loops
+  int scratch_count;
+  Array scratch[MAX_SCRATCH_ARRAYS];  // take a buffer and never move, so their direction means nothing
   const struct Route *redistribution; // if set, the loops and arrays were made from it
   bool has_sequential_loops;          // loops that index no written array do more than accumulate
   Loop loops[MAX_LOOPS];
@@ -196,6 +212,8 @@ typedef struct {
 typedef enum { SHARING_REPLICATE, SHARING_EXCHANGE, SHARING_BUFFER } Sharing;
 typedef enum { FETCH_LIBERAL, FETCH_COLLABORATIVE } Fetch;
 typedef enum { ACCESS_DMA, ACCESS_DIRECT, ACCESS_STAGED } Access;
+typedef enum { MULTICAST_OFF, MULTICAST_ON } Multicast;
+typedef enum { PARTIAL_SUMS_KEEP, PARTIAL_SUMS_SPILL } PartialSums;
 
 // A set of the schedule's choices.
 typedef struct {
@@ -208,8 +226,11 @@ typedef struct {
   int64_t tile[MAX_LOOPS]; // 1 .. the loop's trips
   int64_t buffers;
   int64_t array_buffers[MAX_ARRAYS]; // 0: `buffers`
-  int order[MAX_LOOPS];              // a permutation of all loops, outermost first; only output loops obey it
+  int order[MAX_LOOPS];              // a permutation of all loops, outermost first; see `partial_sums`
   int ordered_loops;                 // those at its start that the user named
+  int64_t grid[MAX_LOOPS];           // cores along each loop; zeroed, tiles are dealt without a grid
+  Multicast multicast;
+  PartialSums partial_sums; // reduction loops obey `order` only if they spill
   Sharing sharing;
   Fetch fetch;
   Encoding encoding;
@@ -221,6 +242,8 @@ typedef struct {
   Choices omitted;   // left out by the user, and holding their defaults
   Choices automatic; // set to `auto`, and holding their defaults
 } Schedule;
+
+static inline bool schedule_has_grid(const Schedule *schedule) { return schedule->grid[0] > 0; }
 
 typedef struct {
   Platform platform;

@@ -16,7 +16,15 @@ static void *find_special_keys(void) {
       .element = row("kernel.arrays.NAME.element"),
       .read = row("kernel.arrays.NAME.read"),
       .write = row("kernel.arrays.NAME.write"),
+      .scratch = row("kernel.arrays.NAME.scratch"),
+      .local_element = row("kernel.arrays.NAME.local_element"),
+      .shape = row("kernel.arrays.NAME.shape"),
+      .block = row("kernel.arrays.NAME.block"),
+      .home = row("kernel.arrays.NAME.home"),
       .compute = row("kernel.compute"),
+      .compute_per_step = row("kernel.compute_per_step"),
+      .multiple = row("kernel.multiple.LOOP"),
+      .grid = row("schedule.grid.LOOP"),
       .cores = row("schedule.cores"),
       .tile = row("schedule.tile.LOOP"),
       .buffers = row("schedule.buffers"),
@@ -32,6 +40,11 @@ static void *find_special_keys(void) {
 const SpecialKeys *special_keys(void) {
   static const CacheKind KIND = {find_special_keys, g_free};
   return cache_set_get(&KIND);
+}
+
+bool key_is_of_storage(const Key *key) {
+  const SpecialKeys *keys = special_keys();
+  return key == keys->local_element || key == keys->shape || key == keys->block || key == keys->home;
 }
 
 bool *choices_flag(Choices *choices, const Key *key, int loop) {

@@ -87,21 +87,52 @@ static json_t *trips_json(const Kernel *kernel, const Loop *loop) {
   return loop->bounded ? index_json(kernel, &loop->bounds, true) : json_integer(loop->trips);
 }
 
-// As the loops run: reduction loops are innermost, wherever the order has them.
+// As the loops run. Unless partial sums spill, reduction loops are innermost, wherever the order has them.
 static json_t *order_json(const Scenario *scenario) {
   const Kernel *kernel = &scenario->kernel;
+  const bool spills = scenario->schedule.partial_sums == PARTIAL_SUMS_SPILL;
   json_t *list = json_array();
   for (const int *loop = scenario->schedule.order; loop < scenario->schedule.order + kernel->loop_count; loop++)
-    if (!kernel_reduces(kernel, *loop)) json_array_append_new(list, json_string(kernel->loops[*loop].name));
+    if (spills || !kernel_reduces(kernel, *loop)) json_array_append_new(list, json_string(kernel->loops[*loop].name));
   for (int loop = 0; loop < kernel->loop_count; loop++)
-    if (kernel_reduces(kernel, loop)) json_array_append_new(list, json_string(kernel->loops[loop].name));
+    if (!spills && kernel_reduces(kernel, loop)) json_array_append_new(list, json_string(kernel->loops[loop].name));
   return list;
+}
+
+static json_t *optional_json(int64_t count) { return count != 0 ? json_integer(count) : NULL; }
+
+static json_t *sizes_json(const int64_t *sizes, int dimensions) {
+  if (sizes[0] == 0) return NULL;
+  json_t *list = json_array();
+  for (int d = 0; d < dimensions; d++) json_array_append_new(list, json_integer(sizes[d]));
+  return list;
+}
+
+static json_t *per_step_json(const Kernel *kernel) {
+  const Formula *formula = &kernel->compute_per_step;
+  if (formula->count == 0) return NULL;
+  if (formula->count == 1 && formula->items->operation == FORMULA_NUMBER) return real_json(formula->items->number);
+  const char *names[MAX_LOOPS];
+  for (int l = 0; l < kernel->loop_count; l++) names[l] = kernel->loops[l].name;
+  g_autofree char *text = formula_text(formula, names);
+  return json_string(text);
+}
+
+static json_t *storage_json(const Array *array, const Key *key) {
+  const SpecialKeys *keys = special_keys();
+  if (key == keys->element) return json_integer(array->element);
+  if (key == keys->local_element) return optional_json(array->local_element);
+  if (key == keys->shape) return sizes_json(array->shape, array->dimensions);
+  if (key == keys->block) return sizes_json(array->block, array->dimensions);
+  return key == keys->home && array->home != HOME_MEMORY ? json_string(key->choices[array->home]) : NULL;
 }
 
 static json_t *loop_json(const Scenario *scenario, const Key *key, int loop) {
   const SpecialKeys *keys = special_keys();
   if (key == keys->loops) return trips_json(&scenario->kernel, &scenario->kernel.loops[loop]);
   if (key == keys->tile) return json_integer(scenario->schedule.tile[loop]);
+  if (key == keys->multiple) return optional_json(scenario->kernel.loops[loop].multiple);
+  if (key == keys->grid) return optional_json(scenario->schedule.grid[loop]);
   return key == keys->middle_tile && scenario->schedule.uses_middle ? json_integer(scenario->schedule.middle_tile[loop])
                                                                     : NULL;
 }
@@ -109,11 +140,9 @@ static json_t *loop_json(const Scenario *scenario, const Key *key, int loop) {
 static json_t *array_json(const Scenario *scenario, const Key *key, int index) {
   const SpecialKeys *keys = special_keys();
   const Array *array = &scenario->kernel.arrays[index];
-  const int64_t buffers = scenario->schedule.array_buffers[index];
-  if (key == keys->element) return json_integer(array->element);
   if (key == (array->direction == DIRECTION_GET ? keys->read : keys->write))
     return references_json(&scenario->kernel, array);
-  return key == keys->array_buffers && buffers != 0 ? json_integer(buffers) : NULL;
+  return key == keys->array_buffers ? optional_json(scenario->schedule.array_buffers[index]) : storage_json(array, key);
 }
 
 // The value of a key under one name, or NULL if there is none.
@@ -123,6 +152,11 @@ static json_t *value_json(const Scenario *scenario, const Key *key, const char *
   if (relation_value_json(&scenario->kernel, key, name, &of_relation)) return of_relation;
   if (key == special_keys()->cores) return json_integer(scenario->schedule.cores);
   if (key == special_keys()->order) return order_json(scenario);
+  const Kernel *kernel = &scenario->kernel;
+  if (key == special_keys()->compute_per_step) return per_step_json(kernel);
+  for (const Array *array = kernel->scratch; array < kernel->scratch + kernel->scratch_count; array++)
+    if (strcmp(array->name, name) == 0 && g_str_has_prefix(key->name, "kernel.arrays."))
+      return key == special_keys()->scratch ? references_json(kernel, array) : storage_json(array, key);
   const int loop = kernel_find_loop(&scenario->kernel, name);
   json_t *value = loop >= 0 ? loop_json(scenario, key, loop) : NULL;
   for (int a = 0; value == NULL && a < scenario->kernel.array_count; a++)
@@ -140,7 +174,9 @@ static GPtrArray *names_for(const Scenario *scenario, const Key *key) {
   else if (g_str_has_prefix(placeholder, "LOOP"))
     for (int l = 0; l < kernel->loop_count; l++) g_ptr_array_add(names, g_strdup(kernel->loops[l].name));
   else
-    for (int a = 0; a < kernel->array_count; a++) g_ptr_array_add(names, g_strdup(kernel->arrays[a].name));
+    for (int a = 0; a < kernel->array_count + kernel->scratch_count; a++)
+      g_ptr_array_add(names, g_strdup(a < kernel->array_count ? kernel->arrays[a].name
+                                                              : kernel->scratch[a - kernel->array_count].name));
   return names;
 }
 

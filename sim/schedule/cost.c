@@ -13,20 +13,23 @@ static Pieces deal_evenly(Transfer transfer, int64_t unit) {
 }
 
 static bool is_one_command(const Dma *dma, const Transfer *transfer) {
-  return transfer->commands == 0 && (dma->max_command == 0 || transfer->bytes <= dma->max_command);
+  return transfer->commands == 0 && (dma->max_command == 0 || transfer->bytes <= dma->max_command) &&
+         (dma->max_lines == 0 || transfer->lines <= dma->max_lines);
 }
 
-Pieces cost_split(const Dma *dma, Transfer transfer) {
+Pieces cost_split(const Dma *dma, Direction direction, Transfer transfer) {
   if (is_one_command(dma, &transfer)) return (Pieces){.full = transfer, .full_count = transfer.bytes > 0};
-  const int64_t unit = MAX(dma->alignment, 1);
+  const int64_t unit = MAX(dma->costs[direction].alignment, 1);
   if (transfer.commands > 0) return deal_evenly(transfer, unit);
-  const int64_t largest = dma->max_command / unit * unit, line = transfer.bytes / transfer.lines;
+  const int64_t largest = dma->max_command > 0 ? dma->max_command / unit * unit : transfer.bytes;
+  const int64_t line = transfer.bytes / transfer.lines;
   if (line > largest)
     return (Pieces){.full = {.bytes = largest, .lines = 1},
                     .rest = {.bytes = line % largest, .lines = 1},
                     .full_count = line / largest * transfer.lines,
                     .rest_count = line % largest > 0 ? transfer.lines : 0};
-  const int64_t lines = largest / line, left = transfer.lines % lines;
+  const int64_t lines = MIN(largest / line, dma->max_lines > 0 ? dma->max_lines : INT64_MAX),
+                left = transfer.lines % lines;
   return (Pieces){.full = {.bytes = lines * line, .lines = lines},
                   .rest = {.bytes = left * line, .lines = left},
                   .full_count = transfer.lines / lines,
@@ -48,7 +51,7 @@ static Cost cost_of_commands(const Platform *platform, Direction direction, cons
   return (Cost){.commands = count,
                 .issue = times * dma->issue,
                 .setup = times * cost_of_setup(dma, command),
-                .channel = times * bytes * dma->per_byte,
+                .channel = times * cost_of_channel(dma, bytes),
                 .bytes = times * bytes,
                 .bus_bytes = link_bytes(bus, bytes, times),
                 .bus_least = times * bus->per_command,
@@ -57,7 +60,7 @@ static Cost cost_of_commands(const Platform *platform, Direction direction, cons
 
 // Kept apart so that the common case is small enough to be inlined.
 __attribute__((noinline)) static Cost cost_of_pieces(const Platform *platform, Direction direction, Transfer transfer) {
-  const Pieces pieces = cost_split(&platform->dma, transfer);
+  const Pieces pieces = cost_split(&platform->dma, direction, transfer);
   const Cost full = cost_of_commands(platform, direction, &pieces.full, pieces.full_count);
   const Cost rest = cost_of_commands(platform, direction, &pieces.rest, pieces.rest_count);
   return (Cost){.commands = full.commands + rest.commands,

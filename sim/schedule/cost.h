@@ -23,14 +23,20 @@ typedef struct {
   int64_t full_count, rest_count;
 } Pieces;
 
-// Splits a transfer at the largest command: into whole lines where a line fits, and otherwise each line by itself.
-// Every command is a multiple of the alignment.
-Pieces cost_split(const Dma *dma, Transfer transfer);
+// Splits a transfer at the largest command and the most lines: into whole lines where a line fits, and otherwise each
+// line by itself. Every command is a multiple of the alignment.
+Pieces cost_split(const Dma *dma, Direction direction, Transfer transfer);
 
 // Of one command. An unknown cost for each line does not hinder a command of one line.
 static inline double cost_of_setup(const DmaCosts *dma, const Transfer *command) {
   const double per_line = isnan(dma->per_line) && command->lines == 1 ? 0 : dma->per_line;
   return dma->setup + per_line * (double)command->lines + command->decode_cycles;
+}
+
+// The least time in which a channel moves the data of one command.
+static inline double cost_of_channel(const DmaCosts *dma, double bytes) {
+  const double by_bytes = bytes * dma->per_byte;
+  return by_bytes > dma->per_command ? by_bytes : dma->per_command;
 }
 
 // The sum over all commands of the transfer. All zero for an empty one.

@@ -50,8 +50,8 @@ bool footprint_of(const Plan *plan, int a, const Tile *tile, Footprint *footprin
   *footprint = (Footprint){0};
   box_of_clipped(kernel, a, tile, plan->domain != NULL ? domain_clip(plan->domain, tile) : NULL, &footprint->box);
   footprint->box_elements = box_bytes(array, &footprint->box) / array->element;
-  footprint->transfer =
-      box_transfer(array, plan->arrays[a].extent, &footprint->box, plan->scenario->platform.dma.alignment);
+  footprint->transfer = box_transfer(array, plan->arrays[a].extent, &footprint->box,
+                                     plan->scenario->platform.dma.costs[array->direction].alignment);
   g_autoptr(isl_ctx) context = integer_sets_context();
   g_autoptr(isl_set) elements = isl_set_coalesce(polyhedra_touched(context, kernel, array, tile));
   g_autoptr(isl_set) hull = polyhedra_hull(elements);

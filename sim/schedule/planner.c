@@ -102,9 +102,11 @@ static void size_arrays(Plan *plan) {
       box_of_tile(kernel, array, &first, &box);
       box_of_tile(&plan->given->kernel, &plan->given->kernel.arrays[sized->source], &nest, &whole);
       set_extent(array, &whole, sized);
-      sized->buffer_bytes = schedule->access == ACCESS_DMA
-                                ? box_transfer(array, sized->extent, &box, plan->scenario->platform.dma.alignment).bytes
-                                : box_padded_bytes(array, &box, schedule->row_alignment);
+      sized->buffer_bytes =
+          schedule->access == ACCESS_DMA
+              ? box_transfer(array, sized->extent, &box, plan->scenario->platform.dma.costs[array->direction].alignment)
+                    .bytes
+              : box_padded_bytes(array, &box, schedule->row_alignment);
     } else {
       const Box whole = whole_in_domain(plan, a, &sized->constant);
       set_extent(array, &whole, sized);

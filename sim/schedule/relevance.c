@@ -77,7 +77,8 @@ static int list_rules(const Scenario *scenario, const Freedom *freedom, Rule lis
       {!uses.lanes, "platform.@(lanes|memory|cache).* platform.scratchpad.@(bank*|per_pass) schedule.row_alignment",
        "data move by DMA, and that is for `schedule.access: direct` or `staged`"},
       {!uses.dma,
-       "platform.dma.@(*per_line|*channels|queue|max_command|alignment) platform.dma.put.@(issue|setup|latency) "
+       "platform.dma.@(*per_line|*per_command|*channels|queue|max_*|*alignment) "
+       "platform.dma.put.@(issue|setup|latency) "
        "schedule.buffers schedule.array_buffers.*",
        "schedule.access makes the lanes move the data, without DMA"},
       {!uses.dma && (platform->memory.latency > 0 || !uses.gets), "platform.dma.?(get.)@(issue|setup|latency)",

@@ -21,21 +21,25 @@ static MarkKind entry_mark(Encoding encoding) {
   return encoding == ENCODING_AABLK || encoding == ENCODING_COMMANDS ? MARK_BLOCK : MARK_TRIPLE;
 }
 
-static int64_t commands_for_run(const Scenario *scenario, int64_t bytes) {
-  const Pieces pieces = cost_split(&scenario->platform.dma, (Transfer){.bytes = bytes, .lines = 1});
+static int64_t alignment_of(const Sum *sum) {
+  return sum->scenario->platform.dma.costs[sum->array->direction].alignment;
+}
+
+static int64_t commands_for_run(const Sum *sum, int64_t bytes) {
+  const Pieces pieces =
+      cost_split(&sum->scenario->platform.dma, sum->array->direction, (Transfer){.bytes = bytes, .lines = 1});
   return pieces.full_count + pieces.rest_count;
 }
 
 // Padding and the largest command depend on the length of each run, and not only on their number.
 static void add_runs(Sum *sum, int64_t first, int64_t end) {
-  const Dma *dma = &sum->scenario->platform.dma;
   const MarkKind own_end = sum->array->direction == DIRECTION_GET ? MARK_SOURCE_RUN : MARK_DESTINATION_RUN;
   const MarkKind mark = sum->scenario->schedule.encoding == ENCODING_COMMANDS ? MARK_BLOCK : own_end;
   for (int64_t next; first < end; first = next) {
     next = marks_next(sum->marks, mark, first, end);
-    const int64_t bytes = count_round_up(count_multiply(next - first, sum->array->element), dma->alignment);
+    const int64_t bytes = count_round_up(count_multiply(next - first, sum->array->element), alignment_of(sum));
     sum->bytes = count_add(sum->bytes, bytes);
-    sum->commands = count_add(sum->commands, commands_for_run(sum->scenario, bytes));
+    sum->commands = count_add(sum->commands, commands_for_run(sum, bytes));
   }
 }
 
@@ -49,7 +53,7 @@ static void add_range(Sum *sum, int64_t first, int64_t end) {
   if (sum->array->is_relation) return;
   const int64_t bytes = count_multiply(pairs, sum->array->element);
   const bool may_split = encoding == ENCODING_COMMANDS && dma->max_command > 0 && bytes > dma->max_command;
-  if (dma->alignment > 0 || may_split) {
+  if (alignment_of(sum) > 0 || may_split) {
     add_runs(sum, first, first + pairs);
   } else {
     sum->bytes = count_add(sum->bytes, bytes);
@@ -89,7 +93,7 @@ static Sum sum_box(const Plan *plan, int a, Box box) {
 static Transfer fetch_of_relation(const Sum *sum) {
   const Encoding encoding = sum->scenario->schedule.encoding;
   if (encoding == ENCODING_COMMANDS || sum->entries == 0) return (Transfer){0};
-  const int64_t table = route_table_entries(sum->array->route), alignment = sum->scenario->platform.dma.alignment;
+  const int64_t table = route_table_entries(sum->array->route), alignment = alignment_of(sum);
   int64_t bytes = relation_bytes(route_stored_as(encoding), sum->entries, table);
   if (encoding == ENCODING_DMRLEC) bytes -= relation_bytes(RELATION_DMRLE, MAX(table - sum->entries, 0), 0);
   return (Transfer){.bytes = count_round_up(bytes, alignment), .lines = 1};
@@ -106,7 +110,7 @@ Transfer routed_transfer(const Plan *plan, int a, const Box *box) {
   if (sum.array->is_relation) return fetch_of_relation(&sum);
   if (sum.pairs == 0) return (Transfer){0};
   const bool decoded = plan->scenario->schedule.encoding != ENCODING_COMMANDS;
-  const int64_t commands = decoded ? commands_for_run(plan->scenario, sum.bytes) : sum.commands;
+  const int64_t commands = decoded ? commands_for_run(&sum, sum.bytes) : sum.commands;
   return (Transfer){.bytes = sum.bytes,
                     .lines = commands,
                     .padding = sum.bytes - count_multiply(sum.pairs, sum.array->element),

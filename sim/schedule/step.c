@@ -135,13 +135,14 @@ static void move_array(const Plan *plan, int a, const Work *work, const Work *be
     if (sharing != SHARING_EXCHANGE && box_equal(array, &box, &earlier)) return;
   }
   step->renewed |= 1U << a;
-  step->moved[a] = array->route != NULL
-                       ? routed_transfer(plan, a, &box)
-                       : box_transfer(array, plan->arrays[a].extent, &box, scenario->platform.dma.alignment);
+  step->moved[a] = array->route != NULL ? routed_transfer(plan, a, &box)
+                                        : box_transfer(array, plan->arrays[a].extent, &box,
+                                                       scenario->platform.dma.costs[array->direction].alignment);
   step->box_bytes[a] = step->moved[a].bytes;
   if (before == NULL || sharing == SHARING_REPLICATE || array->route != NULL) return;
   step->shared_bytes = count_add(step->shared_bytes, box_subtract(array, &box, &earlier));
-  step->moved[a] = box_transfer(array, plan->arrays[a].extent, &box, scenario->platform.dma.alignment);
+  step->moved[a] =
+      box_transfer(array, plan->arrays[a].extent, &box, scenario->platform.dma.costs[array->direction].alignment);
 }
 
 static void fill_step(const Plan *plan, const StepContext *at, bool opens_share, Step *step) {

@@ -34,7 +34,7 @@ static void count_step(const Step *step, int64_t count, void *context) {
     add(counter, &array->padding_bytes, moved.padding, count);
     add(counter, &plan->moved_bytes[direction], moved.bytes, count);
     array->decode_cycles += moved.decode_cycles * (double)(counter->sign * count);
-    const Pieces pieces = cost_split(&scenario->platform.dma, moved);
+    const Pieces pieces = cost_split(&scenario->platform.dma, direction, moved);
     add(counter, &array->commands, pieces.full_count + pieces.rest_count, count);
     add(counter, &array->lines, pieces.full_count * pieces.full.lines + pieces.rest_count * pieces.rest.lines, count);
     if (direction == DIRECTION_PUT || (moved.bytes >= step->box_bytes[a] && moved.bytes > 0)) continue;

@@ -27,6 +27,7 @@ static bool check_transfers(const Platform *platform, Direction direction, bool 
          cost_need(has_lines ? dma->per_line : 0, "platform.dma.per_line", "these tiles have commands of several lines",
                    error) &&
          cost_need(dma->per_byte, "platform.dma.per_byte", always, error) &&
+         cost_need(dma->per_command, "platform.dma.per_command", always, error) &&
          cost_need(dma->latency, "platform.dma.latency", always, error) &&
          cost_need(curve_sum(&bus->per_byte), "platform.bus.per_byte", always, error) &&
          cost_need(bus->per_command, "platform.bus.per_command", always, error) &&

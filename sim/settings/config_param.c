@@ -2,13 +2,13 @@
 
 #include "settings/config_private.h"
 
-bool config_param(const Config *config, const char *dotted, int64_t *value) {
+bool config_param(const Config *config, const char *dotted, double *value) {
   KeyMatch match;
   if (!key_lookup(config->kind->keys, dotted, &match)) return false;
   Params params;
   params_init(&params, &config->sections[key_section(config->kind->keys, dotted)], match.key);
   Term term = {0};
   if (!params_lookup(&params, match.name, &term, NULL)) return false;
-  *value = (int64_t)term.constant.above;
+  *value = term.real;
   return true;
 }

@@ -5,4 +5,4 @@
 
 // As of the last config_resolve, which must have succeeded. `dotted` is the param's whole key. False if it has no
 // value.
-bool config_param(const Config *config, const char *dotted, int64_t *value);
+bool config_param(const Config *config, const char *dotted, double *value);

@@ -16,7 +16,8 @@ static bool is_named(const Config *config, const char *name) {
   for (const Section *section = config->sections; section < config->sections + config->section_count; section++)
     for (guint s = 0; s < section->settings->len; s++) {
       const Setting *setting = section_at(section, s);
-      const bool has_expression = setting->key->type == KEY_INDICES || (setting->key->flags & KEY_EXPRESSION);
+      const bool has_expression = setting->key->type == KEY_INDICES || setting->key->type == KEY_SIZES ||
+                                  (setting->key->flags & KEY_EXPRESSION);
       if (has_expression && text_names(setting->text->str, name)) return true;
     }
   return false;

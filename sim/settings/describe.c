@@ -32,7 +32,9 @@ static void append_bound(GString *text, double bound) {
 }
 
 static void append_range(GString *text, const Key *key) {
-  g_string_append(text, key->type == KEY_INTEGER ? "integer" : key->type == KEY_TABLE ? "number or table" : "number");
+  g_string_append(text, key_takes_only_integers(key) ? "integer"
+                        : key->type == KEY_TABLE     ? "number or table"
+                                                     : "number");
   if (!is_unbounded(key->least)) append_bound(g_string_append(text, " from "), key->least);
   if (!is_unbounded(key->most)) append_bound(g_string_append(text, " to "), key->most);
 }
@@ -51,6 +53,7 @@ static GPtrArray *words_of(const Key *key) {
 char *key_values_text(const Key *key) {
   static const char *const KINDS[] = {[KEY_CHOICE] = "",
                                       [KEY_INDICES] = "index list or several",
+                                      [KEY_SIZES] = "list of sizes",
                                       [KEY_NAMES] = "list of names",
                                       [KEY_TEXT] = "text",
                                       [KEY_PATH] = "file",
@@ -70,7 +73,7 @@ char *key_values_text(const Key *key) {
 
 // YAML parsers differ on what is a number (`1e6`), so any text that starts like one passes.
 static json_t *number_schema(const Key *key) {
-  json_t *schema = json_pack("{s[ss]}", "type", key->type == KEY_INTEGER ? "integer" : "number", "string");
+  json_t *schema = json_pack("{s[ss]}", "type", key_takes_only_integers(key) ? "integer" : "number", "string");
   if (!(key->flags & KEY_EXPRESSION)) json_object_set_new(schema, "pattern", json_string("^[-+]?\\.?[0-9]"));
   if (!is_unbounded(key->least)) json_object_set_new(schema, "minimum", json_real(key->least));
   if (!is_unbounded(key->most)) json_object_set_new(schema, "maximum", json_real(key->most));

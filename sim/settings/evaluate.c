@@ -2,6 +2,7 @@
 #include "settings/section.h"
 
 #include "base/curve.h"
+#include "base/number.h"
 #include "settings/spelling.h"
 
 #include <math.h>
@@ -37,13 +38,21 @@ static int find_param(Params *params, const char *name) {
 
 bool params_has(Params *params, const char *name) { return find_param(params, name) >= 0; }
 
+static bool has_number(const Setting *setting) {
+  return setting->kind == VALUE_PLAIN || setting->kind == VALUE_EXPRESSION;
+}
+
+static bool evaluate(const Setting *setting, Params *params, Quantity *amount, GError **error);
+
 static bool evaluate_param(Params *params, int index, GError **error) {
   const Setting *setting = params->params[index].setting;
   if (params->params[index].state == PARAM_KNOWN) return true;
   if (params->params[index].state == PARAM_EVALUATING)
     return error_set(error, ERROR_INPUT, "%s depends on itself", setting->name);
   params->params[index].state = PARAM_EVALUATING;
-  if (!setting_integer(setting, params, &params->params[index].value, error)) return false;
+  Quantity *value = &params->params[index].value;
+  *value = (Quantity){.is_whole = true};
+  if (has_number(setting) && !evaluate(setting, params, value, error)) return false;
   params->params[index].state = PARAM_KNOWN;
   return true;
 }
@@ -75,22 +84,47 @@ bool params_lookup(void *context, const char *name, Term *term, GError **error) 
     return false;
   }
   if (!evaluate_param(params, index, error)) return false;
-  term->constant.above = params->params[index].value;
+  const Quantity *value = &params->params[index].value;
+  term->constant.above = value->whole;
+  term->is_open = !value->is_whole;
+  term->real = value->real;
+  return true;
+}
+
+bool params_lookup_whole(void *context, const char *name, Term *term, GError **error) {
+  if (!params_lookup(context, name, term, error)) return false;
+  return !term->is_open ||
+         error_set(error, ERROR_INPUT, "the param %s is %s, which is not a whole number; only a cost can use it", name,
+                   number_brief(term->real).text);
+}
+
+bool params_evaluate_whole(Params *params, const char *text, int64_t *value, GError **error) {
+  Term term;
+  if (!expression_evaluate(text, params_lookup_whole, params, &term, error)) return false;
+  *value = (int64_t)term.constant.above;
+  return term.constant.below == 1 || error_set(error, ERROR_INPUT, "'%.80s' is not a whole number", text);
+}
+
+static bool evaluate_inexactly(const char *text, Params *params, Quantity *amount, GError **error) {
+  Formula formula;
+  if (!expression_compile(text, params_lookup, params, &formula, error)) return false;
+  const double real = formula_evaluate(&formula, NULL);
+  if (!(fabs(real) < 0x1p63)) return error_set(error, ERROR_INPUT, "'%.80s' divides by zero, or is too large", text);
+  *amount = (Quantity){.real = real, .is_whole = real == rint(real), .whole = (int64_t)real};
   return true;
 }
 
 static bool evaluate(const Setting *setting, Params *params, Quantity *amount, GError **error) {
   *amount = setting->amount;
   if (setting->kind != VALUE_EXPRESSION) return true;
+  const char *text = setting->text->str;
   Term term;
-  if (!expression_evaluate(setting->text->str, params_lookup, params, &term, error))
+  if (!expression_evaluate(text, key_takes_only_integers(setting->key) ? params_lookup_whole : params_lookup, params,
+                           &term, error))
     return setting_prefix_error(setting, error);
+  if (term.is_open) return evaluate_inexactly(text, params, amount, error) || setting_prefix_error(setting, error);
   *amount = term_amount(&term);
   return true;
-}
-
-static bool has_number(const Setting *setting) {
-  return setting->kind == VALUE_PLAIN || setting->kind == VALUE_EXPRESSION;
 }
 
 bool setting_integer(const Setting *setting, Params *params, int64_t *value, GError **error) {

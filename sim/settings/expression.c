@@ -3,7 +3,7 @@
 //   sum     = product {("+" | "-") product}
 //   product = unary {("*" | "/") unary}
 //   unary   = ("+" | "-") unary | primary ["^" unary]
-//   primary = number | name | [name] "(" sum ")"
+//   primary = number | name | [name] "(" sum ["," sum] ")"
 #include "settings/expression.h"
 
 #include "settings/key.h"
@@ -15,6 +15,7 @@ typedef struct {
   int depth;
   NameLookup *lookup;
   void *context;
+  Formula *formula; // if set, it gets the operations, and no name is evaluated
   GError **error;
 } Parser;
 
@@ -123,13 +124,66 @@ static bool raise_to(const Parser *parser, Term *base, const Term *exponent) {
   return true;
 }
 
-static bool negate(const Parser *parser, Term *term) { return term->is_open || scale(parser, term, whole(-1)); }
+static bool subtract(const Parser *parser, Term *left, const Term *right) {
+  Term negated = *right;
+  return scale(parser, &negated, whole(-1)) && add(parser, left, &negated);
+}
 
-typedef bool Operation(const Parser *parser, Term *left, const Term *right);
+static bool choose(const Parser *parser, bool least, Term *left, const Term *right) {
+  if (term_has_variables(left) || term_has_variables(right)) return refuse_shape(parser);
+  Term excess = *left;
+  if (!subtract(parser, &excess, right)) return false;
+  if ((excess.constant.above > 0) == least) *left = *right;
+  return true;
+}
 
-static bool apply(const Parser *parser, Operation *operation, Term *left, const Term *right) {
+static bool round_to_whole(const Parser *parser, bool down, Term *term) {
+  if (term->constant.below == 1) return true;
+  if (term_has_variables(term)) return refuse_shape(parser);
+  const __int128 floored = term->constant.above / term->constant.below - (term->constant.above < 0);
+  term->constant = (Ratio){down ? floored : floored + 1, 1};
+  return reduce(parser, &term->constant);
+}
+
+static bool emit(const Parser *parser, FormulaItem item) {
+  Formula *formula = parser->formula;
+  if (formula == NULL) return true;
+  if (formula->count == MAX_FORMULA_ITEMS) return refuse(parser, "is too long; move its constant parts into params");
+  formula->items[formula->count++] = item;
+  return true;
+}
+
+// An operation of one operand takes it in both places.
+static bool apply(const Parser *parser, FormulaOperation operation, Term *left, const Term *right) {
+  if (!emit(parser, (FormulaItem){.operation = operation})) return false;
   left->is_open |= right->is_open;
-  return left->is_open || operation(parser, left, right);
+  if (left->is_open) return true;
+  switch (operation) {
+  case FORMULA_NEGATE:
+    return scale(parser, left, whole(-1));
+  case FORMULA_FLOOR:
+  case FORMULA_CEIL:
+    return round_to_whole(parser, operation == FORMULA_FLOOR, left);
+  case FORMULA_ADD:
+    return add(parser, left, right);
+  case FORMULA_SUBTRACT:
+    return subtract(parser, left, right);
+  case FORMULA_MULTIPLY:
+    return multiply(parser, left, right);
+  case FORMULA_DIVIDE:
+    return divide(parser, left, right);
+  case FORMULA_POWER:
+    return raise_to(parser, left, right);
+  default:
+    return choose(parser, operation == FORMULA_MIN, left, right);
+  }
+}
+
+static bool emit_operand(const Parser *parser, const Term *term) {
+  for (int v = 0; v < MAX_VARIABLES && parser->formula != NULL; v++)
+    if (term->slope[v] != 0) return emit(parser, (FormulaItem){.operation = FORMULA_VARIABLE, .variable = v});
+  return emit(parser, (FormulaItem){.operation = FORMULA_NUMBER,
+                                    .number = term->is_open ? term->real : term_amount(term).real});
 }
 
 static char peek(Parser *parser) {
@@ -164,22 +218,23 @@ static bool parse_parenthesised(Parser *parser, Term *term) {
 }
 
 static bool parse_call(Parser *parser, const char *name, Term *term) {
-  const bool is_floor = strcmp(name, "floor") == 0;
-  if (!is_floor && strcmp(name, "ceil") != 0)
-    return refuse(parser, "calls an unknown function; there are floor() and ceil(), and a product needs its '*'");
-  if (!parse_parenthesised(parser, term)) return false;
-  if (term->is_open || term->constant.below == 1) return true;
-  if (term_has_variables(term)) return refuse_shape(parser);
-  const __int128 floored = term->constant.above / term->constant.below - (term->constant.above < 0);
-  term->constant = (Ratio){is_floor ? floored : floored + 1, 1};
-  return reduce(parser, &term->constant);
+  if (strcmp(name, "floor") == 0 || strcmp(name, "ceil") == 0)
+    return parse_parenthesised(parser, term) && apply(parser, *name == 'f' ? FORMULA_FLOOR : FORMULA_CEIL, term, term);
+  const bool is_min = strcmp(name, "min") == 0;
+  if (!is_min && strcmp(name, "max") != 0)
+    return refuse(parser,
+                  "calls an unknown function; there are floor(), ceil(), min() and max(), and a product needs its '*'");
+  Term second;
+  return parse_sum(parser, term) && (take(parser, ',') || refuse_rest(parser, "','")) &&
+         parse_parenthesised(parser, &second) && apply(parser, is_min ? FORMULA_MIN : FORMULA_MAX, term, &second);
 }
 
 static bool parse_primary(Parser *parser, Term *term) {
   if (take(parser, '(')) return parse_parenthesised(parser, term);
   *term = (Term){.constant = whole(0)};
   if (g_ascii_isdigit(parser->cursor[*parser->cursor == '.']))
-    return quantity_scan_ratio(&parser->cursor, &term->constant, parser->error) && reduce(parser, &term->constant);
+    return quantity_scan_ratio(&parser->cursor, &term->constant, parser->error) && reduce(parser, &term->constant) &&
+           emit_operand(parser, term);
   const size_t length = name_length(parser->cursor);
   if (length == 0) return refuse_rest(parser, "a number or a name");
   if (length >= MAX_KEY_NAME) return refuse(parser, "has a name that is too long");
@@ -188,20 +243,23 @@ static bool parse_primary(Parser *parser, Term *term) {
   name[length] = '\0';
   parser->cursor += length;
   if (take(parser, '(')) return parse_call(parser, name, term);
-  term->is_open = parser->lookup == NULL;
-  return term->is_open || parser->lookup(parser->context, name, term, parser->error);
+  if (parser->lookup != NULL &&
+      (!parser->lookup(parser->context, name, term, parser->error) || !emit_operand(parser, term)))
+    return false;
+  term->is_open |= parser->lookup == NULL || parser->formula != NULL;
+  return true;
 }
 
 static bool parse_power(Parser *parser, Term *term) {
   if (!parse_primary(parser, term)) return false;
   Term exponent;
-  return !take(parser, '^') || (parse_unary(parser, &exponent) && apply(parser, raise_to, term, &exponent));
+  return !take(parser, '^') || (parse_unary(parser, &exponent) && apply(parser, FORMULA_POWER, term, &exponent));
 }
 
 static bool parse_unary(Parser *parser, Term *term) {
   if (parser->depth > MAX_EXPRESSION_DEPTH) return refuse(parser, "is nested too deeply");
   parser->depth++;
-  const bool parsed = take(parser, '-')   ? parse_unary(parser, term) && negate(parser, term)
+  const bool parsed = take(parser, '-')   ? parse_unary(parser, term) && apply(parser, FORMULA_NEGATE, term, term)
                       : take(parser, '+') ? parse_unary(parser, term)
                                           : parse_power(parser, term);
   parser->depth--;
@@ -211,7 +269,7 @@ static bool parse_unary(Parser *parser, Term *term) {
 static bool parse_product(Parser *parser, Term *term) {
   if (!parse_unary(parser, term)) return false;
   while (peek(parser) == '*' || peek(parser) == '/') {
-    Operation *operation = *parser->cursor++ == '*' ? multiply : divide;
+    const FormulaOperation operation = *parser->cursor++ == '*' ? FORMULA_MULTIPLY : FORMULA_DIVIDE;
     Term right;
     if (!parse_unary(parser, &right) || !apply(parser, operation, term, &right)) return false;
   }
@@ -221,10 +279,9 @@ static bool parse_product(Parser *parser, Term *term) {
 static bool parse_sum(Parser *parser, Term *term) {
   if (!parse_product(parser, term)) return false;
   while (peek(parser) == '+' || peek(parser) == '-') {
-    const bool subtracts = *parser->cursor++ == '-';
+    const FormulaOperation operation = *parser->cursor++ == '-' ? FORMULA_SUBTRACT : FORMULA_ADD;
     Term right;
-    if (!parse_product(parser, &right) || (subtracts && !negate(parser, &right))) return false;
-    if (!apply(parser, add, term, &right)) return false;
+    if (!parse_product(parser, &right) || !apply(parser, operation, term, &right)) return false;
   }
   return true;
 }
@@ -236,6 +293,14 @@ static bool parse_end(Parser *parser) {
 bool expression_evaluate(const char *text, NameLookup *lookup, void *context, Term *term, GError **error) {
   Parser parser = {.text = text, .cursor = text, .lookup = lookup, .context = context, .error = error};
   return parse_sum(&parser, term) && parse_end(&parser);
+}
+
+bool expression_compile(const char *text, NameLookup *lookup, void *context, Formula *formula, GError **error) {
+  Parser parser = {
+      .text = text, .cursor = text, .lookup = lookup, .context = context, .formula = formula, .error = error};
+  Term term;
+  formula->count = 0;
+  return parse_sum(&parser, &term) && parse_end(&parser);
 }
 
 bool expression_evaluate_range(const char *text, NameLookup *lookup, void *context, Term *low, Term *high,

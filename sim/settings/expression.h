@@ -1,7 +1,9 @@
-// Arithmetic on numbers and names: + - * / ^, parentheses, floor() and ceil(). It is exact, in fractions, and refuses a
-// value beyond 64 bits. A name may stand for a variable, in which case the expression must be affine in it.
+// Arithmetic on numbers and names: + - * / ^, parentheses, floor(), ceil(), min() and max(). It is exact, in fractions,
+// and refuses a value beyond 64 bits. A name may stand for a variable, in which case the expression must be affine in
+// it.
 #pragma once
 
+#include "base/formula.h"
 #include "settings/quantity.h"
 
 enum { MAX_VARIABLES = 12, MAX_EXPRESSION_DEPTH = 32 };
@@ -10,7 +12,8 @@ enum { MAX_VARIABLES = 12, MAX_EXPRESSION_DEPTH = 32 };
 typedef struct {
   Ratio constant; // in lowest terms
   int64_t slope[MAX_VARIABLES];
-  bool is_open; // holds a name that was not looked up, so its value is meaningless
+  bool is_open; // holds a name that was not looked up or has no exact value, so the fields above are meaningless
+  double real;  // from a lookup, the value of such a name
 } Term;
 
 // Its constant.
@@ -25,6 +28,9 @@ bool expression_evaluate(const char *text, NameLookup *lookup, void *context, Te
 // The same for `LOW..HIGH`, or for one expression, which is then both.
 bool expression_evaluate_range(const char *text, NameLookup *lookup, void *context, Term *low, Term *high,
                                GError **error);
+
+// Translates the expression into a formula, which is inexact but need not be affine in the variables.
+bool expression_compile(const char *text, NameLookup *lookup, void *context, Formula *formula, GError **error);
 
 // Whether an expression can refer to this name.
 bool expression_is_name(const char *text);

@@ -180,7 +180,7 @@ bool key_find(const KeyTable *table, const char *dotted, KeyMatch *match, GError
   const Key *key = first_fit(table, dotted, FIT_GROUP, strncmp, &name);
   if (key != NULL) return error_set(error, ERROR_INPUT, "%.200s: is a group of keys, such as %s", dotted, key->name);
   key = first_fit(table, dotted, FIT_BELOW, strncmp, &name);
-  if (key != NULL && (key->type == KEY_TABLE || key->type == KEY_INDICES))
+  if (key != NULL && (key->type == KEY_TABLE || key->type == KEY_INDICES || key->type == KEY_SIZES))
     return error_set(error, ERROR_INPUT, "%.200s: unknown key; %s is given whole", dotted, key->name);
   return refuse_unknown(table, dotted, error);
 }

@@ -11,6 +11,7 @@ typedef enum {
   KEY_TABLE,   // a Curve: a number, or numbers by a count
   KEY_CHOICE,  // an enum, numbered as `choices`
   KEY_INDICES, // a list of indices and ranges, or several such lists
+  KEY_SIZES,   // a list of whole numbers or expressions
   KEY_NAMES,   // a list of names
   KEY_TEXT,    // any text, which its resolver reads
   KEY_PATH,    // a file, relative to the one that names it
@@ -24,6 +25,7 @@ typedef enum {
   KEY_EXPRESSION = 1 << 3, // may be an expression of params
   KEY_DERIVED = 1 << 4,    // has no fixed field: its section's resolver works it out
   KEY_RANGE = 1 << 5,      // may be an inclusive range of two expressions
+  KEY_FRACTIONAL = 1 << 6, // an integer key that takes fractions too; whatever uses it may refuse them
 } KeyFlag;
 
 typedef struct {
@@ -88,3 +90,11 @@ const Key *key_common(const KeyTable *table, const Key *key);
 
 // Whether its default is `none` or `all`, which a user may then write too.
 bool key_has_default_word(const Key *key);
+
+static inline bool key_takes_list(const Key *key) {
+  return key->type == KEY_INDICES || key->type == KEY_SIZES || key->type == KEY_NAMES;
+}
+
+static inline bool key_takes_only_integers(const Key *key) {
+  return key->type == KEY_INTEGER && !(key->flags & KEY_FRACTIONAL);
+}

@@ -44,18 +44,21 @@ typedef struct {
   struct {
     const Setting *setting;
     enum { PARAM_WAITING, PARAM_EVALUATING, PARAM_KNOWN } state;
-    int64_t value;
+    Quantity value;
   } params[MAX_PARAMS];
 } Params;
 
 // Cheap: nothing is read until a name is looked up.
 void params_init(Params *params, const Section *section, const Key *key);
 
-// Evaluates them all, which fails on a bad name, a cycle or a fraction.
+// Evaluates them all, which fails on a bad name or a cycle.
 bool params_check(Params *params, GError **error);
 
-// A NameLookup whose context is a Params.
+// A NameLookup whose context is a Params. A fractional param gives an open term.
 bool params_lookup(void *context, const char *name, Term *term, GError **error);
+// The same where only a whole number will do.
+bool params_lookup_whole(void *context, const char *name, Term *term, GError **error);
+bool params_evaluate_whole(Params *params, const char *text, int64_t *value, GError **error);
 bool params_has(Params *params, const char *name);
 
 // A numeric setting's value. `params` may be NULL if the key takes no expression.

@@ -140,7 +140,7 @@ bool setting_to_real(const Setting *setting, Quantity amount, double clock, doub
 static bool check_amount(const Setting *setting, Quantity amount, GError **error) {
   if (!check_unit(setting, amount.unit, error)) return false;
   int64_t integer;
-  if (setting->key->type == KEY_INTEGER) return setting_to_integer(setting, amount, &integer, error);
+  if (key_takes_only_integers(setting->key)) return setting_to_integer(setting, amount, &integer, error);
   if (amount.unit != UNIT_NONE && amount.real < 0)
     return setting_refuse(setting, error, "'%.60s' must not be negative", setting->text->str);
   if (is_bandwidth(amount.unit) && amount.real == 0 && amount.unit != setting->key->unit)
@@ -152,7 +152,9 @@ static bool check_amount(const Setting *setting, Quantity amount, GError **error
 
 static bool is_arithmetic(const char *text) {
   const char *word = text + strspn(text, "+-.");
-  if (g_ascii_strcasecmp(word, "inf") == 0 || g_ascii_strcasecmp(word, "nan") == 0 || strchr(text, ',')) return false;
+  if (g_ascii_strcasecmp(word, "inf") == 0 || g_ascii_strcasecmp(word, "nan") == 0 ||
+      (strchr(text, ',') && !strchr(text, '(')))
+    return false;
   // A slash after letters that follow a number belongs to a unit, as in `25.6Gb/s`.
   const char after_number = word[strspn(word, "0123456789. ")];
   const bool has_unit = g_ascii_isalpha(after_number) && g_ascii_tolower(after_number) != 'e';
@@ -206,6 +208,8 @@ static bool check_items(const Setting *setting, GError **error) {
       return setting_refuse(setting, error, "'%.60s' is not a name", item);
     if (setting->key->type == KEY_INDICES && !expression_evaluate_range(item, NULL, NULL, &low, &high, error))
       return setting_prefix_error(setting, error);
+    if (setting->key->type == KEY_SIZES && !expression_evaluate(item, NULL, NULL, &low, error))
+      return setting_prefix_error(setting, error);
   }
   return true;
 }
@@ -246,7 +250,7 @@ bool setting_parse_text(Setting *setting, const char *text, GError **error) {
   // The file is declared where it is named, since a large sweep may first read it in a worker.
   if (key->type == KEY_PATH) return setting_declare_input(setting, error);
   if (key->type == KEY_CHOICE) return parse_choice(setting, error);
-  if (key->type == KEY_INDICES || key->type == KEY_NAMES) return split_items(setting, error);
+  if (key_takes_list(key)) return split_items(setting, error);
   if ((key->flags & KEY_RANGE) && strstr(setting->text->str, "..") != NULL) return parse_range(setting, error);
   return parse_number(setting, error);
 }
@@ -313,11 +317,12 @@ bool setting_parse(Setting *setting, const Node *node, GError **error) {
   clear_value(setting);
   node_write(node, g_string_truncate(setting->text, 0));
   const KeyType type = setting->key->type;
-  const bool takes_list = type == KEY_INDICES || type == KEY_NAMES;
+  const bool takes_list = key_takes_list(setting->key);
   if (node->kind == NODE_MAP && type == KEY_TABLE) return parse_table(setting, node, error);
   if (node->kind == NODE_LIST && takes_list) return parse_list(setting, node, error);
   return setting_refuse(setting, error, "takes %s, not '%.60s'",
-                        takes_list          ? "a list, such as [i, j]"
+                        type == KEY_SIZES   ? "a list, such as [32, 32]"
+                        : takes_list        ? "a list, such as [i, j]"
                         : type == KEY_TABLE ? "a number, or a table such as {1: 0.25, 2: 0.45}"
                                             : "one value",
                         setting->text->str);

@@ -33,7 +33,7 @@ static void add_steps(const Step *step, int64_t count, void *context) {
   for (int s = 0; s < stage->stream_count; s++)
     for (int h = 0; h < stage->streams[s].hop_count && step->moved[s].bytes > 0; h++) {
       const Hop *hop = &stage->streams[s].hops[h];
-      const Pieces pieces = hop_split(hop, step->moved[s]);
+      const Pieces pieces = hop_split(hop, stage->streams[s].direction, step->moved[s]);
       add_commands(core, &core->streams[s].ports[h], &pieces.full, pieces.full_count, &load);
       add_commands(core, &core->streams[s].ports[h], &pieces.rest, pieces.rest_count, &load);
       latency = fmax(latency, hop->engine->dma.costs[stage->streams[s].direction].latency);

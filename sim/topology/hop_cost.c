@@ -1,9 +1,9 @@
 #include "topology/hop_cost.h"
 
-Pieces hop_split(const Hop *hop, Transfer transfer) {
+Pieces hop_split(const Hop *hop, Direction direction, Transfer transfer) {
   // The commands of a gather or a scatter, and their decoding, are those of an engine that drives a link.
   if (hop->path_length == 0) transfer = (Transfer){.bytes = transfer.bytes, .lines = 1};
-  return cost_split(&hop->engine->dma, transfer);
+  return cost_split(&hop->engine->dma, direction, transfer);
 }
 
 HopCost hop_cost(const Hop *hop, Direction direction, const Transfer *command, double unit_bytes) {
@@ -11,7 +11,7 @@ HopCost hop_cost(const Hop *hop, Direction direction, const Transfer *command, d
   const double bytes = (double)command->bytes * unit_bytes;
   HopCost cost = {.issue = dma->issue,
                   .setup = cost_of_setup(dma, command),
-                  .channel = bytes * dma->per_byte,
+                  .channel = cost_of_channel(dma, bytes),
                   .latency = dma->latency};
   for (int l = 0; l < hop->path_length; l++) {
     const BusCosts *link = &hop->path[l]->rates.costs[direction];

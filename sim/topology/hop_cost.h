@@ -14,7 +14,7 @@ typedef struct {
 } HopCost;
 
 // The transfer as the commands of the hop's engine.
-Pieces hop_split(const Hop *hop, Transfer transfer);
+Pieces hop_split(const Hop *hop, Direction direction, Transfer transfer);
 
 HopCost hop_cost(const Hop *hop, Direction direction, const Transfer *command, double unit_bytes);
 

@@ -139,7 +139,8 @@ static void draw_engine_features(GRand *random, unsigned features, Platform *pla
   if (features & FEATURE_SHARED_ENGINE) dma->shared_channels = between(random, 1, 8);
   if (features & FEATURE_QUEUE) dma->queue = MAX(1, dma->shared_channels) * between(random, 1, 6);
   if (features & FEATURE_MAX_COMMAND) dma->max_command = (int64_t)256 << between(random, 0, 6);
-  if (features & FEATURE_ALIGNMENT) dma->alignment = (int64_t)16 << between(random, 0, 3);
+  if (features & FEATURE_ALIGNMENT)
+    dma->costs[DIRECTION_GET].alignment = dma->costs[DIRECTION_PUT].alignment = (int64_t)16 << between(random, 0, 3);
 }
 
 static void draw_bus_features(GRand *random, unsigned features, Platform *platform) {

@@ -84,9 +84,7 @@ static bool check_one_chip(const Measurements *measurements, GError **error) {
 static void read_params(const Config *config, const char *const *names, Fit *params) {
   for (; *names != NULL; names++) {
     Unknown param = placeholder(*names);
-    int64_t value;
-    if (!unknown_is_param(&param) || !config_param(config, *names, &value)) continue;
-    param.value = (double)value;
+    if (!unknown_is_param(&param) || !config_param(config, *names, &param.value)) continue;
     fit_insert(params, params->count, param);
   }
 }

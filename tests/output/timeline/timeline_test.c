@@ -77,7 +77,7 @@ START_TEST(a_timeline_accounts_for_the_result) {
       if (span->outer_step == NO_STEP) bytes[span->kind] += span->bytes;
       steps += span->kind == SPAN_COMPUTE;
     }
-    if (scenario.platform.dma.alignment <= 1) {
+    if (scenario.platform.dma.costs[DIRECTION_GET].alignment <= 1) {
       ck_assert_int_eq(bytes[SPAN_GET], result.moved_bytes[DIRECTION_GET]);
       ck_assert_int_eq(bytes[SPAN_PUT], result.moved_bytes[DIRECTION_PUT]);
     }
