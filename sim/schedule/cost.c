@@ -51,7 +51,7 @@ static Cost cost_of_commands(const Platform *platform, Direction direction, cons
   return (Cost){.commands = count,
                 .issue = times * dma->issue,
                 .setup = times * cost_of_setup(dma, command),
-                .channel = times * cost_of_channel(dma, bytes),
+                .channel = cost_of_channel(dma, bytes, times),
                 .bytes = times * bytes,
                 .bus_bytes = link_bytes(bus, bytes, times),
                 .bus_least = times * bus->per_command,

@@ -33,10 +33,10 @@ static inline double cost_of_setup(const DmaCosts *dma, const Transfer *command)
   return dma->setup + per_line * (double)command->lines + command->decode_cycles;
 }
 
-// The least time in which a channel moves the data of one command.
-static inline double cost_of_channel(const DmaCosts *dma, double bytes) {
-  const double by_bytes = bytes * dma->per_byte;
-  return by_bytes > dma->per_command ? by_bytes : dma->per_command;
+// The least time in which a channel moves the data of so many commands of `bytes` each.
+static inline double cost_of_channel(const DmaCosts *dma, double bytes, double commands) {
+  const double by_bytes = commands * bytes * dma->per_byte, by_commands = commands * dma->per_command;
+  return by_bytes > by_commands ? by_bytes : by_commands;
 }
 
 // The sum over all commands of the transfer. All zero for an empty one.

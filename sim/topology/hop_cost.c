@@ -11,7 +11,7 @@ HopCost hop_cost(const Hop *hop, Direction direction, const Transfer *command, d
   const double bytes = (double)command->bytes * unit_bytes;
   HopCost cost = {.issue = dma->issue,
                   .setup = cost_of_setup(dma, command),
-                  .channel = cost_of_channel(dma, bytes),
+                  .channel = cost_of_channel(dma, bytes, 1),
                   .latency = dma->latency};
   for (int l = 0; l < hop->path_length; l++) {
     const BusCosts *link = &hop->path[l]->rates.costs[direction];
