@@ -106,7 +106,7 @@ static double worker_bound(Bounds *bounds, int64_t worker) {
   plan_step(plan, &share, 0, &step);
   add_steps(&step, 1, bounds);
   const StepTimes first = bounds->latest;
-  if (share.steps > 2) plan_tally(plan, share.first + 1, share.first + share.steps - 1, share.team, add_steps, bounds);
+  if (share.steps > 2) plan_tally(plan, &share, share.first + 1, share.first + share.steps - 1, add_steps, bounds);
   if (share.steps > 1) {
     plan_step(plan, &share, share.steps - 1, &step);
     add_steps(&step, 1, bounds);
@@ -126,7 +126,7 @@ static double mean_worker_bound(Bounds *bounds) {
   const Share first = plan_share(plan, 0);
   if (plan_share(plan, plan->workers - 1).team != first.team) bounds->compute_factor = 0;
   clear_totals(bounds);
-  plan_tally(plan, 0, plan->steps, first.team, add_steps, bounds);
+  plan_tally_all(plan, first.team, add_steps, bounds);
   return totals_bound(bounds) / (double)plan->workers;
 }
 

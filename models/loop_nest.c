@@ -31,7 +31,7 @@ typedef struct {
 static void time_position(const NestWalk *walk, int64_t position, TimedStep *timed) {
   Step step;
   Demand demand;
-  plan_step_at(walk->pipeline->plan, position, walk->team, &step);
+  plan_step_within(walk->pipeline->plan, walk->share, position, &step);
   demand_of_step(walk->pipeline->plan, &step, &demand);
   loop_nest_time_step(walk, &step, &demand, walk->rates, timed);
 }
@@ -48,7 +48,7 @@ static void advance_range(NestWalk *walk, int level, int64_t first, int64_t end,
 // Advances over `count` equal tiles of the level, the first at `start`. Unless `opened`, that tile's first step is
 // skipped.
 static void advance_equal_tiles(NestWalk *walk, int level, int64_t start, int64_t count, bool opened, Target target) {
-  const int64_t span = walk->pipeline->plan->levels[level].span, first_steps = count - !opened;
+  const int64_t span = walk->share->levels[level].span, first_steps = count - !opened;
   if (count == 1) {
     if (opened) advance_step(walk, start, target);
     advance_range(walk, level + 1, start + 1, start + span, target);
@@ -74,12 +74,10 @@ static void advance_equal_tiles(NestWalk *walk, int level, int64_t start, int64_
 
 // The range lies within one pass through the level's tiles, after the first step of that pass.
 static void advance_range(NestWalk *walk, int level, int64_t first, int64_t end, Target target) {
-  const Plan *plan = walk->pipeline->plan;
   while (first < end) {
-    const Level *cut = &plan->levels[level];
+    const Level *cut = &walk->share->levels[level];
     const int64_t offset = first % cut->span, start = first - offset;
-    const bool last_differs = plan_last_tile_differs(plan, level);
-    const int64_t equal = MAX(1, cut->count - last_differs - start / cut->span % cut->count);
+    const int64_t digit = start / cut->span % cut->count, equal = level_run_end(cut, digit) - digit;
     const int64_t whole = offset > 1 ? 0 : MIN(equal, (end - start) / cut->span);
     if (whole > 0) {
       advance_equal_tiles(walk, level, start, whole, offset == 0, target);
@@ -154,7 +152,7 @@ static void advance_mean(NestWalk *walk, const Share *share, int64_t first, int6
   const Pipeline *pipeline = walk->pipeline;
   const int64_t from = share->first + first * share->stride, to = share->first + (end - 1) * share->stride + 1;
   NestWalk tally = {.pipeline = pipeline, .rates = walk->rates};
-  plan_tally(pipeline->plan, from, to, walk->team, add_kind, &tally);
+  plan_tally(pipeline->plan, share, from, to, add_kind, &tally);
   TimedStep mean = {.begins_tile = true, .ends_tile = true};
   pipeline_add_times(&mean.times, &tally.total, 1 / (double)(to - from));
   for (Direction d = 0; d < (Direction)DIRECTIONS; d++) mean.lead[d] = lead_of(walk, &mean.times, d);

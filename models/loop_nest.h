@@ -6,7 +6,7 @@
 
 typedef struct {
   const Pipeline *pipeline;
-  int64_t team;
+  const Share *share;
   const Rate *rates;
   const StepTimes *typical; // the nest's mean step
   double typical_period;    // the time of its busiest part

@@ -6,13 +6,13 @@ enum { SAMPLED_WORKERS = 32 };
 
 int64_t share_tally(const Plan *plan, const Share *share, StepVisitor *visit, void *context) {
   if (share->stride > 1) {
-    plan_tally(plan, 0, plan->steps, share->team, visit, context);
+    plan_tally_all(plan, share->team, visit, context);
     return plan->steps;
   }
   Step first;
   plan_step(plan, share, 0, &first);
   visit(&first, 1, context);
-  if (share->steps > 1) plan_tally(plan, share->first + 1, share->first + share->steps, share->team, visit, context);
+  if (share->steps > 1) plan_tally(plan, share, share->first + 1, share->first + share->steps, visit, context);
   return share->steps;
 }
 

@@ -151,8 +151,9 @@ void worker_classes_find(const Plan *plan, WorkClasses *classes) {
   double tiles[MAX_LOOPS];
   for (int level = 0; level < plan->level_count; level++) tiles[level] = tiles_of_level(plan, level);
   classes->irregular = 0;
+  const Share whole = plan_whole(plan, 1);
   for (int level = 0; level < plan->output_levels && plan->workers > 1; level++)
-    classes->irregular |= (unsigned)repetition_notices(plan, level) << level;
+    classes->irregular |= (unsigned)repetition_notices(plan, &whole, level) << level;
   const bool rows_differ = plan->uneven || (classes->irregular != 0 && plan->output_levels > 1);
   classes->count = 0;
   if (rows_differ && plan->workers > SINGLE_WORKERS) {

@@ -132,7 +132,7 @@ static double advance_rest(Program *program, double first_begin) {
 
 void worker_path_find(const Pipeline *pipeline, const Share *share, const PathRates *path_rates, WorkerPath *path) {
   Program program;
-  program.walk = (NestWalk){.pipeline = pipeline, .team = share->team, .typical = path_rates->typical};
+  program.walk = (NestWalk){.pipeline = pipeline, .share = share, .typical = path_rates->typical};
   program.walk.typical_period = pipeline_busiest(pipeline, path_rates->typical);
   program.share = share;
   program.path_rates = path_rates;

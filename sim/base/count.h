@@ -24,5 +24,10 @@ static inline int64_t count_round_up(int64_t count, int64_t unit) {
 
 static inline int64_t count_common_divisor(int64_t a, int64_t b) { return b == 0 ? a : count_common_divisor(b, a % b); }
 
+// Of so many things dealt in contiguous chunks, the first of those that go to a place. The first places take one more.
+static inline int64_t count_chunk_start(int64_t things, int64_t places, int64_t place) {
+  return place * (things / places) + (place < things % places ? place : things % places);
+}
+
 // For sorting.
 static inline int count_compare(int64_t a, int64_t b) { return (a > b) - (a < b); }

@@ -2,6 +2,7 @@
 
 #include "base/count.h"
 #include "machine/failure.h"
+#include "schedule/grid.h"
 
 // The copies that have been made for the chip, and for the cluster, the worker and the stream in hand.
 typedef struct {
@@ -80,8 +81,9 @@ static void connect_stream(Assembly *assembly, Core *core, int s) {
   CoreStream *own = &core->streams[s];
   assembly->of[PER_STREAM] = (struct Copies){0};
   own->depth = launch->plan->arrays[s].depth;
-  own->hop_count = stream->hop_count;
-  for (int h = 0; h < stream->hop_count; h++) {
+  own->receives = core->share.part != NULL && (core->share.part->receives >> s & 1U) != 0;
+  own->hop_count = own->receives ? 1 : stream->hop_count;
+  for (int h = 0; h < own->hop_count; h++) {
     const Hop *hop = &stream->hops[h];
     EngineState *engine = copy_of_engine(assembly, hop->engine);
     Port *port = &own->ports[h];
@@ -97,6 +99,53 @@ static void connect_stream(Assembly *assembly, Core *core, int s) {
     const bool inwards = stream->direction == DIRECTION_GET;
     join_by_ring(launch, inwards ? port : port - 1, inwards ? port - 1 : port, hop->buffers);
   }
+}
+
+// The worker must be one that runs.
+static Core *find_core(const Launch *launch, int64_t worker) {
+  Core *core = launch->cores;
+  for (int64_t count = launch->core_count; count > 1; count -= count / 2)
+    if (core[count / 2].workers.worker <= worker) core += count / 2;
+  return core;
+}
+
+static Multicast *start_multicast(Core *sender, int s) {
+  Launch *launch = sender->launch;
+  Port *get = sender->streams[s].ports;
+  Multicast *multicast = arena_new(&launch->arena, Multicast, 1);
+  int64_t cores = 1;
+  for (int loop = 0; loop < launch->plan->scenario->kernel.loop_count; loop++)
+    if ((launch->stage->streams[s].multicast_loops >> loop & 1U) != 0) cores *= launch->plan->grid[loop];
+  multicast->receivers = arena_new(&launch->arena, Core *, cores);
+  multicast->port = (Port){.core = sender, .stream = s, .queue = get->queue, .multicast = multicast};
+  join_by_ring(launch, get, &multicast->port, 1);
+  return multicast;
+}
+
+static void join_multicasts(Core *core) {
+  const Launch *launch = core->launch;
+  for (int s = 0; s < launch->stage->stream_count; s++) {
+    const unsigned loops = launch->stage->streams[s].multicast_loops;
+    if (loops == 0) continue;
+    Core *sender = find_core(launch, grid_first_along(launch->plan, core->workers.worker, loops));
+    Multicast *multicast = sender == core ? start_multicast(core, s) : sender->streams[s].multicast;
+    core->streams[s].multicast = multicast;
+    if (sender != core) multicast->receivers[multicast->receiver_count++] = core;
+  }
+}
+
+// A core can be as many tiles ahead of its adder as it has buffers for their sums.
+static void join_summands(Core *core) {
+  Launch *launch = core->launch;
+  const Plan *plan = launch->plan;
+  core->summands = arena_new(&launch->arena, Core *, core->share.part->takes + 1);
+  for (int nth = 0; nth < core->share.part->takes; nth++) {
+    core->summands[nth] = find_core(launch, grid_summand(plan, core->workers.worker, nth));
+    core->summands[nth]->adder = core;
+  }
+  core->sums.empty.ready = MAX_BUFFERS;
+  for (const ArrayPlan *array = plan->arrays; array < plan->arrays + launch->stage->stream_count; array++)
+    if (array->direction == DIRECTION_PUT) core->sums.empty.ready = MIN(core->sums.empty.ready, array->buffers);
 }
 
 static void add_core(Assembly *assembly, Core *core, WorkerClass workers) {
@@ -150,13 +199,17 @@ void assemble(Launch *launch) {
   launch->clusters = arena_new(&launch->arena, Cluster, MIN(cores, clusters));
   for (int64_t c = 0; c < cores; c++)
     add_core(&assembly, &launch->cores[c], g_array_index(launch->classes, WorkerClass, c));
+  for (Core *core = launch->cores; core < launch->cores + cores; core++) {
+    if (launch->plan->multicasts) join_multicasts(core);
+    if (launch->plan->splits) join_summands(core);
+  }
   launch->reported_link = copy_of_link(&assembly, stage->bus);
   launch->bus = (BusActor){.group = &launch->group,
                            .ticks_per_cycle = launch->timebase.ticks_per_cycle,
                            .lookahead = find_lookahead(launch),
                            // A core that one arbiter resumes may resume a neighbour that has another.
                            .alarms_in_turn = launch->group.every_event ||
-                                             (stage->halo_from_neighbour && launch->cores->queue_is_limited),
+                                             (stage_couples_cores(stage) && launch->cores->queue_is_limited),
                            .pause = TICKS_NEVER,
                            .due = TICKS_NEVER,
                            .alarmed = -1};

@@ -4,6 +4,7 @@
 #include "machine/failure.h"
 #include "machine/halo.h"
 #include "machine/step_cache.h"
+#include "machine/sums.h"
 #include "machine/transfers.h"
 #include "machine/variation.h"
 
@@ -141,13 +142,21 @@ static bool run_step(Core *core) {
     // fall through
   case PLACE_AWAIT_PUTS:
     if (step->begins_tile && !transfers_claim_outputs(core, step)) return false;
+    core->place = PLACE_AWAIT_HANDOVER;
+    // fall through
+  case PLACE_AWAIT_HANDOVER:
+    if (core->adder != NULL && step->begins_tile && !sums_await_room(core)) return false;
     core->place = PLACE_COMPUTE;
     // fall through
   case PLACE_COMPUTE:
     if (!await_clock(core)) return false;
-    core->place = PLACE_PUTS;
+    core->place = PLACE_TAKE_SUMS;
     core->quiet = 0;
     if (!compute(core, step)) return false;
+    // fall through
+  case PLACE_TAKE_SUMS:
+    if (core->summands != NULL && step->ends_tile && !sums_pass_on(core, step)) return false;
+    core->place = PLACE_PUTS;
     // fall through
   case PLACE_PUTS:
     if (!await_clock(core) || (step->ends_tile && !transfers_issue_puts(core, step))) return false;

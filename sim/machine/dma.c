@@ -2,6 +2,7 @@
 
 #include "machine/arbiter.h"
 #include "machine/failure.h"
+#include "machine/multicast.h"
 #include "machine/queue.h"
 #include "machine/recorder.h"
 #include "machine/step_cache.h"
@@ -49,11 +50,8 @@ static void complete(Command *command, Ticks moved) {
   const Ticks completed = moved + command->latency;
   if (command->closes) pass_buffers_on(port, moved, completed);
   if (command->closes && port->hop > 0 && port->path.direction == DIRECTION_GET) dma_prefetch(port, moved);
-  Buffer *buffer = command->buffer;
-  if (buffer != NULL) {
-    buffer->ready = MAX(buffer->ready, completed);
-    if (--buffer->pending == 0) core_notify(port->core, buffer, moved);
-  }
+  if (command->buffer != NULL) buffer_complete(command->buffer, port->core, moved, completed);
+  if (port->multicast != NULL) multicast_deliver(command, moved);
   command->next = launch->spare_commands;
   launch->spare_commands = command;
 }
@@ -88,7 +86,8 @@ static void vary(Command *command, const CommandCost *cost, int64_t step) {
     command->flow.work = timebase_round(cost->link_bytes * factor * port->path.links[0]->work_per_byte);
 }
 
-void dma_issue(Port *port, const TransferCost *transfer, int64_t step, int64_t number, Buffer *buffer, Ticks time) {
+static Command *make_command(Port *port, const TransferCost *transfer, int64_t step, int64_t number, Buffer *buffer,
+                             Ticks time) {
   const CommandCost *cost = step_command(transfer, number);
   Core *core = port->core;
   const bool has_ring = port->source != NULL || port->destination != NULL;
@@ -105,14 +104,30 @@ void dma_issue(Port *port, const TransferCost *transfer, int64_t step, int64_t n
   command->opens = has_ring && number == 0;
   command->closes = has_ring && number == transfer->commands - 1;
   command->step = step - core->skipped_steps;
-  command->number = number;
+  command->number = number == 0 ? 0 : number - 1 + transfer->full.merged;
   command->bytes = cost->bytes;
+  command->merged = cost->merged;
   if (port->variation > 0) vary(command, cost, step);
   if (buffer != NULL) buffer->pending++;
+  return command;
+}
+
+void dma_issue(Port *port, const TransferCost *transfer, int64_t step, int64_t number, Buffer *buffer, Ticks time) {
+  Command *command = make_command(port, transfer, step, number, buffer, time);
   if (port->queue->engine->arbitrated)
     arbiter_request(port->queue->engine, command);
   else
     queue_append(command, time);
+}
+
+void dma_issue_multicast(Port *port, const CostedStep *costed, int64_t step, Buffer *buffer, Ticks time) {
+  const struct StreamCost *stream = &costed->streams[port->stream];
+  const Pieces *pieces = &stream->hops->pieces;
+  const int64_t bytes = stream->hops->full.bytes * pieces->full_count + pieces->rest.bytes * pieces->rest_count;
+  const TransferCost transfer = {.commands = 1, .full = {.setup = stream->multicast, .bytes = bytes, .merged = 1}};
+  Command *command = make_command(port, &transfer, step, 0, buffer, time);
+  command->last_loops = costed->last_loops;
+  queue_append(command, time);
 }
 
 void dma_issue_all(Port *port, const TransferCost *transfer, int64_t step, Buffer *buffer, Ticks time) {

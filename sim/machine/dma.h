@@ -17,3 +17,6 @@ void dma_issue_all(Port *port, const TransferCost *transfer, int64_t step, Buffe
 // Issues the next get on an outer hop, if there is one. Each issues the next as it ends, and so only the room in the
 // hop's ring holds them back.
 void dma_prefetch(Port *port, Ticks time);
+
+// Has a multicast's port pass on the get that the core has just issued for that step.
+void dma_issue_multicast(Port *port, const CostedStep *costed, int64_t step, Buffer *buffer, Ticks time);

@@ -1,26 +1,14 @@
 #include "machine/halo.h"
 
-#include "machine/activity.h"
+#include "machine/handshake.h"
 #include "machine/step_cache.h"
-
-static bool await_token(Core *core, Tokens *tokens) {
-  if (!tokens_any(tokens)) return core_block(core, tokens);
-  core_spend_until(core, SPAN_NEIGHBOUR_WAIT, NO_ARRAY, tokens_free_at(tokens, core->time));
-  tokens_take(tokens, core->time);
-  return true;
-}
-
-static void give_token(const Core *core, Tokens *tokens, Core *neighbour) {
-  tokens_give(tokens, &core->launch->arena, core->time);
-  core_notify(neighbour, tokens, core->time);
-}
 
 static bool take(Core *core, const CostedStep *step) {
   if (!step->has_halo) return true;
   Core *lender = core->lender;
-  if (lender != NULL && !await_token(core, &lender->halo.full)) return false;
+  if (lender != NULL && !handshake_await(core, &lender->halo.full)) return false;
   core_spend_until(core, SPAN_HALO, NO_ARRAY, core->time + step->halo);
-  if (lender != NULL) give_token(core, &lender->halo.empty, lender);
+  if (lender != NULL) handshake_give(core, &lender->halo.empty, lender);
   return true;
 }
 
@@ -32,13 +20,13 @@ static void lend(Core *core) {
   core->lent = true;
   const int64_t index = core->index + takes_early(taker);
   core->owed = index < taker->share.steps && step_at(core->launch, &taker->share, &core->taker_cursor, index)->has_halo;
-  if (core->owed) give_token(core, &core->halo.full, taker);
+  if (core->owed) handshake_give(core, &core->halo.full, taker);
 }
 
 bool halo_take_early(Core *core, const CostedStep *step) { return !takes_early(core) || take(core, step); }
 
 bool halo_reclaim(Core *core) {
-  if (core->owed && !await_token(core, &core->halo.empty)) return false;
+  if (core->owed && !handshake_await(core, &core->halo.empty)) return false;
   core->lent = core->owed = false;
   return true;
 }

@@ -17,6 +17,7 @@ typedef struct EngineState EngineState;
 typedef struct {
   Ticks issue, setup, latency;
   int64_t work, bytes;
+  int64_t merged;                  // the equal commands that this one stands for
   double setup_cycles, link_bytes; // from which variation works out `setup` and `work` anew
   FlowDemand demand;
 } CommandCost;
@@ -33,12 +34,15 @@ typedef struct {
   Ticks compute, halo;
   Ticks least_compute; // under variation
   double compute_cycles;
+  Ticks take_sums; // from one other core
   bool begins_tile, ends_tile, has_halo;
-  uint32_t renewed; // bit s: stream s takes a fresh buffer
+  unsigned last_loops; // as in a Step
+  uint32_t renewed;    // bit s: stream s takes a fresh buffer
   unsigned shape;
   struct StreamCost {
     int64_t box_bytes;
     TransferCost hops[MAX_HOPS];
+    Ticks multicast;
   } streams[];
 } CostedStep;
 
@@ -83,11 +87,13 @@ struct EngineState {
   EngineState *next;
 };
 
-// The buffers between two hops, or between two cores that exchange halos.
+// The buffers between two hops, or between two cores that exchange halos or partial sums.
 typedef struct {
   Tokens empty, full;
   Queue *filler, *emptier; // that serve the hops
 } Ring;
+
+typedef struct Multicast Multicast;
 
 // A core's use of one hop of a stream.
 typedef struct {
@@ -97,9 +103,18 @@ typedef struct {
   Queue *queue;
   Path path;
   Ring *source, *destination; // NULL at the stream's two ends
+  Multicast *multicast;       // if the port passes gets on to other cores
   StepCursor *cursor;
   int64_t next_step; // on an outer hop of a get: the first step that it has not looked at
 } Port;
+
+// A sender's side of a stream whose gets several cores share.
+struct Multicast {
+  Port port;
+  Core **receivers;
+  int64_t receiver_count;
+  int64_t with_room; // the leading receivers that are known to have room for the multicast that waits
+};
 
 struct Command {
   Flow flow;
@@ -110,7 +125,8 @@ struct Command {
   Ticks moves;          // when its setup ends; TICKS_NEVER until a channel has taken it
   bool opens, closes;   // it is its transfer's first command, or its last
   int64_t step, number; // for a recording; the step does not count those that its core has skipped
-  int64_t bytes;
+  int64_t bytes, merged;
+  unsigned last_loops; // of a multicast, those of its step
 };
 
 // A core's side of a stream.
@@ -119,6 +135,9 @@ typedef struct {
   int64_t depth; // how many steps its gets run ahead of the computation, or its puts behind, plus one
   int hop_count;
   Port ports[MAX_HOPS];
+  Multicast *multicast; // that the core sends or receives
+  bool receives;
+  Tokens room; // the buffers in which it waits for a multicast
 } CoreStream;
 
 // Where a core stands in its program.
@@ -132,7 +151,9 @@ typedef enum {
   PLACE_AWAIT_GETS,
   PLACE_HALO,
   PLACE_AWAIT_PUTS,
+  PLACE_AWAIT_HANDOVER,
   PLACE_COMPUTE,
+  PLACE_TAKE_SUMS,
   PLACE_PUTS,
   PLACE_AWAIT_OWN_PUTS,
   PLACE_DRAIN,
@@ -180,6 +201,10 @@ struct Core {
   Core *lender, *taker;
   StepCursor taker_cursor;
   bool lent, owed; // it has offered this step's box, and it must wait for the box that it offered
+
+  Ring sums;       // its tiles of partial sums, on their way to the core that adds them
+  Core *adder;     // or NULL
+  Core **summands; // whose sums this one adds
 
   WorkerClass workers;
   int64_t skipped_steps;
@@ -289,11 +314,22 @@ static inline int core_stream(const Core *core, Direction direction) {
   return core->launch->streams_of[direction][core->turn];
 }
 
+// Whether the stage's cores wait for each other, beyond contending for links and engines.
+static inline bool stage_couples_cores(const Stage *stage) {
+  return stage->halo_from_neighbour || stage->plan->multicasts || stage->plan->splits;
+}
+
 // Resumes the core if it is blocked on that.
 static inline void core_notify(Core *core, const void *awaited, Ticks time) {
   if (core->awaited != awaited) return;
   core->awaited = NULL;
   inbox_post(core->reminder.inbox, &core->reminder.done, time);
+}
+
+// One of the commands that the core's buffer waits for has moved its last byte.
+static inline void buffer_complete(Buffer *buffer, Core *core, Ticks moved, Ticks completed) {
+  buffer->ready = MAX(buffer->ready, completed);
+  if (--buffer->pending == 0) core_notify(core, buffer, moved);
 }
 
 // Blocks the core, and returns false for the caller to pass on.

@@ -90,11 +90,17 @@ void recorder_add_command(const Command *command, Ticks end) {
   const LongTicks begin = full_time(launch, command->moves - command->setup);
   Span span = {.kind = gets ? SPAN_GET : SPAN_PUT,
                .array = port->stream,
+               .stream = port->stream,
+               .on_middle_link = launch->controller != NULL ||
+                                 launch->plan->scenario->kernel.arrays[port->stream].home == HOME_MIDDLE,
                .step = command->step + port->core->skipped_steps,
                .command = command->number,
+               .commands = command->merged,
                .bytes = command->bytes};
+  if (port->multicast != NULL) span.kind = SPAN_MULTICAST;
   if (port->hop > 0) span = (Span){.kind = SPAN_STAGING, .array = span.array, .step = gets ? span.step : NO_STEP};
-  add(port->core, span, begin, port->hop > 0 ? begin : full_time(launch, command->moves), full_time(launch, end));
+  add(port->core, span, begin, port->path.length == 0 ? begin : full_time(launch, command->moves),
+      full_time(launch, end));
 }
 
 bool recorder_finish(Launch *launch) {

@@ -12,6 +12,7 @@ static void cost_command_on(const Launch *launch, const Stream *stream, const Ho
                           .setup = timebase_ticks(timebase, setup),
                           .latency = timebase_ticks(timebase, cost.latency),
                           .bytes = command->bytes,
+                          .merged = 1,
                           .setup_cycles = setup};
   if (hop->path_length == 0) return;
   const double bytes = costed->link_bytes = cost.uses[0].bytes;
@@ -23,24 +24,44 @@ static void cost_command_on(const Launch *launch, const Stream *stream, const Ho
   }
 }
 
+// Equal commands that need no issue, no setup and no turn in a queue follow each other without a gap, and so are one
+// flow to the links. That keeps a box of many lines as cheap to simulate as one of a single line.
+static void merge_commands(const Hop *hop, TransferCost *cost) {
+  const Dma *dma = &hop->engine->dma;
+  CommandCost *full = &cost->full;
+  if (cost->pieces.full_count < 2 || cost->pieces.rest_count > 1 || full->issue > 0 || full->setup_cycles > 0 ||
+      dma->queue > 0 || dma->shared_channels > 0)
+    return;
+  full->merged = cost->pieces.full_count;
+  full->work *= full->merged;
+  full->bytes *= full->merged;
+  full->link_bytes *= (double)full->merged;
+  cost->pieces.full_count = 1;
+}
+
 static void cost_transfer(const Launch *launch, const Stream *stream, const Hop *hop, Transfer transfer,
                           TransferCost *cost) {
   const Pieces *pieces = &cost->pieces;
   cost->pieces = hop_split(hop, stream->direction, transfer);
-  cost->commands = pieces->full_count + pieces->rest_count;
   if (pieces->full_count > 0) cost_command_on(launch, stream, hop, &pieces->full, &cost->full);
   if (pieces->rest_count > 0) cost_command_on(launch, stream, hop, &pieces->rest, &cost->rest);
+  merge_commands(hop, cost);
+  cost->commands = pieces->full_count + pieces->rest_count;
 }
 
 static void cost_step(const Launch *launch, const Share *share, int64_t index, unsigned shape, CostedStep *costed) {
   const Stage *stage = launch->stage;
+  const Platform *platform = &stage->plan->scenario->platform;
   Step step;
   plan_step(stage->plan, share, index, &step);
   costed->compute_cycles = stage->inner_count > 0 ? 0 : step.compute_cycles;
   costed->compute = timebase_ticks(&launch->timebase, costed->compute_cycles);
-  const double least = costed->compute_cycles * (1 - stage->plan->scenario->platform.variation.compute);
+  const double least = costed->compute_cycles * (1 - platform->variation.compute);
   costed->least_compute = MAX(timebase_ticks(&launch->timebase, least) - 1, 0);
   costed->halo = timebase_ticks(&launch->timebase, stage_halo_cycles(stage, step.shared_bytes));
+  costed->take_sums =
+      step.sum_bytes > 0 ? timebase_ticks(&launch->timebase, cost_of_taking(platform, step.sum_bytes)) : 0;
+  costed->last_loops = step.last_loops;
   costed->has_halo = step.shared_bytes > 0;
   costed->begins_tile = step.begins_tile;
   costed->ends_tile = step.ends_tile;
@@ -49,6 +70,8 @@ static void cost_step(const Launch *launch, const Share *share, int64_t index, u
   for (int s = 0; s < stage->stream_count; s++) {
     const Stream *stream = &stage->streams[s];
     costed->streams[s].box_bytes = step.box_bytes[s];
+    if (stream->multicast_loops != 0)
+      costed->streams[s].multicast = timebase_ticks(&launch->timebase, cost_of_multicast(platform, step.moved[s]));
     for (int h = 0; h < stream->hop_count; h++)
       cost_transfer(launch, stream, &stream->hops[h], step.moved[s], &costed->streams[s].hops[h]);
   }
@@ -69,7 +92,9 @@ void step_cache_seek(Launch *launch, const Share *share, StepCursor *cursor, int
     cursor->step = cursor->own;
     return;
   }
-  void *key = GSIZE_TO_POINTER((uint64_t)share->team << 32 | run.kind);
+  // There are at most 2^16 workers, 2^16 cores in a team, and 2^30 kinds of step.
+  const uint64_t worker_kind = (uint64_t)(share->part != NULL ? share->part->like : 0) << 17 | (uint64_t)share->team;
+  void *key = GSIZE_TO_POINTER(worker_kind << 30 | run.kind);
   cursor->step = g_hash_table_lookup(launch->costed_steps, key);
   if (cursor->step != NULL) return;
   CostedStep *step = new_step(launch);

@@ -56,10 +56,11 @@ static double command_cycles(const Lengths *lengths, const Stream *stream, const
 static void measure_step(const Step *step, int64_t count, void *context) {
   Lengths *lengths = context;
   const Stage *stage = lengths->stage;
-  double cycles =
-      (stage->inner_count > 0 ? lengths->inner : step->compute_cycles) + stage_halo_cycles(stage, step->shared_bytes);
+  double cycles = (stage->inner_count > 0 ? lengths->inner : step->compute_cycles) +
+                  stage_halo_cycles(stage, step->shared_bytes) + step->summing_cycles;
   for (int s = 0; s < stage->stream_count; s++) {
     const Stream *stream = &stage->streams[s];
+    if (stream->multicast_loops != 0) cycles += cost_of_multicast(&stage->plan->scenario->platform, step->moved[s]);
     for (const Hop *hop = stream->hops; hop < stream->hops + stream->hop_count && step->moved[s].bytes > 0; hop++) {
       const Pieces pieces = hop_split(hop, stream->direction, step->moved[s]);
       const double latency = hop->engine->dma.costs[stream->direction].latency;
@@ -80,7 +81,7 @@ static void measure_stage(Lengths *lengths, const Stage *stage) {
   lengths->stage = stage;
   find_slowest(lengths, stage);
   lengths->longest = fmax(lengths->longest, fmax(first.start_cycles, last.start_cycles));
-  plan_tally(plan, 0, plan->steps, first.team, measure_step, lengths);
+  plan_tally_all(plan, first.team, measure_step, lengths);
 }
 
 Timebase timebase_choose(const Topology *topology, const Stage *stage, int64_t launches) {

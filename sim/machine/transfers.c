@@ -2,6 +2,8 @@
 
 #include "machine/activity.h"
 #include "machine/dma.h"
+#include "machine/multicast.h"
+#include "machine/queue.h"
 #include "machine/scratchpad.h"
 #include "machine/step_cache.h"
 
@@ -50,6 +52,34 @@ static bool issue_commands(Core *core, CoreStream *stream, const TransferCost *t
   return true;
 }
 
+// A receiver issues nothing. It only says that it has room.
+static void offer_room(Core *core, CoreStream *stream) {
+  scratchpad_buffer(&stream->grant, stream->grant.live - 1)->pending++;
+  tokens_give(&stream->room, &core->launch->arena, core->time);
+  core->has_issued = true;
+  if (multicast_waits_for(stream->multicast, core)) queue_serve(stream->multicast->port.queue);
+}
+
+static bool issue_get(Core *core, int s, const CostedStep *step, int64_t index) {
+  CoreStream *stream = &core->streams[s];
+  const TransferCost *transfer = step->streams[s].hops;
+  const bool is_shared = stream->multicast != NULL && transfer->commands > 0;
+  if (core->command < 0) {
+    if (is_shared && !await_admission(core)) return false;
+    scratchpad_claim(core, s, step->streams[s].box_bytes);
+    if (is_shared && stream->receives) {
+      offer_room(core, stream);
+      return true;
+    }
+    core->command = 0;
+  }
+  if (!issue_commands(core, stream, transfer, index)) return false;
+  if (is_shared)
+    dma_issue_multicast(&stream->multicast->port, step, index,
+                        scratchpad_buffer(&stream->grant, stream->grant.live - 1), core->time);
+  return true;
+}
+
 bool transfers_issue_gets(Core *core) {
   const bool in_prologue = core->place == PLACE_PROLOGUE;
   for (; has_turn(core, DIRECTION_GET); core->turn++) {
@@ -58,13 +88,7 @@ bool transfers_issue_gets(Core *core) {
     const int64_t index = in_prologue ? core->opening : core->index + stream->depth - 1;
     if (index >= core->share.steps || (in_prologue && index >= stream->depth - 1)) continue;
     const CostedStep *step = step_at(core->launch, &core->share, stream->ports[0].cursor, index);
-    if (!step_renews(step, s)) continue;
-    const TransferCost *transfer = step->streams[s].hops;
-    if (core->command < 0) {
-      scratchpad_claim(core, s, step->streams[s].box_bytes);
-      core->command = 0;
-    }
-    if (!issue_commands(core, stream, transfer, index)) return false;
+    if (step_renews(step, s) && !issue_get(core, s, step, index)) return false;
   }
   return true;
 }

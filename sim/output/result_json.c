@@ -3,7 +3,7 @@
 #include "scenario/write.h"
 
 static json_t *array_json(const Array *array, const ArrayPlan *plan) {
-  const bool read = array->direction == DIRECTION_GET;
+  const bool read = plan->direction == DIRECTION_GET;
   json_t *object = json_pack("{s:s, s:s}", "name", array->name, "access", read ? "read" : "write");
   json_object_set_new(object, "array_bytes", json_integer(plan->bytes));
   json_object_set_new(object, "read_bytes", json_integer(read ? plan->moved_bytes : 0));

@@ -51,7 +51,8 @@ static char *judge(const WrittenSetting *written, const char *key, const Scenari
                                                 : relevance_why_ignored(scenario, freedom, key);
   const int misplaced = written->setting->key == special_keys()->order ? relevance_misplaced_loop(scenario) : -1;
   if (misplaced >= 0)
-    return g_strdup_printf("the place of %s has no effect, since reduction loops run innermost, in the nest's order",
+    return g_strdup_printf("the place of %s has no effect, since reduction loops run innermost, in the nest's order, "
+                           "unless schedule.partial_sums is spill",
                            scenario->kernel.loops[misplaced].name);
   return reason != NULL ? g_strconcat("no effect, since ", reason, NULL) : NULL;
 }

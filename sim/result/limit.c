@@ -30,11 +30,11 @@ typedef struct {
 } Load;
 
 // What the average core moves in one direction.
-static Load load_of(const Scenario *scenario, const Result *result, Direction direction) {
+static Load load_of(const Result *result, Direction direction) {
   const double cores = (double)result->active_cores;
   Load load = {.bytes = (double)result->moved_bytes[direction] / cores};
   for (int a = 0; a < result->array_count; a++) {
-    if (scenario->kernel.arrays[result->arrays[a].source].direction != direction) continue;
+    if (result->arrays[a].direction != direction) continue;
     load.commands += (double)result->arrays[a].commands / cores;
     load.lines += (double)result->arrays[a].lines / cores;
   }
@@ -42,7 +42,7 @@ static Load load_of(const Scenario *scenario, const Result *result, Direction di
 }
 
 static double bus_cycles(const Scenario *scenario, const Result *result, Direction direction) {
-  const Load load = load_of(scenario, result, direction);
+  const Load load = load_of(result, direction);
   if (load.commands == 0) return 0;
   const double cores = (double)result->active_cores;
   const Platform *platform = &scenario->platform;
@@ -55,7 +55,7 @@ static double bus_cycles(const Scenario *scenario, const Result *result, Directi
 // Data move at the pace of the slowest part of their path.
 static Cause slowest_part(const Scenario *scenario, const Result *result, Direction direction) {
   const Platform *platform = &scenario->platform;
-  const double bytes = load_of(scenario, result, direction).bytes;
+  const double bytes = load_of(result, direction).bytes;
   Causes parts = {0};
   if (platform->bus.duplex == DUPLEX_HALF)
     consider(&parts, (Cause){bus_cycles(scenario, result, DIRECTION_GET) + bus_cycles(scenario, result, DIRECTION_PUT),
@@ -72,7 +72,7 @@ static Cause slowest_part(const Scenario *scenario, const Result *result, Direct
 static Causes transfer_causes(const Scenario *scenario, const Result *result, Direction direction) {
   const DmaCosts *dma = &scenario->platform.dma.costs[direction];
   const Staging *staging = &scenario->platform.host.staging;
-  const Load load = load_of(scenario, result, direction);
+  const Load load = load_of(result, direction);
   Causes causes = {0};
   consider(&causes, slowest_part(scenario, result, direction));
   consider(&causes, (Cause){load.commands * staging->setup + load.bytes * staging->per_byte, "the host's staging"});

@@ -58,8 +58,11 @@ static bool plan_middle(Plans *plans, GError **error) {
         !legality_check_inner(plans->scenario, &inner->plan, error))
       return false;
   }
+  middle_place_residents(plans->scenario, &plans->outer, &((Inner *)middle->inners->pdata[0])->plan);
   if (plans->outer.uniform) return true;
-  return error_set(error, ERROR_INFEASIBLE, "schedule.middle.tile: a middle level needs boxes that keep their shape");
+  return error_set(error, ERROR_INFEASIBLE,
+                   "schedule.middle.tile: a middle level needs boxes that keep their shape, and their place among an "
+                   "array's blocks");
 }
 
 static const Inner *inner_at(const Plans *plans, unsigned number) { return plans->middle->inners->pdata[number]; }
@@ -67,7 +70,7 @@ static const Inner *inner_at(const Plans *plans, unsigned number) { return plans
 static unsigned inner_count(const Plans *plans) { return plans->middle == NULL ? 0 : plans->middle->inners->len; }
 
 static bool check_capacity(const Plans *plans, GError **error) {
-  if (plans->middle == NULL) return capacity_check(&plans->outer, error);
+  if (plans->middle == NULL) return capacity_check_middle(&plans->outer, error) && capacity_check(&plans->outer, error);
   return capacity_check_named(&plans->outer, "schedule.middle.tile", "middle memory", error) &&
          capacity_check(&inner_at(plans, 0)->plan, error);
 }
@@ -86,6 +89,7 @@ static bool plan_lanes(Plans *plans, GError **error) {
 bool plans_init(Plans *plans, const Scenario *scenario, GError **error) {
   plans->scenario = scenario;
   plans->outer.domain = NULL;
+  plans->outer.parts = NULL;
   plans->outer.scenario = plans->outer.given = NULL;
   plans->middle = NULL;
   plans->lowering = NULL;

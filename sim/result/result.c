@@ -48,7 +48,7 @@ static void count(const Plans *plans, Result *result) {
   result->steps = plans->steps;
   result->active_cores = plans->active_cores;
   result->scratchpad_bytes = plans->scratchpad_bytes;
-  result->middle_bytes = plans->middle != NULL ? outer->scratchpad_bytes : 0;
+  result->middle_bytes = plans->middle != NULL ? outer->scratchpad_bytes : outer->middle_bytes;
   result->peak_iterations = (double)plans->active_cores / plans->scenario->kernel.compute;
   result->peak_bytes = peak_bytes(&plans->scenario->platform, result->moved_bytes);
 }

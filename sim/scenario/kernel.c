@@ -72,6 +72,12 @@ const Array *kernel_find_read(const Kernel *kernel, const char *name) {
   return NULL;
 }
 
+bool kernel_writes(const Kernel *kernel, const char *name) {
+  for (const Array *array = kernel->arrays; array < kernel->arrays + kernel->array_count; array++)
+    if (array->direction == DIRECTION_PUT && strcmp(array->name, name) == 0) return true;
+  return false;
+}
+
 // The loops' iterations fit 64 bits, so the sums fit 128.
 static bool span_of(const Kernel *kernel, const Affine *affine, int64_t *least, int64_t *most) {
   __int128 low = affine->constant, high = low;

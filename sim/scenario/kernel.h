@@ -34,6 +34,8 @@ bool kernel_has_halo(const Kernel *kernel);
 // The array of that name that is read, or NULL.
 const Array *kernel_find_read(const Kernel *kernel, const char *name);
 
+bool kernel_writes(const Kernel *kernel, const char *name);
+
 // From the least start to the greatest end of the range, over all of the loops' trips. False on overflow.
 bool kernel_span(const Kernel *kernel, const Index *index, int64_t *first, int64_t *count);
 

@@ -163,7 +163,8 @@ typedef struct {
   int64_t shape[MAX_DIMENSIONS]; // its true size; zeroed, it is the box that the nest touches
   int64_t block[MAX_DIMENSIONS]; // it is stored in blocks of this size; zeroed, it is row-major
   const struct Route *route;     // if set, the array is gathered or scattered (schedule/routed.h)
-  bool is_relation;              // it stands for the route's own bytes
+  bool is_reload;   // a plan has added it, to get back the spilt partial sums of an array that is only written
+  bool is_relation; // it stands for the route's own bytes
   int dimensions;
   // With several references, their indices stand one after another in Kernel.references, and `index` holds the least
   // and the greatest of each coefficient. That gives the same boxes, unless the references are `mixed`: they differ
@@ -212,7 +213,7 @@ typedef struct {
 typedef enum { SHARING_REPLICATE, SHARING_EXCHANGE, SHARING_BUFFER } Sharing;
 typedef enum { FETCH_LIBERAL, FETCH_COLLABORATIVE } Fetch;
 typedef enum { ACCESS_DMA, ACCESS_DIRECT, ACCESS_STAGED } Access;
-typedef enum { MULTICAST_OFF, MULTICAST_ON } Multicast;
+typedef enum { MULTICAST_OFF, MULTICAST_ON } Multicasting;
 typedef enum { PARTIAL_SUMS_KEEP, PARTIAL_SUMS_SPILL } PartialSums;
 
 // A set of the schedule's choices.
@@ -229,7 +230,7 @@ typedef struct {
   int order[MAX_LOOPS];              // a permutation of all loops, outermost first; see `partial_sums`
   int ordered_loops;                 // those at its start that the user named
   int64_t grid[MAX_LOOPS];           // cores along each loop; zeroed, tiles are dealt without a grid
-  Multicast multicast;
+  Multicasting multicast;
   PartialSums partial_sums; // reduction loops obey `order` only if they spill
   Sharing sharing;
   Fetch fetch;

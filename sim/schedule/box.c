@@ -74,7 +74,7 @@ int64_t box_bytes(const Array *array, const Box *box) {
 
 int64_t box_padded_bytes(const Array *array, const Box *box, int64_t row_alignment) {
   static const int64_t NEVER_FULL_WIDTH[MAX_DIMENSIONS] = {0};
-  return box_transfer(array, NEVER_FULL_WIDTH, box, row_alignment).bytes;
+  return box_transfer(array, array->element, NEVER_FULL_WIDTH, box, row_alignment).bytes;
 }
 
 bool box_equal(const Array *array, const Box *a, const Box *b) {
@@ -104,8 +104,9 @@ int64_t box_subtract(const Array *array, Box *box, const Box *other) {
   return taken;
 }
 
-Transfer box_transfer(const Array *array, const int64_t *array_extent, const Box *box, int64_t alignment) {
-  int64_t line_bytes = array->element, lines = 1;
+Transfer box_transfer(const Array *array, int64_t element, const int64_t *array_extent, const Box *box,
+                      int64_t alignment) {
+  int64_t line_bytes = element, lines = 1;
   bool contiguous = true;
   for (int dimension = array->dimensions - 1; dimension >= 0; dimension--) {
     if (contiguous)

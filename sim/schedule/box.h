@@ -60,4 +60,5 @@ bool box_equal(const Array *array, const Box *a, const Box *b);
 int64_t box_subtract(const Array *array, Box *box, const Box *other);
 
 // The box's maximal contiguous runs in an array of the given extents, each padded to `alignment` if that is not 0.
-Transfer box_transfer(const Array *array, const int64_t *array_extent, const Box *box, int64_t alignment);
+Transfer box_transfer(const Array *array, int64_t element, const int64_t *array_extent, const Box *box,
+                      int64_t alignment);

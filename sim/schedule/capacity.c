@@ -2,6 +2,7 @@
 
 #include "base/count.h"
 #include "schedule/clip.h"
+#include "schedule/middle.h"
 #include "schedule/routed.h"
 
 #include <inttypes.h>
@@ -70,6 +71,8 @@ bool capacity_check_named(const Plan *plan, const char *key, const char *memory,
   for (int a = 0; a < scenario->kernel.array_count; a++)
     g_string_append_printf(text, "%s%s: %" PRId64 " × %" PRId64, a == 0 ? " bytes (" : ", ",
                            scenario->kernel.arrays[a].name, plan->arrays[a].buffers, plan->arrays[a].buffer_bytes);
+  for (int a = 0; a < scenario->kernel.scratch_count; a++)
+    g_string_append_printf(text, ", %s: 1 × %" PRId64, scenario->kernel.scratch[a].name, plan->scratch_bytes[a]);
   if (plan->scratchpad_bytes > plan->worker_bytes)
     g_string_append_printf(text, ", for each of %" PRId64 " cores", MIN(plan->workers, plan->workers_per_cluster));
   g_string_append_printf(text, "), but the %s has %" PRId64 "; ", memory, scenario->platform.scratchpad.size);
@@ -79,4 +82,17 @@ bool capacity_check_named(const Plan *plan, const char *key, const char *memory,
 
 bool capacity_check(const Plan *plan, GError **error) {
   return capacity_check_named(plan, "schedule.tile", "scratchpad", error);
+}
+
+bool capacity_check_middle(const Plan *plan, GError **error) {
+  const Scenario *scenario = plan->scenario;
+  if (plan->middle_bytes == 0) return true;
+  const Array *array = scenario->kernel.arrays;
+  while (array->home != HOME_MIDDLE) array++;
+  g_autofree char *key = g_strdup_printf("kernel.arrays.%s.home", array->name);
+  if (!middle_check_platform(&scenario->platform, key, error)) return false;
+  return plan->middle_bytes <= scenario->platform.middle.size ||
+         error_set(error, ERROR_INFEASIBLE,
+                   "%s: the arrays that lie in the middle memory need %" PRId64 " bytes, but it has %" PRId64, key,
+                   plan->middle_bytes, scenario->platform.middle.size);
 }

@@ -11,3 +11,6 @@ bool capacity_check(const Plan *plan, GError **error);
 
 // The same for a plan whose "scratchpad" stands for another memory, with the key of that level's tile.
 bool capacity_check_named(const Plan *plan, const char *key, const char *memory, GError **error);
+
+// For the arrays whose home is the middle memory, in a plan that has no middle tiles.
+bool capacity_check_middle(const Plan *plan, GError **error);

@@ -88,6 +88,15 @@ LinkUse cost_on_bus(const Platform *platform, Direction direction, const Cost *c
                    transfers};
 }
 
+double cost_of_multicast(const Platform *platform, Transfer transfer) {
+  if (transfer.bytes == 0) return 0;
+  const Pieces pieces = cost_split(&platform->dma, DIRECTION_GET, transfer);
+  const DmaCosts network = {.per_byte = platform->network.per_byte, .per_command = platform->network.per_command};
+  return platform->network.synchronisation +
+         cost_of_channel(&network, (double)pieces.full.bytes, (double)pieces.full_count) +
+         cost_of_channel(&network, (double)pieces.rest.bytes, (double)pieces.rest_count);
+}
+
 bool cost_varies(const Platform *platform) {
   return platform->variation.compute > 0 || platform->variation.transfer > 0;
 }

@@ -51,6 +51,14 @@ double cost_per_bus_byte(const Platform *platform, Direction direction, double t
 // A transfer of that cost on the bus, while `transfers` share its side and the other side is idle.
 LinkUse cost_on_bus(const Platform *platform, Direction direction, const Cost *cost, double transfers);
 
+// For how long a sender's channel passes a get on to the other cores. 0 for an empty one.
+double cost_of_multicast(const Platform *platform, Transfer transfer);
+
+// For how long a core takes so many bytes from another's scratchpad: a halo, or partial sums.
+static inline double cost_of_taking(const Platform *platform, int64_t bytes) {
+  return platform->network.synchronisation + platform->network.per_byte * (double)bytes;
+}
+
 // Whether times are multiplied by random factors.
 bool cost_varies(const Platform *platform);
 

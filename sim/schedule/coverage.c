@@ -3,6 +3,7 @@
 #include "base/count.h"
 #include "schedule/domain.h"
 #include "schedule/lattice.h"
+#include "schedule/storage.h"
 #include "schedule/union.h"
 
 #include <stdlib.h>
@@ -125,17 +126,26 @@ static int64_t bytes_in_union(const Plan *plan, int first, int last) {
   g_array_set_size(boxes, (unsigned)(plan->steps * (last - first + 1)));
   Box *box = (Box *)boxes->data;
   for (int a = first; a <= last; a++)
-    for (int64_t position = 0; position < plan->steps; position++) plan_box(plan, position, a, box++);
+    for (int64_t position = 0; position < plan->steps; position++) {
+      plan_box(plan, position, a, box);
+      storage_clip(array, box);
+      box += box_bytes(array, box) > 0;
+    }
+  g_array_set_size(boxes, (unsigned)(box - (Box *)boxes->data));
   return union_count(boxes, array->dimensions) * array->element;
 }
 
 // The box around all boxes of array number `a`.
 static Box region_of(const Plan *plan, int a) {
+  const Kernel *kernel = &plan->scenario->kernel;
+  const Tile nest = tile_of_nest(kernel);
   bool unused;
-  if (plan->domain != NULL) return *domain_box(plan->domain, a, &unused);
-  const Tile nest = tile_of_nest(&plan->scenario->kernel);
   Box region;
-  box_of_tile(&plan->scenario->kernel, &plan->scenario->kernel.arrays[a], &nest, &region);
+  if (plan->domain != NULL)
+    region = *domain_box(plan->domain, a, &unused);
+  else
+    box_of_tile(kernel, &kernel->arrays[a], &nest, &region);
+  storage_clip(&kernel->arrays[a], &region);
   return region;
 }
 
@@ -154,6 +164,7 @@ static int64_t bytes_in_grid(const Plan *plan, int a) {
     int merged = 0;
     for (; merged < count && cut[merged].shift <= span(kernel, index, size); merged++)
       size[cut[merged].loop] = kernel->loops[cut[merged].loop].trips;
+    if (merged < count && array_has_shape(array)) return bytes_in_union(plan, a, a);
     const int64_t covered = summed_span(kernel, index, cut + merged, count - merged, size);
     bytes *= MIN(covered, region.extent[dimension]);
   }
@@ -165,6 +176,7 @@ static int64_t bytes_covered(const Plan *plan, int a) {
   if (array->route != NULL) return plan->arrays[a].bytes;
   if (!plan->uniform || plan->domain != NULL || array->mixed) return bytes_in_union(plan, a, a);
   if (boxes_form_grid(plan, array)) return bytes_in_grid(plan, a);
+  if (array_has_shape(array)) return bytes_in_union(plan, a, a);
   const int64_t elements = lattice_count(plan, array);
   return elements == NOT_COUNTED ? NOT_COUNTED : elements * array->element;
 }
@@ -192,7 +204,9 @@ static int64_t new_bytes_of(const Plan *plan, int a) {
 
 int64_t coverage_refetched_bytes(const Plan *plan, int a, int64_t fetched) {
   const Array *array = &plan->scenario->kernel.arrays[a];
-  if (array->direction != DIRECTION_GET || array->is_relation) return 0;
+  if (array->direction != DIRECTION_GET || array->is_relation || array->is_reload || array->home != HOME_MEMORY ||
+      fetched == 0)
+    return 0;
   const int64_t new_bytes = new_bytes_of(plan, a);
   return new_bytes == NOT_COUNTED ? NOT_COUNTED : MAX(0, fetched - new_bytes);
 }

@@ -3,6 +3,7 @@
 #include "base/count.h"
 #include "schedule/domain.h"
 #include "schedule/polyhedra.h"
+#include "schedule/storage.h"
 
 #include <inttypes.h>
 #include <isl/val.h>
@@ -50,8 +51,7 @@ bool footprint_of(const Plan *plan, int a, const Tile *tile, Footprint *footprin
   *footprint = (Footprint){0};
   box_of_clipped(kernel, a, tile, plan->domain != NULL ? domain_clip(plan->domain, tile) : NULL, &footprint->box);
   footprint->box_elements = box_bytes(array, &footprint->box) / array->element;
-  footprint->transfer = box_transfer(array, plan->arrays[a].extent, &footprint->box,
-                                     plan->scenario->platform.dma.costs[array->direction].alignment);
+  footprint->transfer = storage_transfer(plan, a, &footprint->box, array->element);
   g_autoptr(isl_ctx) context = integer_sets_context();
   g_autoptr(isl_set) elements = isl_set_coalesce(polyhedra_touched(context, kernel, array, tile));
   g_autoptr(isl_set) hull = polyhedra_hull(elements);

@@ -14,3 +14,12 @@ int64_t middle_shape_count(const Plan *outer, unsigned shape);
 
 // Refuses a middle level that the platform lacks, or whose costs are unknown.
 bool middle_check(const Scenario *scenario, GError **error);
+
+// The part of that which an array at home in the middle memory needs too. `user` is what calls for that memory.
+bool middle_check_platform(const Platform *platform, const char *user, GError **error);
+
+// Gives the platform the costs of the cores' transfers to and from the middle memory, in place of those of the bus.
+void middle_use_link(Platform *platform);
+
+// Moves the room for arrays whose home is the scratchpad from the outer plan to the inner one of a full middle tile.
+void middle_place_residents(const Scenario *scenario, Plan *outer, Plan *inner);

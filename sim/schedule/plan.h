@@ -4,6 +4,9 @@
 // for each *level*: the loops that are cut into several tiles, output loops first. A *worker* runs a share of the
 // sequence. It is a core, or a whole cluster when fetching is collaborative.
 //
+// On a grid of cores, or where partial sums spill, each worker has a *part* of the nest instead. That has levels and
+// positions of its own, and the worker's share is all of it.
+//
 // planner.c builds a plan. share.c, step.c and step_counts.c answer the questions about it, and do not call the
 // planner.
 #pragma once
@@ -21,45 +24,81 @@ typedef struct {
 
 typedef struct {
   int64_t iterations;
-  double compute_cycles; // with the core's overhead and a team's barrier
-  double sharing_cycles; // copying the halo, or taking it from the neighbour
-  int64_t shared_bytes;  // that halo
-  bool begins_tile, ends_tile;
-  uint32_t renewed;              // bit a: array a takes a fresh buffer in this step
-  int64_t box_bytes[MAX_ARRAYS]; // what that buffer holds
+  int64_t charged_iterations;  // those that it computes for: its extents are rounded up to the kernel's multiples
+  double fixed_cycles;         // the kernel's compute_per_step
+  double compute_cycles;       // of both, with the core's overhead and a team's barrier
+  double sharing_cycles;       // copying the halo, or taking it from the neighbour
+  int64_t shared_bytes;        // that halo
+  int64_t sum_bytes;           // the partial sums that a core of a split reduction hands over after this step, or takes
+  double summing_cycles;       // taking those of all the cores that hand theirs to this one
+  bool begins_tile, ends_tile; // where partial sums spill, each return to a tile counts as one
+  uint32_t renewed;            // bit a: array a takes a fresh buffer in this step
+  uint32_t reused;             // bit a: some or all of its box comes from the step before
+  uint32_t received;           // bit a: another core gets its box, and multicasts it to this one
+  unsigned last_loops;         // bit l: it is the share's last tile of loop l, whose tiles the grid deals unevenly
+  int64_t box_bytes[MAX_ARRAYS]; // what the fresh buffer holds
   Transfer moved[MAX_ARRAYS];    // gets before the step, puts after it
 } Step;
+
+typedef struct {
+  int loop;
+  int number;         // its place among the levels of the whole nest
+  int64_t count;      // tiles of that loop, at least two
+  int64_t span;       // positions from one of them to the next
+  int64_t head, tail; // so many tiles at the start and at the end are each unlike any other. The rest are alike.
+  bool ragged;        // the last is shorter
+} Level;
+
+// The tiles that one worker runs, as a nest of their own.
+typedef struct {
+  int64_t first[MAX_LOOPS], trips[MAX_LOOPS]; // its iterations of each loop
+  int level_count;
+  Level levels[MAX_LOOPS];
+  int64_t tiles, steps;
+  // The worker's chunk of output tiles is no rectangle. The levels are then the whole nest's, but positions number only
+  // the steps of the `tiles` output tiles from `first_tile` on.
+  bool irregular;
+  int64_t first_tile;
+  uint32_t receives;    // bit a: array a comes by multicast from another core
+  unsigned short_loops; // bit l: it has a tile fewer of loop l than the grid's first core
+  bool hands_over;      // its partial sums go to another core, and so it puts nothing
+  int takes;            // from so many cores it takes theirs
+  int64_t like;         // the first worker that has the same steps
+  int64_t alike;        // in that worker's part, how many have; otherwise 0
+} Part;
 
 typedef struct {
   int64_t team;    // cores that split each step's computation
   int64_t cluster; // counted from 0
   double start_cycles;
-  int64_t first;  // position of its first step
-  int64_t stride; // positions from one step to its next: above 1 only when tiles are dealt round-robin
+  const Part *part; // or NULL
+  int level_count;
+  const Level *levels; // of the part, or else of the whole nest; borrowed from the plan
+  int64_t first;       // position of its first step
+  int64_t stride;      // positions from one step to its next: above 1 only when tiles are dealt round-robin
   int64_t tiles, steps;
 } Share;
-
-typedef struct {
-  int loop;
-  int64_t count; // tiles of that loop
-  int64_t span;  // positions from one of them to the next
-  bool ragged;   // the last is shorter
-} Level;
 
 enum { NOT_COUNTED = -1 };
 
 // One box of an array: all of its references, or some of them.
 typedef struct {
   int source; // the array's number in the kernel that the plan was given
+  Direction direction;
+  bool resident;            // it lies in the scratchpads, and never moves
+  bool holds_sums;          // it is read to be accumulated into, so its gets may bring partial sums back
+  unsigned multicast_loops; // bit l: cores that differ only along such loops of the grid share each get
   int64_t extent[MAX_DIMENSIONS];
   int64_t bytes;                        // of the whole array
   bool constant;                        // its box is the same in every step
   bool carried_over;                    // some output tile begins with data that were fetched for the one before
   int64_t depth;                        // d: how far its commands run ahead of the computation, or behind
   int64_t buffers;                      // d, or 1 when it is constant
-  int64_t buffer_bytes;                 // its largest box
-  int64_t moved_bytes, commands, lines; // in the whole run
-  int64_t padding_bytes;                // of the moved bytes
+  int64_t buffer_bytes;                 // its largest box, or all that a core holds of a resident array
+  int64_t moved_bytes, commands, lines; // to or from off-chip memory, in the whole run
+  int64_t middle_bytes, middle_commands, middle_lines; // the same, if its home is the middle memory
+  int64_t multicast_bytes;                             // that reach a core from another
+  int64_t padding_bytes;                               // of the moved bytes
   int64_t refetched_bytes; // only in a Result, and there NOT_COUNTED if the boxes were too many and irregular
   double decode_cycles;    // in the whole run
 } ArrayPlan;
@@ -88,10 +127,17 @@ typedef struct {
   int64_t tiles, steps_per_tile, steps, iterations;
   int64_t workers; // those that get a tile
   int64_t workers_per_cluster;
+  Part *parts;             // one for each worker, or NULL. With them, `steps_per_tile` is the first worker's.
+  int64_t grid[MAX_LOOPS]; // the cores along each loop that get a tile; all 1 without a grid
+  bool spills;             // some reduction loop runs outside an output loop
+  bool splits;             // the grid has several cores along some reduction loop
+  bool multicasts;
   bool relays;   // an exchanged halo is wider than a tile, so a core passes on what it took from its own neighbour
   int64_t depth; // the deepest array's
   ArrayPlan arrays[MAX_ARRAYS];
   int64_t moved_bytes[DIRECTIONS], shared_bytes;
+  int64_t scratch_bytes[MAX_SCRATCH_ARRAYS];
+  int64_t middle_bytes;     // that arrays take up whose home is the middle memory
   int64_t worker_bytes;     // the buffers of one worker
   int64_t scratchpad_bytes; // what is needed of the fullest scratchpad
   // If set, a step computes for the entry at the mask of the levels where its tile is ragged. Borrowed.
@@ -111,33 +157,64 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_clear)
 // it leaves the traffic at zero, and it ignores affine bounds. Clear this plan too.
 void plan_lay_out(Plan *plan, const Scenario *scenario);
 
+// Changes the room that a resident array takes.
+void plan_set_room(Plan *plan, int a, int64_t bytes);
+
 Share plan_share(const Plan *plan, int64_t worker);
 
 // The share's step number `index`, counted from 0.
 void plan_step(const Plan *plan, const Share *share, int64_t index, Step *step);
 
-// The step at a position, as a worker with `team` cores meets it when it has just run the step before.
+// All of the nest's positions, as if one worker with `team` cores ran them and no sum were split or spilt.
+static inline Share plan_whole(const Plan *plan, int64_t team) {
+  return (Share){.team = team,
+                 .level_count = plan->level_count,
+                 .levels = plan->levels,
+                 .stride = 1,
+                 .tiles = plan->tiles,
+                 .steps = plan->steps};
+}
+
+// The step at one of the positions of the share's levels, as its worker meets it when it has just run the one before.
+void plan_step_within(const Plan *plan, const Share *share, int64_t position, Step *step);
+
+// The same in the whole nest.
 static inline void plan_step_at(const Plan *plan, int64_t position, int64_t team, Step *step) {
-  plan_step(plan, &(Share){.team = team, .stride = 1}, position, step);
+  const Share whole = plan_whole(plan, team);
+  plan_step_within(plan, &whole, position, step);
 }
 
 // Steps of a share that follow one another and are equal.
 typedef struct {
   int64_t steps;  // 0 if the step is like no other
-  uint32_t kind;  // workers with equal teams have equal steps wherever this is equal
+  uint32_t kind;  // workers with equal teams, or with parts that are alike, have equal steps wherever this is equal
   unsigned shape; // bit l: the tile is the ragged last one of level l
 } StepRun;
 
 // The run of equal steps that starts at the share's step number `index`. It may reach past the share's end.
 StepRun plan_step_run(const Plan *plan, const Share *share, int64_t index);
 
-// Whether the level's last tile is unlike its others: it is ragged, or may end a reduction.
-static inline bool plan_last_tile_differs(const Plan *plan, int level) {
-  return plan->levels[level].ragged || level >= plan->output_levels;
+// The end of the run of like tiles that starts at this one of the level's.
+static inline int64_t level_run_end(const Level *level, int64_t digit) {
+  return digit < level->head || digit >= level->count - level->tail ? digit + 1 : level->count - level->tail;
+}
+
+// Numbers the level's unlike tiles from 0, up to head + tail. Those that are alike have one number.
+static inline int64_t level_kind(const Level *level, int64_t digit) {
+  const int64_t into_tail = digit - (level->count - level->tail);
+  return into_tail >= 0 ? level->head + 1 + into_tail : MIN(digit, level->head);
 }
 
 typedef void StepVisitor(const Step *step, int64_t count, void *context);
 
-// Visits each kind of step at the positions first .. end-1, as plan_step_at gives it, with how often it occurs.
+// Visits each kind of step at the positions first .. end-1, as plan_step_within gives it, with how often it occurs.
 // On a uniform plan the time does not depend on the number of steps.
-void plan_tally(const Plan *plan, int64_t first, int64_t end, int64_t team, StepVisitor *visit, void *context);
+void plan_tally(const Plan *plan, const Share *share, int64_t first, int64_t end, StepVisitor *visit, void *context);
+
+// The same for the steps of all workers. Without parts, it takes the first step of each to follow the one before.
+void plan_tally_all(const Plan *plan, int64_t team, StepVisitor *visit, void *context);
+
+// Whether the step's transfer of that array crosses the bus.
+static inline bool step_moves_off_chip(const Plan *plan, const Step *step, int a) {
+  return (step->received >> a & 1U) == 0 && plan->scenario->kernel.arrays[a].home == HOME_MEMORY;
+}

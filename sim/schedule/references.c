@@ -43,8 +43,8 @@ static bool move_together(const Grouping *grouping, int r, int other) {
 static double price_of(const Grouping *grouping, const Box *box) {
   if (grouping->array->direction == DIRECTION_PUT) return (double)box_bytes(grouping->array, box);
   const Platform *platform = &grouping->scenario->platform;
-  Transfer transfer =
-      box_transfer(grouping->array, grouping->whole.extent, box, platform->dma.costs[DIRECTION_GET].alignment);
+  Transfer transfer = box_transfer(grouping->array, grouping->array->element, grouping->whole.extent, box,
+                                   platform->dma.costs[DIRECTION_GET].alignment);
   if (isnan(platform->dma.costs[DIRECTION_GET].per_line)) transfer.lines = 1;
   const Cost cost = cost_of_transfer(platform, DIRECTION_GET, transfer);
   const LinkUse bus = cost_on_bus(platform, DIRECTION_GET, &cost, grouping->workers);

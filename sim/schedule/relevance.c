@@ -11,8 +11,20 @@ typedef struct {
   bool dma, lanes, staged;
   bool gets, puts;
   bool copies, exchanges, teams, halo;
-  bool middle;
+  bool middle, middle_home;
+  bool multicasts, splits, spills;
 } Uses;
+
+static void find_uses_of_grid(const Scenario *scenario, Uses *uses) {
+  const Kernel *kernel = &scenario->kernel;
+  for (int loop = 0; loop < kernel->loop_count; loop++) {
+    if (scenario->schedule.grid[loop] <= 1) continue;
+    uses->splits |= kernel_reduces(kernel, loop);
+    for (const Array *array = kernel->arrays; array < kernel->arrays + kernel->array_count; array++)
+      uses->multicasts |= scenario->schedule.multicast == MULTICAST_ON && array->direction == DIRECTION_GET &&
+                          !array_uses_loop(array, loop);
+  }
+}
 
 static Uses uses_of(const Scenario *scenario, const Freedom *freedom) {
   const Schedule *schedule = &scenario->schedule;
@@ -27,6 +39,11 @@ static Uses uses_of(const Scenario *scenario, const Freedom *freedom) {
   uses.copies = uses.dma && (open->sharing || schedule->sharing == SHARING_BUFFER);
   uses.exchanges = uses.dma && (open->sharing || schedule->sharing == SHARING_EXCHANGE);
   uses.teams = uses.dma && (open->fetch || schedule->fetch == FETCH_COLLABORATIVE);
+  find_uses_of_grid(scenario, &uses);
+  for (int loop = 0; loop < scenario->kernel.loop_count; loop++)
+    uses.spills |= schedule->partial_sums == PARTIAL_SUMS_SPILL && kernel_reduces(&scenario->kernel, loop);
+  for (int a = 0; a < scenario->kernel.array_count; a++)
+    uses.middle_home |= scenario->kernel.arrays[a].home == HOME_MIDDLE;
   return uses;
 }
 
@@ -43,7 +60,7 @@ static bool orders_nothing(const Scenario *scenario, const Freedom *freedom) {
   int cut = 0, previous = -1;
   bool reordered = false;
   for (const int *loop = schedule->order; loop < schedule->order + kernel->loop_count; loop++) {
-    if (kernel_reduces(kernel, *loop)) continue;
+    if (kernel_reduces(kernel, *loop) && schedule->partial_sums == PARTIAL_SUMS_KEEP) continue;
     cut += freedom->choices.tile[*loop] ||
            MIN(schedule->tile[*loop], schedule->middle_tile[*loop]) < kernel->loops[*loop].trips;
     reordered |= *loop < previous;
@@ -64,7 +81,7 @@ typedef struct {
   bool holds;
   const char *keys, *reason;
 } Rule;
-enum { MAX_RULES = 32 };
+enum { MAX_RULES = 48 };
 
 // Returns how many there are.
 static int list_rules(const Scenario *scenario, const Freedom *freedom, Rule listed[MAX_RULES]) {
@@ -93,11 +110,18 @@ static int list_rules(const Scenario *scenario, const Freedom *freedom, Rule lis
        "data move in only one direction"},
       {platform->dma.shared_channels > 0 && !uses.middle, "platform.dma.channels",
        "platform.dma.shared_channels takes its place"},
-      {freedom->never_middle, "platform.middle.*", "this command does not use the middle memory"},
-      {!uses.middle, "platform.middle.* schedule.middle.buffers",
+      {freedom->never_middle && !uses.middle_home, "platform.middle.*", "this command does not use the middle memory"},
+      {!uses.middle && uses.middle_home, "schedule.middle.buffers", "there is no schedule.middle.tile"},
+      {!uses.middle && !uses.middle_home, "platform.middle.* schedule.middle.buffers",
        "the middle memory is not used without a schedule.middle.tile"},
       {!uses.copies, "platform.core.copy_per_byte", "halos are copied only under `schedule.sharing: buffer`"},
-      {!uses.exchanges, "platform.network.*", "halos are exchanged only under `schedule.sharing: exchange`"},
+      {!uses.exchanges && !uses.multicasts && !uses.splits, "platform.network.*",
+       "the network serves only `schedule.sharing: exchange`, multicast and split reductions"},
+      {!uses.multicasts, "platform.network.per_command", "no array is multicast"},
+      {!uses.multicasts && schedule->multicast == MULTICAST_ON, "schedule.multicast",
+       "no array is the same for all cores along a loop of schedule.grid"},
+      {!uses.spills && schedule->partial_sums == PARTIAL_SUMS_SPILL, "schedule.partial_sums",
+       "the kernel has no reduction loop"},
       {!uses.halo, "platform.core.copy_per_byte", "the kernel's tiles share no halo"},
       {!uses.halo && schedule->sharing == SHARING_BUFFER, "schedule.sharing", "the kernel's tiles share no halo"},
       {!uses.teams, "platform.cluster.barrier", "cores meet at a barrier only under `schedule.fetch: collaborative`"},
@@ -139,6 +163,7 @@ uint64_t relevance_signature(const Scenario *scenario, const Freedom *freedom) {
 int relevance_misplaced_loop(const Scenario *scenario) {
   const Kernel *kernel = &scenario->kernel;
   const int *order = scenario->schedule.order;
+  if (scenario->schedule.partial_sums == PARTIAL_SUMS_SPILL) return -1;
   for (int place = 0; place < scenario->schedule.ordered_loops; place++)
     for (int later = place + 1; later < kernel->loop_count && kernel_reduces(kernel, order[place]); later++)
       if (!kernel_reduces(kernel, order[later]) || order[later] < order[place]) return order[place];

@@ -5,57 +5,56 @@
 
 #include <string.h>
 
-enum { PHASE_AMONG_FULL_TILES = -1, PHASE_IN_LAST_TILE = -2 };
-
 // Where two levels move one index, their moves can cancel and leave the box in place.
-static bool is_skewed(const Plan *plan, const Array *array) {
+static bool is_skewed(const Share *share, const Array *array) {
   for (int dimension = 0; dimension < array->dimensions; dimension++) {
     int movers = 0;
-    for (int level = 0; level < plan->level_count; level++)
-      movers += array->index[dimension].low.per_loop[plan->levels[level].loop] != 0;
+    for (int level = 0; level < share->level_count; level++)
+      movers += array->index[dimension].low.per_loop[share->levels[level].loop] != 0;
     if (movers > 1) return true;
   }
   return false;
 }
 
 // Whether the step that starts the level afresh fetches other arrays than one that merely advances it.
-static bool wrap_differs(const Plan *plan, int level) {
+static bool wrap_differs(const Plan *plan, const Share *share, int level) {
   if (level == 0) return false;
   const Kernel *kernel = &plan->scenario->kernel;
   if (plan->scenario->schedule.sharing != SHARING_REPLICATE) return true;
   for (const Array *array = kernel->arrays; array < kernel->arrays + kernel->array_count; array++) {
     if (array->direction != DIRECTION_GET) continue;
     bool moves_within = false;
-    for (int inner = level; inner < plan->level_count; inner++)
-      moves_within = moves_within || array_uses_loop(array, plan->levels[inner].loop);
-    if (is_skewed(plan, array) || (!moves_within && array_uses_loop(array, plan->levels[level - 1].loop))) return true;
+    for (int inner = level; inner < share->level_count; inner++)
+      moves_within = moves_within || array_uses_loop(array, share->levels[inner].loop);
+    if (is_skewed(share, array) || (!moves_within && array_uses_loop(array, share->levels[level - 1].loop)))
+      return true;
   }
   return false;
 }
 
-bool repetition_notices(const Plan *plan, int level) {
-  return plan_last_tile_differs(plan, level) || wrap_differs(plan, level);
+bool repetition_notices(const Plan *plan, const Share *share, int level) {
+  return share->levels[level].head + share->levels[level].tail > 0 || wrap_differs(plan, share, level);
 }
 
-static int64_t cycle_of(const Plan *plan, int level) { return plan->levels[level].span * plan->levels[level].count; }
+static int64_t cycle_of(const Level *level) { return level->span * level->count; }
 
-// Positions from this one to the level's next change: the start of a last tile that differs, or the end of the cycle.
-static int64_t distance_to_change(const Plan *plan, int level, int64_t position) {
-  const int64_t cycle = cycle_of(plan, level), phase = position % cycle, last = cycle - plan->levels[level].span;
-  return (phase < last && plan_last_tile_differs(plan, level) ? last : cycle) - phase;
+// Positions from this one to the level's next change: the start of a tile that differs, or the end of the cycle.
+static int64_t distance_to_change(const Level *level, int64_t position) {
+  const int64_t phase = position % cycle_of(level);
+  return level_run_end(level, phase / level->span) * level->span - phase;
 }
 
 Routine repetition_routine(const Plan *plan, const Share *share) {
   Routine routine = {.steps = share->steps, .team = share->team};
   memcpy(&routine.start, &share->start_cycles, sizeof routine.start);
-  for (int level = 0; level < plan->level_count; level++) {
-    if (!repetition_notices(plan, level)) continue;
-    const int64_t cycle = cycle_of(plan, level), phase = share->first % cycle;
-    const bool in_last = plan_last_tile_differs(plan, level) && phase >= cycle - plan->levels[level].span;
-    if (share->steps > distance_to_change(plan, level, share->first))
-      routine.phase[level] = phase;
-    else
-      routine.phase[level] = in_last ? PHASE_IN_LAST_TILE : PHASE_AMONG_FULL_TILES;
+  if (share->part != NULL) routine.phase[0] = share->part->like;
+  for (int level = 0; share->part == NULL && level < share->level_count; level++) {
+    if (!repetition_notices(plan, share, level)) continue;
+    const Level *cut = &share->levels[level];
+    const int64_t phase = share->first % cycle_of(cut);
+    // A share that meets no change is the same wherever it starts among like tiles.
+    routine.phase[level] =
+        share->steps > distance_to_change(cut, share->first) ? phase : -1 - level_kind(cut, phase / cut->span);
   }
   return routine;
 }
@@ -70,8 +69,8 @@ int64_t repetition_end(const Plan *plan, const Share *share, int64_t from, int64
     cell = site.cell;
     end = MIN(end, site.run_end - 1);
   }
-  for (int level = 0; level < plan->level_count; level++)
-    if (period * share->stride % cycle_of(plan, level) != 0 && repetition_notices(plan, level))
-      end = MIN(end, before + distance_to_change(plan, level, cell));
+  for (int level = 0; level < share->level_count; level++)
+    if (period * share->stride % cycle_of(&share->levels[level]) != 0 && repetition_notices(plan, share, level))
+      end = MIN(end, before + distance_to_change(&share->levels[level], cell));
   return count_divide_up(end - share->first, share->stride);
 }

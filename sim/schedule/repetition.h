@@ -12,7 +12,7 @@ typedef struct {
 Routine repetition_routine(const Plan *plan, const Share *share);
 
 // Whether a step depends on its position within the level. If not, the level needs no period of its own.
-bool repetition_notices(const Plan *plan, int level);
+bool repetition_notices(const Plan *plan, const Share *share, int level);
 
 // An index below which the share's steps, from index `from` on, equal those `period` steps earlier or later.
 int64_t repetition_end(const Plan *plan, const Share *share, int64_t from, int64_t period);

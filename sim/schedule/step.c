@@ -2,129 +2,61 @@
 #include "schedule/step.h"
 
 #include "base/count.h"
+#include "schedule/cost.h"
 #include "schedule/domain.h"
 #include "schedule/routed.h"
+#include "schedule/storage.h"
 
 #include <stddef.h>
 #include <string.h>
 
-// The iterations of a step, or of an output tile.
-typedef struct {
-  Tile tile;
-  const Clip *clip; // NULL: all of the tile
-} Work;
-
-// Everything that determines a step.
-typedef struct {
-  Digits digits;
-  Work work, before, output;
-  bool follows; // some step comes before it, which is then `before`
-  bool begins_tile, ends_tile;
-} StepContext;
-
-void digits_of(const Plan *plan, int64_t cell, Digits *digits) {
-  for (int level = 0; level < plan->level_count; level++) {
-    digits->at[level] = cell / plan->levels[level].span;
-    cell %= plan->levels[level].span;
-  }
-}
-
-static void place_level(const Plan *plan, int level, int64_t digit, Tile *tile) {
-  const int loop = plan->levels[level].loop;
-  const int64_t size = plan->scenario->schedule.tile[loop];
-  tile->first[loop] = digit * size;
-  tile->size[loop] = MIN(size, plan->scenario->kernel.loops[loop].trips - tile->first[loop]);
-}
-
-// Loops beyond the first `levels` levels stay whole.
-static void place_work(const Plan *plan, const Digits *digits, int levels, const Clip *clip, Work *work) {
-  const Kernel *kernel = &plan->scenario->kernel;
-  for (int loop = 0; loop < kernel->loop_count; loop++) {
-    work->tile.first[loop] = 0;
-    work->tile.size[loop] = kernel->loops[loop].trips;
-  }
-  for (int level = 0; level < levels; level++) place_level(plan, level, digits->at[level], &work->tile);
-  work->clip = clip;
-}
-
-// Fills in the rest from the digits.
-static void locate_on_grid(const Plan *plan, StepContext *at) {
-  Digits before;
-  at->follows = false;
-  at->begins_tile = at->ends_tile = true;
-  for (int level = plan->level_count - 1; level >= 0; level--) {
-    const int64_t digit = at->digits.at[level], count = plan->levels[level].count;
-    before.at[level] = at->follows ? digit : (digit > 0 ? digit : count) - 1;
-    at->follows = at->follows || digit > 0;
-    if (level < plan->output_levels) continue;
-    at->begins_tile = !at->follows;
-    at->ends_tile = at->ends_tile && digit == count - 1;
-  }
-  place_work(plan, &at->digits, plan->level_count, NULL, &at->work);
-  place_work(plan, &before, plan->level_count, NULL, &at->before);
-  place_work(plan, &at->digits, plan->output_levels, NULL, &at->output);
-}
-
-static void locate_in_domain(const Plan *plan, int64_t position, StepContext *at) {
-  const Site before = domain_site(plan->domain, MAX(position - 1, 0)), site = domain_site(plan->domain, position);
-  at->digits = (Digits){0};
-  digits_of(plan, before.cell, &at->digits);
-  place_work(plan, &at->digits, plan->level_count, before.clip, &at->before);
-  digits_of(plan, site.cell, &at->digits);
-  place_work(plan, &at->digits, plan->level_count, site.clip, &at->work);
-  place_work(plan, &at->digits, plan->output_levels, site.output, &at->output);
-  at->follows = position > 0;
-  at->begins_tile = site.begins_tile;
-  at->ends_tile = site.ends_tile;
-}
-
-static void locate(const Plan *plan, int64_t position, StepContext *at) {
-  if (plan->domain != NULL) {
-    locate_in_domain(plan, position, at);
-    return;
-  }
-  digits_of(plan, position, &at->digits);
-  locate_on_grid(plan, at);
-}
-
-void plan_tile(const Plan *plan, int64_t position, Tile *tile) {
-  StepContext at;
-  locate(plan, position, &at);
-  *tile = at.work.tile;
-}
-
-void plan_box(const Plan *plan, int64_t position, int a, Box *box) {
-  StepContext at;
-  locate(plan, position, &at);
-  box_of_clipped(&plan->scenario->kernel, a, &at.work.tile, at.work.clip, box);
-}
-
-static unsigned shape_of(const Plan *plan, const Digits *digits) {
+static unsigned shape_of(const Share *share, const Digits *digits) {
   unsigned shape = 0;
-  for (int level = 0; level < plan->level_count; level++)
-    if (plan->levels[level].ragged && digits->at[level] == plan->levels[level].count - 1) shape |= 1U << level;
+  for (int level = 0; level < share->level_count; level++)
+    if (share->levels[level].ragged && digits->at[level] == share->levels[level].count - 1)
+      shape |= 1U << share->levels[level].number;
   return shape;
 }
 
-static double compute_cycles(const Plan *plan, const Digits *digits, int64_t iterations, int64_t team) {
-  if (plan->compute_by_shape != NULL) return plan->compute_by_shape[shape_of(plan, digits)];
+static double compute_cycles(const Plan *plan, const Share *share, const Digits *digits, const Step *step) {
+  if (plan->compute_by_shape != NULL) return plan->compute_by_shape[shape_of(share, digits)];
   const Platform *platform = &plan->scenario->platform;
-  const double per_iteration = plan->scenario->kernel.compute;
-  if (team == 1) return platform->core.overhead + per_iteration * (double)iterations;
-  return platform->core.overhead + curve_at(&platform->cluster.barrier, (double)team) +
-         per_iteration * (double)count_divide_up(iterations, team);
+  const double per_iteration = plan->scenario->kernel.compute, fixed = platform->core.overhead + step->fixed_cycles;
+  if (share->team == 1) return fixed + per_iteration * (double)step->charged_iterations;
+  return fixed + curve_at(&platform->cluster.barrier, (double)share->team) +
+         per_iteration * (double)count_divide_up(step->charged_iterations, share->team);
 }
 
 static double sharing_cycles(const Scenario *scenario, int64_t bytes) {
   if (bytes == 0) return 0;
-  const Platform *platform = &scenario->platform;
-  return scenario->schedule.sharing == SHARING_BUFFER
-             ? platform->core.copy_per_byte * (double)bytes
-             : platform->network.synchronisation + platform->network.per_byte * (double)bytes;
+  return scenario->schedule.sharing == SHARING_BUFFER ? scenario->platform.core.copy_per_byte * (double)bytes
+                                                      : cost_of_taking(&scenario->platform, bytes);
 }
 
-// `before` is the work from which data may be kept or taken, if any.
-static void move_array(const Plan *plan, int a, const Work *work, const Work *before, Step *step) {
+static void count_iterations(const Plan *plan, const Work *work, Step *step) {
+  const Kernel *kernel = &plan->scenario->kernel;
+  int64_t extents[MAX_LOOPS], whole = 1, rounded = 1;
+  bool rounds_boundary = false;
+  for (int loop = 0; loop < kernel->loop_count; loop++) {
+    const int64_t multiple = kernel->loops[loop].multiple;
+    extents[loop] = count_round_up(work->tile.size[loop], multiple);
+    whole *= work->tile.size[loop];
+    rounded = count_multiply(rounded, extents[loop]);
+    rounds_boundary |=
+        multiple > 1 && work->clip != NULL && (kernel->loops[loop].bounded || kernel_bounds_others(kernel, loop));
+  }
+  step->iterations = work->clip != NULL ? work->clip->iterations : whole;
+  if (kernel->redistribution != NULL) step->iterations = routed_pairs(plan, &work->tile);
+  // Hardware that works on many iterations at once cannot leave out those beyond a boundary.
+  if (rounds_boundary || step->iterations == whole)
+    step->charged_iterations = rounded;
+  else
+    step->charged_iterations = (int64_t)((__int128)step->iterations * rounded / whole);
+  step->fixed_cycles = formula_evaluate(&kernel->compute_per_step, extents);
+}
+
+// `before` is the work from which data may be kept or taken, if any. An element moves as so many bytes.
+static void move_array(const Plan *plan, int a, const Work *work, const Work *before, int64_t element, Step *step) {
   const Scenario *scenario = plan->scenario;
   const Array *array = &scenario->kernel.arrays[a];
   const Sharing sharing = scenario->schedule.sharing;
@@ -132,63 +64,114 @@ static void move_array(const Plan *plan, int a, const Work *work, const Work *be
   box_of_clipped(&scenario->kernel, a, &work->tile, work->clip, &box);
   if (before != NULL) {
     box_of_clipped(&scenario->kernel, a, &before->tile, before->clip, &earlier);
-    if (sharing != SHARING_EXCHANGE && box_equal(array, &box, &earlier)) return;
+    if (sharing != SHARING_EXCHANGE && box_equal(array, &box, &earlier)) {
+      step->reused |= 1U << a;
+      return;
+    }
   }
   step->renewed |= 1U << a;
-  step->moved[a] = array->route != NULL ? routed_transfer(plan, a, &box)
-                                        : box_transfer(array, plan->arrays[a].extent, &box,
-                                                       scenario->platform.dma.costs[array->direction].alignment);
-  step->box_bytes[a] = step->moved[a].bytes;
+  step->moved[a] = array->route != NULL ? routed_transfer(plan, a, &box) : storage_transfer(plan, a, &box, element);
+  const int64_t local = array_local_element(array);
+  step->box_bytes[a] =
+      element == local && !array_has_shape(array) ? step->moved[a].bytes : storage_buffer_bytes(plan, a, &box);
   if (before == NULL || sharing == SHARING_REPLICATE || array->route != NULL) return;
-  step->shared_bytes = count_add(step->shared_bytes, box_subtract(array, &box, &earlier));
-  step->moved[a] =
-      box_transfer(array, plan->arrays[a].extent, &box, scenario->platform.dma.costs[array->direction].alignment);
+  const int64_t shared = box_subtract(array, &box, &earlier) / array->element;
+  if (shared == 0) return;
+  step->reused |= 1U << a;
+  step->shared_bytes = count_add(step->shared_bytes, count_multiply(shared, local));
+  step->moved[a] = storage_transfer(plan, a, &box, element);
 }
 
-static void fill_step(const Plan *plan, const StepContext *at, bool opens_share, Step *step) {
-  const Kernel *kernel = &plan->scenario->kernel;
+// Where a step stands among those that add to its output tile's sums, on its own core.
+typedef struct {
+  bool opens, closes;
+} Summing;
+
+static Summing summing_of(const Plan *plan, const Share *share, const Digits *digits) {
+  Summing summing = {true, true};
+  for (int level = 0; level < share->level_count; level++) {
+    if (!plan->reduces[share->levels[level].loop]) continue;
+    summing.opens = summing.opens && digits->at[level] == 0;
+    summing.closes = summing.closes && digits->at[level] == share->levels[level].count - 1;
+  }
+  return summing;
+}
+
+static void fill_put(const Plan *plan, const Share *share, const Location *at, bool finished, int a, Step *step) {
+  const Array *array = &plan->scenario->kernel.arrays[a];
+  if (plan->splits && at->ends_tile && share->part != NULL) {
+    Box box;
+    box_of_tile(&plan->scenario->kernel, array, &at->output.tile, &box);
+    step->sum_bytes =
+        count_add(step->sum_bytes, count_multiply(box_bytes(array, &box) / array->element, array_local_element(array)));
+  }
+  if (plan->arrays[a].resident || !(at->begins_tile || at->ends_tile)) return;
+  move_array(plan, a, &at->output, NULL, finished ? array->element : array_local_element(array), step);
+  if (!at->begins_tile) step->renewed &= ~(1U << a);
+  if (!at->ends_tile || (share->part != NULL && share->part->hands_over)) step->moved[a] = (Transfer){0};
+}
+
+static void fill_get(const Plan *plan, const Share *share, const Location *at, bool opens_share, bool opens_sums, int a,
+                     Step *step) {
+  const Array *array = &plan->scenario->kernel.arrays[a];
+  const ArrayPlan *planned = &plan->arrays[a];
   const bool follows = at->follows && (!opens_share || plan->scenario->schedule.sharing == SHARING_EXCHANGE);
-  step->iterations = 1;
-  for (int loop = 0; loop < kernel->loop_count; loop++) step->iterations *= at->work.tile.size[loop];
-  if (at->work.clip != NULL) step->iterations = at->work.clip->iterations;
-  if (kernel->redistribution != NULL) step->iterations = routed_pairs(plan, &at->work.tile);
+  if (planned->resident) return;
+  if (planned->constant && !opens_share) {
+    step->reused |= 1U << a;
+    return;
+  }
+  const int64_t element = planned->holds_sums && !opens_sums ? array_local_element(array) : array->element;
+  move_array(plan, a, &at->work, follows && !planned->constant ? &at->before : NULL, element, step);
+  // Sums start from zero, except on the one core that adds to the array's old values.
+  const bool hands_over = share->part != NULL && share->part->hands_over;
+  if ((array->is_reload && opens_sums) || (planned->holds_sums && hands_over)) step->moved[a] = (Transfer){0};
+}
+
+static void fill_step(const Plan *plan, const Share *share, const Location *at, bool opens_share, Step *step) {
+  const Kernel *kernel = &plan->scenario->kernel;
+  const Summing summing =
+      plan->spills && share->part != NULL ? summing_of(plan, share, &at->digits) : (Summing){true, true};
+  count_iterations(plan, &at->work, step);
   step->begins_tile = at->begins_tile;
   step->ends_tile = at->ends_tile;
-  step->renewed = 0;
-  step->shared_bytes = 0;
+  step->renewed = step->reused = step->last_loops = 0;
+  step->received = share->part != NULL ? share->part->receives : 0;
+  step->shared_bytes = step->sum_bytes = 0;
+  for (int level = 0; plan->multicasts && level < share->level_count; level++)
+    if (at->digits.at[level] == share->levels[level].count - 1 &&
+        plan->levels[share->levels[level].number].count % plan->grid[share->levels[level].loop] != 0)
+      step->last_loops |= 1U << share->levels[level].loop;
   for (int a = 0; a < kernel->array_count; a++) {
     step->moved[a] = (Transfer){0};
     step->box_bytes[a] = 0;
-    if (kernel->arrays[a].direction == DIRECTION_PUT) {
-      if (step->begins_tile || step->ends_tile) move_array(plan, a, &at->output, NULL, step);
-      if (!step->begins_tile) step->renewed &= ~(1U << a);
-      if (!step->ends_tile) step->moved[a] = (Transfer){0};
-    } else if (!plan->arrays[a].constant) {
-      move_array(plan, a, &at->work, follows ? &at->before : NULL, step);
-    } else if (opens_share) {
-      move_array(plan, a, &at->work, NULL, step);
-    }
+    if (kernel->arrays[a].direction == DIRECTION_PUT)
+      fill_put(plan, share, at, summing.closes, a, step);
+    else
+      fill_get(plan, share, at, opens_share, summing.opens, a, step);
   }
 }
 
-static void time_step(const Plan *plan, const Digits *digits, int64_t team, Step *step) {
-  step->compute_cycles = compute_cycles(plan, digits, step->iterations, team);
+static void time_step(const Plan *plan, const Share *share, const Digits *digits, Step *step) {
+  step->compute_cycles = compute_cycles(plan, share, digits, step);
   step->sharing_cycles = sharing_cycles(plan->scenario, step->shared_bytes);
+  step->summing_cycles =
+      step->sum_bytes > 0 ? share->part->takes * cost_of_taking(&plan->scenario->platform, step->sum_bytes) : 0;
 }
 
-// On a uniform grid, steps differ by the level that has just advanced, by the levels that are at a last tile which is
-// ragged or may end a reduction, and by whether they open a share.
-static uint32_t kind_of(const Plan *plan, const Digits *digits, bool opens_share) {
-  uint32_t at_last = 0;
+// On a uniform grid, steps differ by the level that has just advanced, by the levels that are at a tile like no other,
+// and by whether they open a share.
+static uint32_t kind_of(const Plan *plan, const Share *share, const Digits *digits, bool opens_share) {
+  uint32_t tiles = 0;
   int advanced = 0; // counted from 1
-  for (int level = 0; level < plan->level_count; level++) {
-    const Level *cut = &plan->levels[level];
+  for (int level = 0; level < share->level_count; level++) {
+    const Level *cut = &share->levels[level];
     if (digits->at[level] > 0) advanced = level + 1;
-    if (digits->at[level] == cut->count - 1 && plan_last_tile_differs(plan, level)) at_last |= 1U << level;
+    tiles = tiles * (uint32_t)(cut->head + cut->tail + 1) + (uint32_t)level_kind(cut, digits->at[level]);
   }
   const bool starts_afresh = opens_share && plan->scenario->schedule.sharing != SHARING_EXCHANGE;
   if (starts_afresh && advanced <= plan->output_levels) advanced = 0;
-  return ((uint32_t)advanced << MAX_LOOPS | at_last) << 1 | opens_share;
+  return (tiles * (MAX_LOOPS + 1) + (uint32_t)advanced) << 1 | opens_share;
 }
 
 // Most of a Step is room for arrays that the kernel does not have.
@@ -206,49 +189,57 @@ static const Step *find_kept(const Plan *plan, uint32_t kind) {
   return NULL;
 }
 
-static void make_on_grid(const Plan *plan, const Digits *digits, bool opens_share, Step *step) {
-  StepContext at;
+static void make_on_grid(const Plan *plan, const Share *share, const Digits *digits, bool opens_share, Step *step) {
+  Location at;
   at.digits = *digits;
-  locate_on_grid(plan, &at);
-  fill_step(plan, &at, opens_share, step);
+  locate_on_grid(plan, share, &at);
+  fill_step(plan, share, &at, opens_share, step);
 }
 
 static bool has_kinds(const Plan *plan) { return plan->uniform && !kernel_is_routed(&plan->scenario->kernel); }
 
 void step_keep_common(Plan *plan) {
-  if (!has_kinds(plan) || plan->domain != NULL) return;
+  if (!has_kinds(plan) || plan->domain != NULL || plan->parts != NULL) return;
+  const Share whole = plan_whole(plan, 1);
   const int64_t positions[MAX_KEPT_STEPS] = {0, 1, plan->steps - 1};
   for (int p = 0; p < MIN(plan->steps, MAX_KEPT_STEPS); p++) {
     Digits digits;
-    digits_of(plan, positions[p], &digits);
-    const uint32_t kind = kind_of(plan, &digits, p == 0);
+    digits_of(&whole, positions[p], &digits);
+    const uint32_t kind = kind_of(plan, &whole, &digits, p == 0);
     if (find_kept(plan, kind) != NULL) continue;
     KeptStep *kept = &plan->kept[plan->kept_count++];
     kept->kind = kind;
-    make_on_grid(plan, &digits, p == 0, &kept->step);
+    make_on_grid(plan, &whole, &digits, p == 0, &kept->step);
   }
 }
 
-void step_on_grid(const Plan *plan, const Digits *digits, bool opens_share, int64_t team, Step *step) {
-  const Step *kept = find_kept(plan, kind_of(plan, digits, opens_share));
+void step_on_grid(const Plan *plan, const Share *share, const Digits *digits, bool opens_share, Step *step) {
+  const Step *kept = plan->kept_count > 0 ? find_kept(plan, kind_of(plan, share, digits, opens_share)) : NULL;
   if (kept != NULL)
     copy_step(kept, plan->scenario->kernel.array_count, step);
   else
-    make_on_grid(plan, digits, opens_share, step);
-  time_step(plan, digits, team, step);
+    make_on_grid(plan, share, digits, opens_share, step);
+  time_step(plan, share, digits, step);
+}
+
+static void make_step(const Plan *plan, const Share *share, int64_t position, bool opens_share, Step *step) {
+  Location at;
+  if (locate_is_on_grid(plan, share)) {
+    digits_of(share, position, &at.digits);
+    step_on_grid(plan, share, &at.digits, opens_share, step);
+    return;
+  }
+  locate(plan, share, position, &at);
+  fill_step(plan, share, &at, opens_share, step);
+  time_step(plan, share, &at.digits, step);
 }
 
 void plan_step(const Plan *plan, const Share *share, int64_t index, Step *step) {
-  const int64_t position = share->first + index * share->stride;
-  StepContext at;
-  if (plan->domain == NULL) {
-    digits_of(plan, position, &at.digits);
-    step_on_grid(plan, &at.digits, index == 0, share->team, step);
-    return;
-  }
-  locate_in_domain(plan, position, &at);
-  fill_step(plan, &at, index == 0, step);
-  time_step(plan, &at.digits, share->team, step);
+  make_step(plan, share, share->first + index * share->stride, index == 0, step);
+}
+
+void plan_step_within(const Plan *plan, const Share *share, int64_t position, Step *step) {
+  make_step(plan, share, position, position == 0, step);
 }
 
 StepRun plan_step_run(const Plan *plan, const Share *share, int64_t index) {
@@ -263,11 +254,11 @@ StepRun plan_step_run(const Plan *plan, const Share *share, int64_t index) {
     positions = site.run_end - 1 - position;
   }
   Digits digits = {0};
-  digits_of(plan, cell, &digits);
-  StepRun run = {1, kind_of(plan, &digits, index == 0), shape_of(plan, &digits)};
-  const int inner = plan->level_count - 1;
+  digits_of(share, cell, &digits);
+  StepRun run = {1, kind_of(plan, share, &digits, index == 0), shape_of(share, &digits)};
+  const int inner = share->level_count - 1;
   if (index == 0 || inner < 0 || digits.at[inner] == 0) return run;
-  positions = MIN(positions, plan->levels[inner].count - plan_last_tile_differs(plan, inner) - digits.at[inner]);
+  positions = MIN(positions, level_run_end(&share->levels[inner], digits.at[inner]) - digits.at[inner]);
   if (positions > share->stride) run.steps = share->stride == 1 ? positions : count_divide_up(positions, share->stride);
   return run;
 }

@@ -5,8 +5,8 @@
 // A kind of step is a range of values for each digit.
 typedef struct {
   const Plan *plan;
+  const Share *share;
   Digits first, end, low, high;
-  int64_t team;
   StepVisitor *visit;
   void *context;
 } Tally;
@@ -14,7 +14,7 @@ typedef struct {
 static int64_t count_kind_below(const Tally *tally, const Digits *limit) {
   int64_t count = 0;
   bool on_limit = true;
-  for (int level = 0; level < tally->plan->level_count; level++) {
+  for (int level = 0; level < tally->share->level_count; level++) {
     const int64_t low = tally->low.at[level], high = tally->high.at[level], digit = limit->at[level];
     count = count * (high - low + 1) + (on_limit ? CLAMP(digit - low, 0, high - low + 1) : 0);
     on_limit = on_limit && low <= digit && digit <= high;
@@ -27,33 +27,29 @@ __attribute__((noinline)) static void visit_kind(const Tally *tally) {
   const int64_t count = count_kind_below(tally, &tally->end) - count_kind_below(tally, &tally->first);
   if (count == 0) return;
   Step step;
-  step_on_grid(tally->plan, &tally->low, false, tally->team, &step);
+  step_on_grid(tally->plan, tally->share, &tally->low, false, &step);
   tally->visit(&step, count, tally->context);
 }
 
-// Steps differ by the level that has just advanced (the `carry`), and by the levels that are at their last tile,
-// where that tile is ragged or may end a reduction.
+// Steps differ by the level that has just advanced (the `carry`), and by the levels that are at a tile like no other.
 static void tally_kinds(Tally *tally, int carry, int level) {
-  const Plan *plan = tally->plan;
-  if (level == plan->level_count) {
+  if (level == tally->share->level_count) {
     visit_kind(tally);
     return;
   }
-  const int64_t low = level == carry, high = level > carry ? 0 : plan->levels[level].count - 1;
-  const bool may_end_tile = level >= plan->output_levels && carry == plan->level_count - 1;
-  const bool last_differs = low < high && (plan->levels[level].ragged || may_end_tile);
-  tally->low.at[level] = low;
-  tally->high.at[level] = high - last_differs;
-  tally_kinds(tally, carry, level + 1);
-  if (!last_differs) return;
-  tally->low.at[level] = tally->high.at[level] = high;
-  tally_kinds(tally, carry, level + 1);
+  const Level *cut = &tally->share->levels[level];
+  const int64_t end = level > carry ? 1 : cut->count;
+  for (int64_t digit = level == carry; digit < end; digit = tally->high.at[level] + 1) {
+    tally->low.at[level] = digit;
+    tally->high.at[level] = MIN(level_run_end(cut, digit), end) - 1;
+    tally_kinds(tally, carry, level + 1);
+  }
 }
 
 static void tally_each(Tally *tally, int64_t first, int64_t end) {
   for (; first < end; first++) {
     Step step;
-    plan_step_at(tally->plan, first, tally->team, &step);
+    plan_step_within(tally->plan, tally->share, first, &step);
     tally->visit(&step, 1, tally->context);
   }
 }
@@ -65,9 +61,9 @@ static void tally_cells(Tally *tally, int64_t first, int64_t end, int64_t shift)
     tally_each(tally, first, end);
     return;
   }
-  digits_of(plan, first + shift, &tally->first);
-  digits_of(plan, end + shift, &tally->end);
-  for (int carry = 0; carry < plan->level_count; carry++) tally_kinds(tally, carry, 0);
+  digits_of(tally->share, first + shift, &tally->first);
+  digits_of(tally->share, end + shift, &tally->end);
+  for (int carry = 0; carry < tally->share->level_count; carry++) tally_kinds(tally, carry, 0);
 }
 
 // A run's first step follows another run, and its last may end an output tile early.
@@ -82,10 +78,10 @@ static void tally_runs(Tally *tally, int64_t first, int64_t end) {
   }
 }
 
-void plan_tally(const Plan *plan, int64_t first, int64_t end, int64_t team, StepVisitor *visit, void *context) {
+void plan_tally(const Plan *plan, const Share *share, int64_t first, int64_t end, StepVisitor *visit, void *context) {
   Tally tally;
   tally.plan = plan;
-  tally.team = team;
+  tally.share = share;
   tally.visit = visit;
   tally.context = context;
   if (plan->domain != NULL) {
@@ -94,4 +90,29 @@ void plan_tally(const Plan *plan, int64_t first, int64_t end, int64_t team, Step
   }
   if (first == 0) tally_each(&tally, 0, MIN(1, end));
   tally_cells(&tally, MAX(first, 1), end, 0);
+}
+
+typedef struct {
+  StepVisitor *visit;
+  void *context;
+  int64_t workers;
+} Alike;
+
+static void visit_for_all_alike(const Step *step, int64_t count, void *context) {
+  const Alike *alike = context;
+  alike->visit(step, count * alike->workers, alike->context);
+}
+
+void plan_tally_all(const Plan *plan, int64_t team, StepVisitor *visit, void *context) {
+  if (plan->parts == NULL) {
+    const Share whole = plan_whole(plan, team);
+    plan_tally(plan, &whole, 0, plan->steps, visit, context);
+    return;
+  }
+  for (int64_t worker = 0; worker < plan->workers; worker++) {
+    if (plan->parts[worker].alike == 0) continue;
+    Share share = plan_share(plan, worker);
+    share.team = team;
+    plan_tally(plan, &share, 0, share.steps, visit_for_all_alike, &(Alike){visit, context, plan->parts[worker].alike});
+  }
 }

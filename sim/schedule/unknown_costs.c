@@ -50,14 +50,27 @@ static bool check_sharing(const Plan *plan, GError **error) {
          cost_need(platform->network.synchronisation, "platform.network.synchronisation", purpose, error);
 }
 
+static bool check_network(const Plan *plan, GError **error) {
+  const Platform *platform = &plan->scenario->platform;
+  if (!plan->multicasts && !plan->splits) return true;
+  const char *const purpose = plan->multicasts ? "`multicast: true` passes gets on to other cores"
+                                               : "cores that split a reduction exchange sums";
+  return cost_need(platform->network.per_byte, "platform.network.per_byte", purpose, error) &&
+         cost_need(platform->network.synchronisation, "platform.network.synchronisation", purpose, error) &&
+         cost_need(plan->multicasts ? platform->network.per_command : 0, "platform.network.per_command", purpose,
+                   error);
+}
+
 bool cost_check_known(const Plan *plan, GError **error) {
   const Scenario *scenario = plan->scenario;
   const Platform *platform = &scenario->platform;
   if (cost_is_staged(platform) && platform->dma.shared_channels > 0)
     return error_set(error, ERROR_INPUT, "platform.dma.shared_channels: staging needs an engine for each core");
   for (int a = 0; a < scenario->kernel.array_count; a++)
-    if (!check_transfers(platform, scenario->kernel.arrays[a].direction,
-                         plan->arrays[a].lines > plan->arrays[a].commands, error))
+    if (!plan->arrays[a].resident && !check_transfers(platform, scenario->kernel.arrays[a].direction,
+                                                      plan->arrays[a].lines + plan->arrays[a].middle_lines >
+                                                          plan->arrays[a].commands + plan->arrays[a].middle_commands,
+                                                      error))
       return false;
   const bool teams =
       scenario->schedule.fetch == FETCH_COLLABORATIVE && MIN(scenario->schedule.cores, platform->cores) > 1;
@@ -69,5 +82,5 @@ bool cost_check_known(const Plan *plan, GError **error) {
          cost_need(scenario->kernel.compute, "kernel.compute", "every iteration pays it", error) &&
          cost_need(teams ? curve_sum(&platform->cluster.barrier) : 0, "platform.cluster.barrier",
                    "`fetch: collaborative` meets at a barrier", error) &&
-         check_sharing(plan, error);
+         check_sharing(plan, error) && check_network(plan, error);
 }

@@ -58,7 +58,8 @@ static bool can_land(Core *core, int64_t skip, StepCursor cursors[2]) {
         here->ends_tile != there->ends_tile || here->has_halo != there->has_halo)
       return false;
     for (int s = 0; s < launch->stage->stream_count; s++)
-      if (core->streams[s].hop_count > 1 && here->streams[s].hops[0].commands != there->streams[s].hops[0].commands)
+      if ((core->streams[s].hop_count > 1 || core->streams[s].multicast != NULL) &&
+          here->streams[s].hops[0].commands != there->streams[s].hops[0].commands)
         return false;
   }
   return true;
@@ -99,8 +100,8 @@ static double plan_skip(Extrapolation *extrapolation, Launch *launch, double tic
     steps[c] = step_cost_steps_for(&launch->cores[c], sample->room, ticks * sample->pace);
     fewest = MIN(fewest, steps[c]);
   }
-  // Cores that exchange halos wait for each other step by step, so all must skip as many as the first.
-  const bool together = launch->stage->halo_from_neighbour;
+  // Cores that wait for each other step by step must all skip as many as the first.
+  const bool together = stage_couples_cores(launch->stage);
   double miss = 0;
   for (int64_t c = 0; c < launch->core_count && isfinite(miss); c++) {
     if (!core_is_running(&launch->cores[c])) continue;
@@ -160,6 +161,13 @@ static int64_t batch_steps_for(const Launch *launch, int64_t wanted) {
   // One step of a batch must weigh no more than the tolerance.
   const double least = fmin(1 / launch->machine->options->tolerance, 0x1p50);
   return MAX(1, (int64_t)fmax(batch, least) / launch->core_count);
+}
+
+bool extrapolation_applies(const Launch *launch) {
+  if (!launch->plan->multicasts && !launch->plan->splits) return true;
+  for (const Core *core = launch->cores; core < launch->cores + launch->core_count; core++)
+    if (core->share.part->short_loops != 0) return false;
+  return true;
 }
 
 bool extrapolation_look(Extrapolation *extrapolation, Launch *launch, GridCycles cycles, int64_t *steps) {

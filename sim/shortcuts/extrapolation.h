@@ -35,3 +35,6 @@ typedef struct {
 // Ends a batch and, if that ends a sample that is precise enough, skips ahead and says so. `steps` is scratch space,
 // with an entry for each core.
 bool extrapolation_look(Extrapolation *extrapolation, Launch *launch, GridCycles cycles, int64_t *steps);
+
+// Cores that wait for each other on a grid can skip alike only if they have equally many tiles.
+bool extrapolation_applies(const Launch *launch);

@@ -57,6 +57,7 @@ static void add_command(Walk *walk, const Command *command) {
   add(walk, command->setup);
   add(walk, command->flow.work);
   add(walk, command->bytes);
+  if (port->multicast != NULL) add(walk, command->last_loops);
 }
 
 static void add_queue(Walk *walk, const Queue *queue) {
@@ -91,10 +92,16 @@ static void add_stream(Walk *walk, const Core *core, const CoreStream *stream) {
     if (port->source != NULL) add_ring(walk, port->source);
     if (port_looks_ahead(port)) add(walk, port->next_step - core->index);
   }
+  if (stream->multicast == NULL) return;
+  if (stream->receives)
+    add_tokens(walk, &stream->room);
+  else
+    add_ring(walk, stream->multicast->port.source);
 }
 
 static void add_core(Walk *walk, const Core *core) {
   add(walk, core->place);
+  if (core->adder != NULL) add_ring(walk, &core->sums);
   if (!core_is_running(core)) return;
   add(walk, (core->command * MAX_ARRAYS + core->turn) * 2 + (core->awaited != NULL));
   add(walk, core->opening);

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
   Launch *launch;
-  bool can_recur, ends_batch;
+  bool can_recur, extrapolates, ends_batch;
   int64_t started_cores; // when the leader last began a step
   int cycle_count;
   Cycle cycles[MAX_LOOPS + 1]; // longest first
@@ -35,13 +35,17 @@ static void add_cycle(Detector *detector, int64_t positions) {
 void *steady_state_start(Launch *launch) {
   const Plan *plan = launch->plan;
   const bool can_recur = !cost_varies(&plan->scenario->platform);
-  if (!plan->uniform || !(can_recur || launch->machine->options->tolerance > 0)) return NULL;
+  const bool extrapolates = launch->machine->options->tolerance > 0 && extrapolation_applies(launch);
+  if (!plan->uniform || !(can_recur || extrapolates)) return NULL;
   Detector *detector = arena_new(&launch->arena, Detector, 1);
   detector->launch = launch;
   detector->can_recur = can_recur;
+  detector->extrapolates = extrapolates;
   detector->steps = arena_new(&launch->arena, int64_t, launch->core_count);
-  for (int level = 0; level < plan->level_count; level++)
-    if (repetition_notices(plan, level)) add_cycle(detector, plan->levels[level].span * plan->levels[level].count);
+  const Share *share = &launch->cores->share;
+  for (int level = 0; level < share->level_count; level++)
+    if (repetition_notices(plan, share, level))
+      add_cycle(detector, share->levels[level].span * share->levels[level].count);
   add_cycle(detector, 1);
   return detector;
 }
@@ -62,7 +66,7 @@ bool steady_state_wants_look(void *data, const Core *leader) {
         fast_forward_wants_look(&cycle->search, count_multiply(cycle->steps, launch->core_count)))
       wanted = cycle->wants_look = true;
   }
-  if (launch->machine->options->tolerance > 0 && launch->started_cores == launch->core_count &&
+  if (detector->extrapolates && launch->started_cores == launch->core_count &&
       extrapolation_ends_batch(&detector->extrapolation, leader))
     wanted = detector->ends_batch = true;
   return wanted;

@@ -28,14 +28,16 @@ static void add_steps(const Step *step, int64_t count, void *context) {
   Sum *sum = context;
   const Core *core = sum->core;
   const Stage *stage = core->launch->stage;
-  Load load = {.core = step->compute_cycles + stage_halo_cycles(stage, step->shared_bytes)};
+  Load load = {.core = step->compute_cycles + stage_halo_cycles(stage, step->shared_bytes) + step->summing_cycles};
   double latency = 0;
   for (int s = 0; s < stage->stream_count; s++)
-    for (int h = 0; h < stage->streams[s].hop_count && step->moved[s].bytes > 0; h++) {
+    for (int h = 0; h < core->streams[s].hop_count && step->moved[s].bytes > 0; h++) {
       const Hop *hop = &stage->streams[s].hops[h];
       const Pieces pieces = hop_split(hop, stage->streams[s].direction, step->moved[s]);
       add_commands(core, &core->streams[s].ports[h], &pieces.full, pieces.full_count, &load);
       add_commands(core, &core->streams[s].ports[h], &pieces.rest, pieces.rest_count, &load);
+      if (h == 0 && core->streams[s].multicast != NULL)
+        load.queues[h][s] += cost_of_multicast(&stage->plan->scenario->platform, step->moved[s]);
       latency = fmax(latency, hop->engine->dma.costs[stage->streams[s].direction].latency);
     }
   double slowest = load.core, round_trip = load.core + latency;
@@ -53,8 +55,8 @@ double step_cost_of(const Core *core, int64_t first, int64_t end) {
   const Share *share = &core->share;
   Sum sum = {core, 0};
   if (first < end)
-    plan_tally(plan, share->first + first * share->stride, MIN(share->first + end * share->stride, plan->steps),
-               share->team, add_steps, &sum);
+    plan_tally(plan, share, share->first + first * share->stride, MIN(share->first + end * share->stride, plan->steps),
+               add_steps, &sum);
   return sum.cycles / (double)share->stride;
 }
 

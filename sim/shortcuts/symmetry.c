@@ -1,5 +1,6 @@
 #include "shortcuts/symmetry.h"
 
+#include "schedule/grid.h"
 #include "schedule/repetition.h"
 
 #include <string.h>
@@ -30,6 +31,31 @@ static unsigned *number_routines(const Plan *plan) {
     previous = routine;
   }
   return routines;
+}
+
+// Whether the workers at two positions along one loop of the grid have the same routines.
+static bool positions_alike(const Plan *plan, const unsigned *routines, int loop, int64_t one, int64_t other) {
+  const int64_t stride = grid_stride(plan, loop);
+  for (int64_t row = 0; row < plan->workers; row += stride * plan->grid[loop])
+    if (memcmp(routines + row + one * stride, routines + row + other * stride, (size_t)stride * sizeof *routines) != 0)
+      return false;
+  return true;
+}
+
+// Cores on a grid that wait for each other are alike only as whole rows and columns, of which neighbours are compared.
+// Those that run then form a smaller grid, in which each has its senders and its summands.
+static void fold_grid(const Plan *plan, unsigned *routines) {
+  g_autofree int64_t *stand_ins = g_new0(int64_t, plan->workers);
+  for (int loop = 0; loop < plan->scenario->kernel.loop_count; loop++) {
+    g_autofree int64_t *firsts = g_new0(int64_t, plan->grid[loop]);
+    for (int64_t position = 1; position < plan->grid[loop]; position++) {
+      const bool alike = !plan->reduces[loop] && positions_alike(plan, routines, loop, position - 1, position);
+      firsts[position] = alike ? firsts[position - 1] : position;
+    }
+    for (int64_t worker = 0; worker < plan->workers; worker++)
+      stand_ins[worker] += firsts[grid_position(plan, worker, loop)] * grid_stride(plan, loop);
+  }
+  for (int64_t worker = 0; worker < plan->workers; worker++) routines[worker] = (unsigned)stand_ins[worker];
 }
 
 // Appends one class for each routine among the workers first .. end-1, or for each worker if they must stay `apart`.
@@ -68,12 +94,15 @@ GArray *symmetry_classes(const Stage *stage, int64_t *stand_ins) {
   for (int64_t worker = 0; stand_ins != NULL && worker < plan->workers; worker++) stand_ins[worker] = worker;
   if (!plan->uniform || plan->domain != NULL || cost_varies(&plan->scenario->platform) || stage->halo_from_neighbour)
     return classes_of_single_workers(plan);
-  GArray *classes = g_array_new(FALSE, FALSE, sizeof(WorkerClass));
   // Where a cluster's cores share a link or an engine, only whole clusters can stand for one another. Cores that share
   // an engine are served in turn, and so are never alike.
   const ClusterParts shared = cluster_parts(stage);
   const int64_t group = shared.engine || shared.link ? plan->workers_per_cluster : plan->workers;
+  const bool coupled = stage_couples_cores(stage);
+  if (coupled && group < plan->workers) return classes_of_single_workers(plan);
+  GArray *classes = g_array_new(FALSE, FALSE, sizeof(WorkerClass));
   g_autofree unsigned *routines = number_routines(plan);
+  if (coupled) fold_grid(plan, routines);
   g_autoptr(GHashTable) kinds = new_numbering();
   g_autofree unsigned *kind_starts = g_new0(unsigned, plan->workers + 1);
   for (int64_t first = 0; first < plan->workers; first += group) {

@@ -1,6 +1,7 @@
 #include "topology/chip.h"
 
 #include "schedule/cost.h"
+#include "schedule/middle.h"
 
 // The hardware between one kind of worker and the memory that holds its arrays.
 typedef struct {
@@ -8,6 +9,8 @@ typedef struct {
   int hop_count;
   Hop hops[MAX_HOPS]; // as a get takes them
   Hop halo;
+  Hop from_middle; // for arrays whose home is the middle memory, while the others come straight from the bus
+  const Engine *senders[HOME_MIDDLE + 1];
 } Tier;
 
 // A host thread or a core: an engine with one channel, whose commands cost `setup` and then `per_byte`.
@@ -50,7 +53,27 @@ static Hop add_halo(Topology *topology, const Scenario *scenario, const Memory *
   return hop;
 }
 
-static Tier add_tier(Topology *topology, const Scenario *scenario, const Memory *home, const char *memory_name) {
+// A channel of its own for each stream that is multicast, with the costs of that engine.
+static const Engine *add_senders(Topology *topology, const Engine *like) {
+  Engine engine = *like;
+  engine.multiplicity = PER_STREAM;
+  engine.dma.shared_channels = engine.dma.queue = 0;
+  return topology_add_engine(topology, engine);
+}
+
+static Hop add_middle_hop(Topology *topology, const Platform *platform, const Memory *local) {
+  g_autofree Platform *on_link = g_memdup2(platform, sizeof *platform);
+  middle_use_link(on_link);
+  on_link->dma.shared_channels = on_link->dma.queue = 0;
+  on_link->cluster.link_per_byte = 0;
+  Hop hop = add_dma(topology, on_link);
+  hop.source = topology_add_memory(topology, (Memory){"middle memory", PER_CHIP, platform->middle.size});
+  hop.destination = local;
+  return hop;
+}
+
+static Tier add_tier(Topology *topology, const Plan *plan, const Memory *home, const char *memory_name) {
+  const Scenario *scenario = plan->scenario;
   const Platform *platform = &scenario->platform;
   const Multiplicity memories = platform->scratchpad.scope == SCOPE_CLUSTER ? PER_CLUSTER : PER_WORKER;
   const Memory *local = topology_add_memory(topology, (Memory){memory_name, memories, platform->scratchpad.size});
@@ -61,14 +84,23 @@ static Tier add_tier(Topology *topology, const Scenario *scenario, const Memory 
   tier.hops[0].source = home;
   tier.hops[0].destination = local;
   if (cost_is_staged(platform)) add_staging(topology, &platform->host.staging, &tier);
+  if (plan->middle_bytes > 0) tier.from_middle = add_middle_hop(topology, platform, local);
+  if (plan->multicasts) tier.senders[HOME_MEMORY] = add_senders(topology, tier.hops[0].engine);
+  if (plan->multicasts && plan->middle_bytes > 0)
+    tier.senders[HOME_MIDDLE] = add_senders(topology, tier.from_middle.engine);
   return tier;
 }
 
 static void place_stage(Stage *stage, const Plan *plan, const Tier *tier) {
   stage_init(stage, plan, tier->worker_name, tier->hops[0].destination, tier->hops[0].path[0]);
   for (int s = 0; s < stage->stream_count; s++) {
-    for (int h = 0; h < tier->hop_count; h++) stream_add_hop(&stage->streams[s], tier->hops[h]);
-    stage->streams[s].hops[0].buffers = plan->arrays[s].buffers;
+    Stream *stream = &stage->streams[s];
+    const Home home = plan->scenario->kernel.arrays[s].home;
+    stream_add_hop(stream, home == HOME_MIDDLE ? tier->from_middle : tier->hops[0]);
+    for (int h = 1; home == HOME_MEMORY && h < tier->hop_count; h++) stream_add_hop(stream, tier->hops[h]);
+    stream->hops[0].buffers = plan->arrays[s].buffers;
+    stream->multicast_loops = plan->arrays[s].multicast_loops;
+    if (stream->multicast_loops != 0) stream->hops[0].engine = tier->senders[home];
   }
   stage->halo = tier->halo;
   stage->halo_from_neighbour = plan->scenario->schedule.sharing == SHARING_EXCHANGE;
@@ -77,12 +109,12 @@ static void place_stage(Stage *stage, const Plan *plan, const Tier *tier) {
 Topology *chip_topology(const Plan *plan, const InnerPlan *inner, int inner_count) {
   Topology *topology = topology_new(1 + inner_count, 1);
   const Memory *off_chip = topology_add_memory(topology, (Memory){"off-chip memory", PER_CHIP, INT64_MAX});
-  const Tier on_bus = add_tier(topology, plan->scenario, off_chip, inner_count > 0 ? "middle memory" : "scratchpad");
+  const Tier on_bus = add_tier(topology, plan, off_chip, inner_count > 0 ? "middle memory" : "scratchpad");
   Stage *outer = topology->stages;
   place_stage(outer, plan, &on_bus);
   if (inner_count == 0) return topology;
 
-  const Tier cores = add_tier(topology, inner->plan->scenario, outer->memory, "scratchpad");
+  const Tier cores = add_tier(topology, inner->plan, outer->memory, "scratchpad");
   for (int n = 0; n < inner_count; n++) {
     place_stage(&topology->stages[1 + n], inner[n].plan, &cores);
     topology->stages[1 + n].shape = inner[n].shape;

@@ -43,6 +43,9 @@ typedef struct {
   double unit_bytes; // what each byte in the plan's counts stands for; 1, unless the plan counts chunks
   int hop_count;
   Hop hops[MAX_HOPS];
+  // Workers that differ only along these loops of the grid share each get. The first of them makes it, and the same
+  // channel then passes it on over the network.
+  unsigned multicast_loops;
 } Stream;
 
 // A kernel, its tiling, and the workers that run it.

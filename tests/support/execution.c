@@ -207,8 +207,7 @@ static void receive_get(Worker *worker, int a, const Step *step) {
   GHashTableIter each;
   void *element, *value;
   g_hash_table_iter_init(&each, worker->inputs[a]);
-  while (step->moved[a].bytes < step->box_bytes[a] && worker->share.stride == 1 &&
-         g_hash_table_iter_next(&each, &element, &value))
+  while ((step->reused >> a & 1U) != 0 && worker->share.stride == 1 && g_hash_table_iter_next(&each, &element, &value))
     g_hash_table_iter_replace(&each,
                               GSIZE_TO_POINTER(values_get(before, GPOINTER_TO_INT(element), GPOINTER_TO_SIZE(value))));
   if (before != NULL) g_hash_table_unref(before);

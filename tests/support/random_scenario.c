@@ -151,6 +151,7 @@ static void draw_bus_features(GRand *random, unsigned features, Platform *platfo
     Curve *puts = &bus[DIRECTION_PUT].per_byte;
     for (int point = 0; point < puts->count; point++) puts->points[point].value *= factor;
     platform->dma.costs[DIRECTION_PUT] = draw_dma_costs(random, alpha * factor);
+    platform->dma.costs[DIRECTION_PUT].alignment = platform->dma.costs[DIRECTION_GET].alignment;
   }
   if (features & FEATURE_CLUSTER_LINK) platform->cluster.link_per_byte = figure(random, alpha / 2, alpha * 6);
   if (features & FEATURE_PER_COMMAND) bus[0].per_command = bus[1].per_command = figure(random, 10, 1000);

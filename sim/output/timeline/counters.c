@@ -27,13 +27,13 @@ static GArray *list_changes(const Timeline *timeline) {
   for (guint s = 0; s < timeline->slices->len; s++) {
     const Slice *slice = timeline_slice(timeline, s);
     const Span *span = &slice->span;
-    if (span->kind == SPAN_STAGING) continue;
+    if (span->kind == SPAN_STAGING || span->kind == SPAN_MULTICAST) continue;
     const Reading on_scratchpad = {.counter = span_is_command(span) ? COUNTER_IN_TRANSFER : COUNTER_HELD,
                                    .cluster = timeline_track(timeline, slice->track)->cluster,
                                    .owner = timeline->cluster_scratchpads ? 0 : span->worker,
                                    .value = span->bytes};
     raise_during(changes, on_scratchpad, span);
-    const Counter gets = span->outer_step == NO_STEP ? COUNTER_GETS : COUNTER_MIDDLE_GETS;
+    const Counter gets = span->on_middle_link ? COUNTER_MIDDLE_GETS : COUNTER_GETS;
     if (span_is_command(span))
       raise_during(changes, (Reading){.counter = gets + (span->kind == SPAN_PUT), .value = 1}, span);
   }

@@ -13,10 +13,12 @@ const Look *look_at(int look) {
       [SPAN_GET_WAIT] = {{".", "."}, STYLE_BAD, PALETTE_RED, PALETTE_BLACK, true},
       [SPAN_PUT_WAIT] = {{",", ","}, STYLE_BAD, PALETTE_BLACK, PALETTE_BLACK, true},
       [SPAN_HALO] = {{"h", "h"}, STYLE_WARNING, PALETTE_GREEN, PALETTE_BLACK, false},
+      [SPAN_SUMS] = {{"+", "+"}, STYLE_WARNING, PALETTE_GREEN, PALETTE_BLACK, false},
       [SPAN_NEIGHBOUR_WAIT] = {{"~", "~"}, STYLE_BAD, PALETTE_SKY, PALETTE_BLACK, true},
       [SPAN_INNER_WAIT] = {{"W", "w"}, STYLE_DIM, PALETTE_NAVY, PALETTE_BLACK, true},
       [SPAN_GET] = {{"G", "g"}, STYLE_BOLD, PALETTE_SKY, PALETTE_BLACK, false},
       [SPAN_PUT] = {{"P", "p"}, STYLE_WARNING, PALETTE_RED, PALETTE_WHITE, false},
+      [SPAN_MULTICAST] = {{"M", "m"}, STYLE_PLAIN, PALETTE_GREEN, PALETTE_BLACK, false},
       [SPAN_STAGING] = {{"S", "S"}, STYLE_PLAIN, PALETTE_YELLOW, PALETTE_BLACK, false},
       [LOOK_SETUP] = {{"-", "-"}, STYLE_DIM, PALETTE_PALE, PALETTE_BLACK, false},
   };

@@ -8,8 +8,17 @@
 #include <math.h>
 #include <stdlib.h>
 
-// A worker's tracks, in order. A host thread's number is ROW_THREAD plus that of its array.
-enum { ROW_CORE, ROW_GETS, ROW_PUTS, ROW_THREAD, ROWS = ROW_THREAD + MAX_ARRAYS };
+// A worker's tracks, in order. Those of a sender and of a host thread are numbered by their stream.
+enum {
+  ROW_CORE,
+  ROW_GETS,
+  ROW_PUTS,
+  ROW_MIDDLE_GETS,
+  ROW_MIDDLE_PUTS,
+  ROW_SENDER,
+  ROW_THREAD = ROW_SENDER + MAX_ARRAYS,
+  ROWS = ROW_THREAD + MAX_ARRAYS
+};
 enum { FIRST_SHARED_ROW = MAX_CORES * ROWS };
 
 #define COMPARE_FIELD(a, b)                                                                                            \
@@ -41,16 +50,19 @@ static const Stage *stage_of(const Stage *outer, const Span *span) {
   return span->outer_step == NO_STEP ? outer : outer->inner;
 }
 
-static const Engine *engine_of(const Stage *outer, const Span *span) {
-  return stage_of(outer, span)->streams->hops->engine;
+static const Stream *stream_of(const Stage *outer, const Span *span) {
+  return &stage_of(outer, span)->streams[span->stream];
 }
 
 static int64_t row_of(const Stage *outer, const Span *span) {
-  if (span->kind == SPAN_STAGING) return span->worker * ROWS + ROW_THREAD + span->array;
-  if (!span_is_command(span)) return span->worker * ROWS + ROW_CORE;
-  const Engine *engine = engine_of(outer, span);
+  const int64_t first = span->worker * ROWS;
+  if (span->kind == SPAN_STAGING) return first + ROW_THREAD + span->array;
+  if (!span_is_command(span) && span->kind != SPAN_MULTICAST) return first + ROW_CORE;
+  const Engine *engine = stream_of(outer, span)->hops->engine;
+  if (engine->multiplicity == PER_STREAM) return first + ROW_SENDER + span->stream;
   if (engine->multiplicity == PER_CLUSTER) return FIRST_SHARED_ROW;
-  return span->worker * ROWS + (span->kind == SPAN_PUT && engine->dma.channels > 1 ? ROW_PUTS : ROW_GETS);
+  const bool beside_bus = span->on_middle_link && span->outer_step == NO_STEP;
+  return first + (beside_bus ? ROW_MIDDLE_GETS : ROW_GETS) + (span->kind == SPAN_PUT && engine->dma.channels > 1);
 }
 
 // Shared channels are alike, and which of them takes a command is an accident. Here it is the first that is free.
@@ -94,8 +106,11 @@ static char *name_track(const Timeline *timeline, const Stage *outer, const Plac
     const Array *array = &outer->plan->scenario->kernel.arrays[placed->span.array];
     return g_strconcat(worker, array->direction == DIRECTION_GET ? " producer " : " consumer ", array->name, NULL);
   }
-  if (engine_of(outer, &placed->span)->dma.channels == 1) return g_strconcat(worker, " channel", NULL);
-  return g_strconcat(worker, row == ROW_GETS ? " get channel" : " put channel", NULL);
+  if (row >= ROW_SENDER) return g_strconcat(worker, " sender of ", timeline->array_names[placed->span.array], NULL);
+  const char *direction = row == ROW_GETS || row == ROW_MIDDLE_GETS ? " get" : " put";
+  return g_strconcat(worker, row >= ROW_MIDDLE_GETS ? " middle" : "",
+                     stream_of(outer, &placed->span)->hops->engine->dma.channels > 1 ? direction : "", " channel",
+                     NULL);
 }
 
 static int compare_steps(const void *first, const void *second) {
@@ -180,10 +195,12 @@ const char *span_kind_name(SpanKind kind) {
                                                 [SPAN_GET_WAIT] = "wait for get",
                                                 [SPAN_PUT_WAIT] = "wait for put",
                                                 [SPAN_HALO] = "copy halo",
+                                                [SPAN_SUMS] = "add sums",
                                                 [SPAN_NEIGHBOUR_WAIT] = "wait for neighbour",
                                                 [SPAN_INNER_WAIT] = "wait for cores",
                                                 [SPAN_GET] = "get",
                                                 [SPAN_PUT] = "put",
+                                                [SPAN_MULTICAST] = "multicast",
                                                 [SPAN_STAGING] = "stage"};
   return NAMES[kind];
 }

@@ -84,6 +84,8 @@ static void print_slice(const Timeline *timeline, const Slice *slice, FILE *stre
   if (span->outer_step != NO_STEP) fprintf(stream, ",\"middle_step\":%" PRId64, span->outer_step);
   if (span->step != NO_STEP) fprintf(stream, ",\"step\":%" PRId64, span->step);
   if (span_is_command(span)) fprintf(stream, ",\"command\":%" PRId64 ",\"bytes\":%" PRId64, span->command, span->bytes);
+  if (span->commands > 1) fprintf(stream, ",\"commands\":%" PRId64, span->commands);
+  if (span->kind == SPAN_MULTICAST) fprintf(stream, ",\"bytes\":%" PRId64, span->bytes);
   fputs("}}", stream);
   if (last_part_begins(span) == span->begin) return;
   begin_slice(stream, "move data", timeline, slice, span->moves);

@@ -72,6 +72,7 @@ static void find_legal(Search *search, int loop) {
   schedule->sharing = SHARING_REPLICATE;
   schedule->fetch = FETCH_LIBERAL;
   schedule->uses_middle = false;
+  memset(schedule->grid, 0, sizeof schedule->grid);
   try_uncut(search, dependent);
   try_in_nest_order(search);
   schedule->cores = schedule->buffers = 1;
@@ -91,7 +92,8 @@ static void append_tile(GString *text, const Kernel *kernel, const int64_t *tile
 static void append_changes(GString *text, const Scenario *scenario, const Schedule *schedule) {
   const Kernel *kernel = &scenario->kernel;
   const Schedule *given = &scenario->schedule;
-  if (schedule->cores != given->cores) g_string_append_printf(text, ", cores: %" PRId64, schedule->cores);
+  if (schedule->cores != given->cores || schedule_has_grid(given))
+    g_string_append_printf(text, ", cores: %" PRId64, schedule->cores);
   if (schedule->buffers != given->buffers) g_string_append_printf(text, ", buffers: %" PRId64, schedule->buffers);
   if (memcmp(schedule->order, given->order, sizeof given->order) != 0) g_string_append(text, ", order: none");
   if (schedule->sharing != given->sharing) g_string_append(text, ", sharing: replicate");
@@ -116,6 +118,7 @@ char *alternative_describe(const Scenario *scenario, int loop) {
   }
   if (search->best_bytes == COUNT_OVERFLOW) return g_strdup("no legal schedule was found");
   GString *text = g_string_new(scenario->schedule.uses_middle ? "without schedule.middle, " : "");
+  if (schedule_has_grid(&scenario->schedule)) g_string_append(text, "without schedule.grid, ");
   append_tile(g_string_append(text, "a legal schedule is {"), &scenario->kernel, search->best.tile);
   append_changes(text, scenario, &search->best);
   g_string_append_c(text, '}');

@@ -28,7 +28,8 @@ static bool gets_after_puts(const Plan *plan, const Dependence *dependence) {
   const Scenario *scenario = plan->scenario;
   const Kernel *kernel = &scenario->kernel;
   for (int a = 0; a < kernel->array_count && scenario->schedule.access != ACCESS_DIRECT; a++) {
-    if (strcmp(kernel->arrays[a].name, kernel->arrays[dependence->array].name) != 0) continue;
+    if (strcmp(kernel->arrays[a].name, kernel->arrays[dependence->array].name) != 0 || plan->arrays[a].resident)
+      continue;
     if (plan->arrays[a].carried_over || (scenario->schedule.access == ACCESS_DMA && plan->arrays[a].depth > 1))
       return false;
   }
@@ -37,9 +38,14 @@ static bool gets_after_puts(const Plan *plan, const Dependence *dependence) {
 
 static bool deals_chunks(const Plan *plan) { return plan->scenario->schedule.sharing != SHARING_EXCHANGE; }
 
-// Whether tiles that differ only at this level and those within it are sure to have one worker.
-static bool deals_whole_cycles(const Plan *plan, int level) {
+static bool has_grid(const Plan *plan) { return schedule_has_grid(&plan->scenario->schedule); }
+
+// Whether the dependence's tiles, which differ only at this level and those within it, are sure to have one worker.
+static bool has_one_worker(const Plan *plan, const Dependence *dependence, int level) {
   if (plan->workers == 1) return true;
+  for (const Level *cut = plan->levels + level; has_grid(plan) && cut < plan->levels + plan->level_count; cut++)
+    if (plan->grid[cut->loop] > 1 && has_loop(dependence->forward | dependence->backward, cut->loop)) return false;
+  if (has_grid(plan)) return true;
   if (kernel_is_bounded(&plan->scenario->kernel) || !deals_chunks(plan)) return false;
   const int64_t cycle = plan->levels[level].span * plan->levels[level].count / plan->steps_per_tile;
   return plan->tiles % count_multiply(plan->workers, cycle) == 0;
@@ -93,7 +99,8 @@ static Hazard suspect_across_steps(const Plan *plan, const Dependence *dependenc
     if (has_loop(dependence->backward, loop)) return hazard_of(HAZARD_ORDER, dependence, loop);
     if (!has_loop(dependence->forward, loop)) continue;
     if (level < plan->output_levels && hazard.kind == HAZARD_NONE)
-      hazard = hazard_of(hazard_across_tiles(plan, dependence, deals_whole_cycles(plan, level)), dependence, loop);
+      hazard =
+          hazard_of(hazard_across_tiles(plan, dependence, has_one_worker(plan, dependence, level)), dependence, loop);
     // The carrier's values differ, so with a tile for each of them this level decides the order.
     if (loop == dependence->carrier && plan->scenario->schedule.tile[loop] == 1) break;
   }
@@ -115,21 +122,36 @@ static isl_map *cells_of_digits(const Plan *plan, isl_space *digits) {
   return isl_map_from_aff(cell);
 }
 
+// Whether some pair has its step `from` below that value of one dimension, and the other step at it or above.
+static bool crosses(isl_map *pairs, enum isl_dim_type from, int dimension, int64_t value) {
+  isl_ctx *context = isl_map_get_ctx(pairs);
+  isl_map *below =
+      isl_map_upper_bound_val(isl_map_copy(pairs), from, dimension, isl_val_int_from_si(context, value - 1));
+  return !integer_sets_is_empty(isl_map_lower_bound_val(below, from == isl_dim_in ? isl_dim_out : isl_dim_in, dimension,
+                                                        isl_val_int_from_si(context, value)));
+}
+
+static bool stay_in_place_on_grid(const Plan *plan, isl_map *steps) {
+  for (int level = 0; level < plan->level_count; level++) {
+    const int loop = plan->levels[level].loop;
+    for (int64_t position = 1; position < plan->grid[loop]; position++) {
+      const int64_t start = count_chunk_start(plan->levels[level].count, plan->grid[loop], position);
+      if (crosses(steps, isl_dim_in, level, start) || crosses(steps, isl_dim_out, level, start)) return false;
+    }
+  }
+  return true;
+}
+
 // Whether no pair of steps, each leading to a later one, spans the start of a worker's share.
 static bool stay_with_their_workers(const Plan *plan, isl_map *steps) {
   if (plan->workers == 1) return true;
   if (steps == NULL || !deals_chunks(plan)) return false;
+  if (has_grid(plan)) return stay_in_place_on_grid(plan, steps);
   isl_map *to_cell = cells_of_digits(plan, isl_space_domain(isl_map_get_space(steps)));
   isl_map *from_cells = isl_map_apply_domain(isl_map_copy(steps), isl_map_copy(to_cell));
   g_autoptr(isl_map) cells = isl_map_apply_range(from_cells, to_cell);
-  isl_ctx *context = isl_map_get_ctx(steps);
-  for (int64_t worker = 1; worker < plan->workers; worker++) {
-    const int64_t start = first_cell(plan, worker);
-    isl_map *before =
-        isl_map_upper_bound_val(isl_map_copy(cells), isl_dim_in, 0, isl_val_int_from_si(context, start - 1));
-    if (!integer_sets_is_empty(isl_map_lower_bound_val(before, isl_dim_out, 0, isl_val_int_from_si(context, start))))
-      return false;
-  }
+  for (int64_t worker = 1; worker < plan->workers; worker++)
+    if (crosses(cells, isl_dim_in, 0, first_cell(plan, worker))) return false;
   return true;
 }
 

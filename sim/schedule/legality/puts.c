@@ -40,14 +40,18 @@ static bool may_cover_inputs(const Kernel *kernel, const Array *array) {
          (loops > 1 || coverage_may_leave_gaps(kernel, array));
 }
 
+// The lanes store single elements, and a resident array is not put at all.
+static bool puts_boxes(const Plan *plan, int a) {
+  return plan->scenario->schedule.access == ACCESS_DMA && !plan->arrays[a].resident;
+}
+
 static Hazard suspect_box(const Plan *plan, int a) {
   const Kernel *kernel = &plan->scenario->kernel;
   const Array *array = &kernel->arrays[a];
   const bool bounded = kernel_is_bounded(kernel), gaps = !bounded && coverage_may_leave_gaps(kernel, array);
   const int loop = bounded || gaps ? unrevealed_loop(plan, array) : coverage_overlapping_loop(plan, a);
   if (loop >= 0) return (Hazard){.kind = HAZARD_SHARED_BOX, .array = a, .loop = loop};
-  const bool covers =
-      plan->scenario->schedule.access == ACCESS_DMA && (bounded ? may_cover_inputs(kernel, array) : gaps);
+  const bool covers = puts_boxes(plan, a) && (bounded ? may_cover_inputs(kernel, array) : gaps);
   return (Hazard){.kind = covers ? HAZARD_GAP : HAZARD_NONE, .array = a, .loop = -1};
 }
 
@@ -108,8 +112,7 @@ static Hazard find_in_array(const Plan *plan, int first, int end) {
   g_autoptr(isl_map) written = touched_by_tiles(context, plan, given, array);
   Hazard hazard = {.kind = HAZARD_SHARED_ELEMENT, .array = first, .loop = loop_of_overlap(plan, written)};
   if (hazard.loop >= 0) return hazard;
-  // The lanes store single elements.
-  if (plan->scenario->schedule.access != ACCESS_DMA) return (Hazard){.kind = HAZARD_NONE};
+  if (!puts_boxes(plan, first)) return (Hazard){.kind = HAZARD_NONE};
   g_autoptr(isl_map) covered = isl_map_empty(isl_map_get_space(written));
   for (int a = first; a < end; a++)
     covered = isl_map_union(covered, polyhedra_boxes(touched_by_tiles(context, plan, kernel, &kernel->arrays[a])));

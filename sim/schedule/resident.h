@@ -1,0 +1,7 @@
+// The room that arrays take which do not stream through a worker's buffers.
+#pragma once
+
+#include "schedule/plan.h"
+
+// Sizes the arrays whose home is the scratchpad or the middle memory, and the scratch arrays.
+void resident_size(Plan *plan);
