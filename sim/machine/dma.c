@@ -126,7 +126,7 @@ void dma_issue_multicast(Port *port, const CostedStep *costed, int64_t step, Buf
   const int64_t bytes = stream->hops->full.bytes * pieces->full_count + pieces->rest.bytes * pieces->rest_count;
   const TransferCost transfer = {.commands = 1, .full = {.setup = stream->multicast, .bytes = bytes, .merged = 1}};
   Command *command = make_command(port, &transfer, step, 0, buffer, time);
-  command->last_loops = costed->last_loops;
+  command->last_loops = costed->last_loops & port->core->launch->stage->streams[port->stream].multicast_loops;
   queue_append(command, time);
 }
 

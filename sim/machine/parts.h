@@ -126,7 +126,7 @@ struct Command {
   bool opens, closes;   // it is its transfer's first command, or its last
   int64_t step, number; // for a recording; the step does not count those that its core has skipped
   int64_t bytes, merged;
-  unsigned last_loops; // of a multicast, those of its step
+  unsigned last_loops; // of a multicast: those of its step along which it is sent
 };
 
 // A core's side of a stream.
