@@ -17,8 +17,7 @@ static const char *const ACTIVITY_NAMES[ACTIVITIES] = {[ACTIVITY_STARTUP] = "sta
                                                        [ACTIVITY_COMPUTE] = "computing",
                                                        [ACTIVITY_ISSUE] = "issuing",
                                                        [ACTIVITY_GET_WAIT] = "waiting for gets",
-                                                       [ACTIVITY_PUT_WAIT] = "waiting for puts",
-                                                       [ACTIVITY_SHARING] = "sharing halos"};
+                                                       [ACTIVITY_PUT_WAIT] = "waiting for puts"};
 
 static void print_label(FILE *stream, const char *label) { fprintf(stream, "%-*s", LABEL_WIDTH, label); }
 
@@ -47,6 +46,12 @@ static void print_schedule(FILE *stream, const Scenario *scenario, const Result 
                    scenario->schedule.tile[l]);
   if (result->steps != result->tiles) fprintf(stream, ", in %s steps", count_text(result->steps).text);
   fputc('\n', stream);
+  if (schedule_has_grid(&scenario->schedule)) {
+    g_autofree char *grid = schedule_grid_text(scenario);
+    print_label(stream, "Grid");
+    terminal_print(stream, STYLE_PLAIN, "%s%s\n", grid,
+                   scenario->schedule.multicast == MULTICAST_ON ? ", with multicast" : "");
+  }
   print_chosen_keys(stream, scenario);
   if (!result->translated) return;
   print_label(stream, "Modelled as");
@@ -123,14 +128,15 @@ static void print_limit(FILE *stream, const Scenario *scenario, const Result *re
           balance->transfer_cycles != result->contended.transfer_cycles ? ", as simulated" : "");
 }
 
-static void print_activities(FILE *stream, const Simulation *simulation) {
+static void print_activities(FILE *stream, const Scenario *scenario, const Simulation *simulation) {
   const char *label = "Last core";
   for (int a = 0; a < ACTIVITIES; a++) {
     if (simulation->activity_cycles[a] <= 0) continue;
     const double share = simulation->activity_cycles[a] / simulation->makespan_cycles;
     print_label(stream, label);
     label = "";
-    fprintf(stream, "%-16s %5.1f%%", ACTIVITY_NAMES[a], 100 * share);
+    fprintf(stream, "%-16s %5.1f%%", a == ACTIVITY_SHARING ? limit_sharing_phrase(scenario) : ACTIVITY_NAMES[a],
+            100 * share);
     for (long i = 0; i < lround(share * BAR_WIDTH); i++) fputs(i == 0 ? "  #" : "#", stream);
     fputc('\n', stream);
   }
@@ -165,7 +171,7 @@ void report_print(FILE *stream, const Scenario *scenario, const Result *result) 
   print_makespans(stream, result);
   fputc('\n', stream);
   print_limit(stream, scenario, result);
-  if (result->simulated) print_activities(stream, &result->simulation);
+  if (result->simulated) print_activities(stream, scenario, &result->simulation);
   print_traffic(stream, result, DIRECTION_GET);
   print_traffic(stream, result, DIRECTION_PUT);
   print_memory(stream, "Scratchpad", result->scratchpad_bytes, scenario->platform.scratchpad.size);

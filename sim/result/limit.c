@@ -52,10 +52,20 @@ static double bus_cycles(const Scenario *scenario, const Result *result, Directi
   return load.commands * transfer_data_cycles(0, &bus, 1);
 }
 
+// For the arrays that are at home there.
+static double middle_link_cycles(const Scenario *scenario, const Result *result, Direction direction) {
+  const double cores = (double)result->active_cores;
+  double bytes = 0;
+  for (int a = 0; a < result->array_count; a++)
+    if (result->arrays[a].direction == direction) bytes += (double)result->arrays[a].middle_bytes;
+  return bytes > 0 ? bytes / cores * curve_shared(&scenario->platform.middle.per_byte, cores) : 0;
+}
+
 // Data move at the pace of the slowest part of their path.
 static Cause slowest_part(const Scenario *scenario, const Result *result, Direction direction) {
   const Platform *platform = &scenario->platform;
-  const double bytes = load_of(result, direction).bytes;
+  const Load load = load_of(result, direction);
+  const double bytes = load.bytes;
   Causes parts = {0};
   if (platform->bus.duplex == DUPLEX_HALF)
     consider(&parts, (Cause){bus_cycles(scenario, result, DIRECTION_GET) + bus_cycles(scenario, result, DIRECTION_PUT),
@@ -66,6 +76,10 @@ static Cause slowest_part(const Scenario *scenario, const Result *result, Direct
   consider(&parts, (Cause){bytes * platform->cluster.link_per_byte * (double)MIN(platform->cores, result->active_cores),
                            "the clusters' links"});
   consider(&parts, (Cause){bytes * platform->dma.costs[direction].per_byte, "the DMA channels' bandwidth"});
+  consider(&parts, (Cause){load.commands * platform->dma.costs[direction].per_command,
+                           "the DMA channels' time for each command"});
+  consider(&parts, (Cause){middle_link_cycles(scenario, result, direction), "the middle memory's link"});
+  if (direction == DIRECTION_GET) consider(&parts, (Cause){result->sender.data, "the senders' DMA channels"});
   return parts.first;
 }
 
@@ -73,12 +87,17 @@ static Causes transfer_causes(const Scenario *scenario, const Result *result, Di
   const DmaCosts *dma = &scenario->platform.dma.costs[direction];
   const Staging *staging = &scenario->platform.host.staging;
   const Load load = load_of(result, direction);
+  const SenderLoad sender = direction == DIRECTION_GET ? result->sender : (SenderLoad){0};
   Causes causes = {0};
   consider(&causes, slowest_part(scenario, result, direction));
   consider(&causes, (Cause){load.commands * staging->setup + load.bytes * staging->per_byte, "the host's staging"});
-  consider(&causes, (Cause){load.commands * dma->setup, "DMA setup"});
+  consider(&causes, (Cause){fmax(load.commands * dma->setup, sender.setup), "DMA setup"});
   consider(&causes, (Cause){load.lines * dma->per_line, "the DMA cost of each line"});
-  consider(&causes, (Cause){load.commands * dma->latency / (double)scenario->schedule.buffers, "DMA latency"});
+  // The commands of one transfer are under way together, and a sender waits for each of its gets.
+  const double waits = fmin(load.commands, (double)result->steps / (double)result->active_cores * result->array_count);
+  consider(&causes,
+           (Cause){fmax(waits * dma->latency / (double)scenario->schedule.buffers, sender.latency), "DMA latency"});
+  consider(&causes, (Cause){sender.network, "multicast over the network"});
   return causes;
 }
 
@@ -97,6 +116,13 @@ static Causes explain_transfers(const Scenario *scenario, const Result *result, 
   return causes;
 }
 
+const char *limit_sharing_phrase(const Scenario *scenario) {
+  for (int loop = 0; loop < scenario->kernel.loop_count; loop++)
+    if (scenario->schedule.grid[loop] > 1 && kernel_reduces(&scenario->kernel, loop))
+      return scenario->schedule.sharing == SHARING_REPLICATE ? "adding up sums" : "sums and halos";
+  return "sharing halos";
+}
+
 static Causes find_causes(const Scenario *scenario, const Result *result) {
   const bool transfers_lag = !balance_hides_transfers(result->balance);
   if (!result->simulated)
@@ -113,7 +139,7 @@ static Causes find_causes(const Scenario *scenario, const Result *result) {
   if (paced) return causes;
   consider(&causes, (Cause){spent[ACTIVITY_COMPUTE], "computation"});
   consider(&causes, (Cause){spent[ACTIVITY_ISSUE], "issuing DMA commands"});
-  consider(&causes, (Cause){spent[ACTIVITY_SHARING], "sharing halos"});
+  consider(&causes, (Cause){spent[ACTIVITY_SHARING], limit_sharing_phrase(scenario)});
   return causes;
 }
 

@@ -9,3 +9,6 @@ typedef struct {
 } LimitText;
 
 LimitText limit_describe(const Scenario *scenario, const Result *result);
+
+// What a core does, or waits for, in ACTIVITY_SHARING.
+const char *limit_sharing_phrase(const Scenario *scenario);

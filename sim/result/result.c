@@ -1,5 +1,6 @@
 #include "result/result.h"
 
+#include "base/count.h"
 #include "base/statistics.h"
 #include "result/plans.h"
 #include "result/regime.h"
@@ -26,6 +27,22 @@ static double peak_bytes(const Platform *platform, const int64_t moved_bytes[DIR
          (platform->bus.duplex == DUPLEX_HALF ? gets + puts : fmax(gets, puts));
 }
 
+// Of a core, with a whole tile's compute_per_step spread over that tile.
+static double cycles_per_iteration(const Scenario *scenario) {
+  const Kernel *kernel = &scenario->kernel;
+  if (kernel->compute_per_step.count == 0) return kernel->compute;
+  int64_t extents[MAX_LOOPS];
+  double iterations = 1;
+  for (int loop = 0; loop < kernel->loop_count; loop++) {
+    const int64_t size = MIN(scenario->schedule.tile[loop],
+                             scenario->schedule.uses_middle ? scenario->schedule.middle_tile[loop] : INT64_MAX);
+    iterations *= (double)(extents[loop] = count_round_up(size, kernel->loops[loop].multiple));
+  }
+  const int64_t team =
+      scenario->schedule.fetch == FETCH_COLLABORATIVE ? MIN(scenario->schedule.cores, scenario->platform.cores) : 1;
+  return kernel->compute + formula_evaluate(&kernel->compute_per_step, extents) * (double)team / iterations;
+}
+
 static void count(const Plans *plans, Result *result) {
   const Plan *outer = &plans->outer;
   const Lowering *lowering = plans->lowering;
@@ -49,7 +66,8 @@ static void count(const Plans *plans, Result *result) {
   result->active_cores = plans->active_cores;
   result->scratchpad_bytes = plans->scratchpad_bytes;
   result->middle_bytes = plans->middle != NULL ? outer->scratchpad_bytes : outer->middle_bytes;
-  result->peak_iterations = (double)plans->active_cores / plans->scenario->kernel.compute;
+  result->peak_iterations = (double)plans->active_cores / cycles_per_iteration(plans->scenario);
+  result->sender = senders_busiest(outer);
   result->peak_bytes = peak_bytes(&plans->scenario->platform, result->moved_bytes);
 }
 

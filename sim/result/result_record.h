@@ -3,6 +3,7 @@
 
 #include "machine/simulation.h"
 #include "models/models.h"
+#include "result/senders.h"
 #include "schedule/access/summary.h"
 
 // Over the repetitions of a platform with variation.
@@ -28,6 +29,7 @@ typedef struct {
   int64_t moved_bytes[DIRECTIONS], refetched_bytes; // off chip
   int64_t scratchpad_bytes, middle_bytes;
   double peak_iterations, peak_bytes; // in a cycle: the roofline, of the cores and of the bus
+  SenderLoad sender;                  // the busiest of those on the bus
   int array_count;
   ArrayPlan arrays[MAX_ARRAYS]; // for each box, with its array's number in `source`
   bool translated;              // as TRANSLATION_NOTE says

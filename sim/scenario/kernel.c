@@ -1,5 +1,7 @@
 #include "scenario/kernel.h"
 
+#include "base/count.h"
+
 #include <glib.h>
 #include <string.h>
 
@@ -64,6 +66,17 @@ bool kernel_has_halo(const Kernel *kernel) {
       if (array->index[d].low.constant != array->index[d].high.constant) return true;
   }
   return kernel_is_bounded(kernel);
+}
+
+int64_t kernel_tile_unit(const Kernel *kernel, int loop) {
+  int64_t unit = MAX(kernel->loops[loop].multiple, 1);
+  for (const Array *array = kernel->arrays; array < kernel->arrays + kernel->array_count; array++)
+    for (int d = 0; d < array->dimensions && array_has_blocks(array) && array->home != HOME_SCRATCHPAD; d++) {
+      const int64_t iterations =
+          array->block[d] / count_common_divisor(array->block[d], ABS(array->index[d].low.per_loop[loop]));
+      unit = count_multiply(unit, iterations / count_common_divisor(iterations, unit));
+    }
+  return MIN(unit, kernel->loops[loop].trips);
 }
 
 const Array *kernel_find_read(const Kernel *kernel, const char *name) {

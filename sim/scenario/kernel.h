@@ -31,6 +31,9 @@ bool kernel_reduces(const Kernel *kernel, int loop);
 // differ by a constant, or boxes grow with a loop's bounds.
 bool kernel_has_halo(const Kernel *kernel);
 
+// The least tile of the loop that wastes nothing: a multiple of what the hardware works on, that moves by whole blocks.
+int64_t kernel_tile_unit(const Kernel *kernel, int loop);
+
 // The array of that name that is read, or NULL.
 const Array *kernel_find_read(const Kernel *kernel, const char *name);
 

@@ -225,6 +225,7 @@ json_t *scenario_to_json(const Scenario *scenario) { return build(scenario, valu
 static json_t *written_value_json(const Scenario *scenario, const Key *key, const char *name) {
   if (is_chosen(scenario, scenario->schedule.omitted, key, name)) return NULL;
   if (is_chosen(scenario, scenario->schedule.automatic, key, name)) return json_string("auto");
+  if (key == special_keys()->cores && schedule_has_grid(&scenario->schedule)) return NULL;
   json_auto_t *value = value_json(scenario, key, name);
   if (value == NULL) return NULL;
   const Key *common = key_common(&SCENARIO_KEYS, key);
@@ -278,4 +279,13 @@ bool scenario_value_curve(const Scenario *scenario, const char *dotted, Curve *v
     return error_set(error, ERROR_INPUT, "%s: is no number in this scenario", dotted);
   *value = (Curve){.count = 1, .points = {{1, json_is_string(number) ? NAN : json_number_value(number)}}};
   return true;
+}
+
+char *schedule_grid_text(const Scenario *scenario) {
+  GString *text = g_string_new(NULL);
+  for (int l = 0; l < scenario->kernel.loop_count; l++)
+    if (scenario->schedule.grid[l] > 1 || scenario->schedule.cores == 1)
+      g_string_append_printf(text, "%s%s=%" PRId64, text->len > 0 ? " " : "", scenario->kernel.loops[l].name,
+                             scenario->schedule.grid[l]);
+  return g_string_free(text, FALSE);
 }

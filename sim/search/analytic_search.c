@@ -1,4 +1,5 @@
 // The analytic stage of a search.
+#include "base/count.h"
 #include "search/moves.h"
 #include "search/stages.h"
 
@@ -7,9 +8,13 @@
 // Counts through the values of every free key but the order, and takes buffers no deeper than this.
 enum { ENUMERATED_BUFFERS = 4 };
 
+static int64_t size_count(const Space *space, int loop) {
+  return count_divide_up(space_trips(space, loop), space->unit[loop]);
+}
+
 static double enumerated_count(const Space *space) {
   double count = space->sharing_count * space->fetch_count;
-  for (int free = 0; free < space->loop_count; free++) count *= (double)space_trips(space, space->loops[free]);
+  for (int free = 0; free < space->loop_count; free++) count *= (double)size_count(space, space->loops[free]);
   return count * (double)(space->free.cores ? space->most_cores : 1) * (space->free.buffers ? ENUMERATED_BUFFERS : 1);
 }
 
@@ -21,8 +26,8 @@ static int64_t take_digit(int64_t *number, int64_t radix) {
 
 static Point enumerated_point(const Space *space, int64_t number) {
   Point point = space->given;
-  for (int free = 0; free < space->loop_count; free++)
-    point.tile[space->loops[free]] = 1 + take_digit(&number, space_trips(space, space->loops[free]));
+  for (const int *loop = space->loops; loop < space->loops + space->loop_count; loop++)
+    point.tile[*loop] = 1 + take_digit(&number, size_count(space, *loop)) * space->unit[*loop];
   if (space->free.cores) point.cores = (int32_t)(1 + take_digit(&number, space->most_cores));
   if (space->free.buffers) point.buffers = (int32_t)(1 + take_digit(&number, ENUMERATED_BUFFERS));
   point.sharing = (uint16_t)space->sharings[take_digit(&number, space->sharing_count)];

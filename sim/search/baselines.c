@@ -28,7 +28,9 @@ static void fill_from_innermost(Space *space, Point *point) {
 // The iterations in a tile, or 0 if the schedule cannot run.
 static int64_t runnable_volume(Space *space, const Point *point) {
   double cycles;
-  point_apply(point, &space->nest.schedule);
+  Point rounded = *point;
+  space_round(space, &rounded);
+  point_apply(&rounded, &space->nest.schedule);
   if (!result_predict(&space->nest, &cycles, NULL)) return 0;
   int64_t volume = 1;
   for (int free = 0; free < space->loop_count; free++) volume *= point->tile[space->loops[free]];

@@ -68,7 +68,7 @@ static void move_nudge(Mover *mover) {
   const int loop = pick_loop(mover), sign = pick_sign(mover);
   const int64_t by = sign * pick_size(mover, 3);
   if (chance(mover, 0.5))
-    set_tile(mover, loop, count_add(mover->point.tile[loop], by));
+    set_tile(mover, loop, count_add(mover->point.tile[loop], by * mover->space->unit[loop]));
   else
     set_tile_count(mover, loop, count_add(tile_count(mover, loop), by));
 }
@@ -99,7 +99,9 @@ static void move_trade(Mover *mover) {
 // Cuts one loop so that every worker gets as many tiles.
 static void move_even_out(Mover *mover) {
   const int loop = pick_other_loop(mover);
-  if (mover->space->reduces[loop]) return;
+  const int64_t along = mover->space->nest.schedule.grid[loop];
+  if (along > 0) set_tile_count(mover, loop, MAX(tile_count(mover, loop) / along + pick(mover, 2), 1) * along);
+  if (along > 0 || mover->space->reduces[loop]) return;
   const int64_t count = tile_count(mover, loop), workers = space_workers(mover->space, &mover->point);
   const int64_t unit = workers / count_common_divisor(space_tiles(mover->space, &mover->point) / count, workers);
   set_tile_count(mover, loop, count_multiply(MAX(count / unit + pick(mover, 2), 1), unit));
@@ -148,7 +150,7 @@ static void move_order(Mover *mover) {
   uint8_t *order = mover->point.order;
   int places[MAX_LOOPS], count = 0;
   for (int place = 0; place < mover->space->nest.kernel.loop_count; place++)
-    if (!mover->space->reduces[order[place]] &&
+    if (mover->space->obeys_order[order[place]] &&
         (space_trips(mover->space, order[place]) > 1 || mover->space->has_middle))
       places[count++] = place;
   if (count < 2) return;

@@ -71,8 +71,19 @@ static bool boxes_keep_shape(const Scenario *scenario, const Array *array, int l
   return true;
 }
 
+void space_round(const Space *space, Point *point) {
+  for (const int *loop = space->loops; loop < space->loops + space->loop_count; loop++)
+    if (space->unit[*loop] > 1)
+      point->tile[*loop] = MIN(count_round_up(point->tile[*loop], space->unit[*loop]), space_trips(space, *loop));
+}
+
+static void move_nest_to(Space *space, Point point) {
+  space_round(space, &point);
+  point_apply(&point, &space->nest.schedule);
+}
+
 static Hazard suspect(Space *space, const Point *point) {
-  point_apply(point, &space->nest.schedule);
+  move_nest_to(space, *point);
   g_auto(Plan) plan;
   plan_lay_out(&plan, &space->nest);
   Hazard hazard = legality_suspect(&plan);
@@ -85,6 +96,7 @@ void space_init(Space *space, const Scenario *scenario, const Choices *free) {
   first_nest(scenario, &space->nest);
   space->free = *free;
   if (scenario->schedule.access != ACCESS_DMA) space->free.buffers = space->free.sharing = space->free.fetch = false;
+  if (schedule_has_grid(&scenario->schedule)) space->free.cores = space->free.fetch = false;
   space->has_middle = scenario->schedule.uses_middle;
   space->given = point_of(&scenario->schedule);
   space->most_cores = scenario->platform.clusters * scenario->platform.cores;
@@ -93,6 +105,8 @@ void space_init(Space *space, const Scenario *scenario, const Choices *free) {
   space->uniform = !kernel_is_bounded(kernel) && !kernel_is_routed(kernel);
   for (int loop = 0; loop < kernel->loop_count; loop++) {
     space->reduces[loop] = kernel_reduces(kernel, loop);
+    space->obeys_order[loop] = !space->reduces[loop] || scenario->schedule.partial_sums == PARTIAL_SUMS_SPILL;
+    space->unit[loop] = kernel_tile_unit(kernel, loop);
     if (free->tile[loop]) space->given.tile[loop] = space_trips(space, loop);
     if (free->tile[loop] && space_trips(space, loop) > 1) space->loops[space->loop_count++] = loop;
     for (int a = 0; a < kernel->array_count; a++)
@@ -121,13 +135,13 @@ int64_t space_workers(const Space *space, const Point *point) {
   return point->fetch == FETCH_COLLABORATIVE ? count_divide_up(point->cores, space->nest.platform.cores) : point->cores;
 }
 
-// Only the order among the output loops that are cut matters, so all other loops keep their own places.
+// Only the order among the loops that obey it and are cut matters, so all other loops keep their own places.
 static void normalise_order(const Space *space, Point *point) {
   const int loop_count = space->nest.kernel.loop_count;
   bool matters[MAX_LOOPS];
   uint8_t order[MAX_LOOPS];
   for (int loop = 0; loop < loop_count; loop++)
-    matters[loop] = !space->reduces[loop] && point->tile[loop] < space_trips(space, loop);
+    matters[loop] = space->obeys_order[loop] && point->tile[loop] < space_trips(space, loop);
   memcpy(order, point->order, sizeof order);
   for (int place = 0, next = 0; place < loop_count; place++) {
     while (matters[place] && !matters[order[next]]) next++;
@@ -167,12 +181,24 @@ static void avoid_hazards(Space *space, Point *point) {
   }
 }
 
+// The steps of the worker that has the most.
+static int64_t longest_share(const Space *space, const Point *point) {
+  const int64_t tiles = space_tiles(space, point), *grid = space->nest.schedule.grid;
+  if (!schedule_has_grid(&space->nest.schedule))
+    return count_multiply(count_divide_up(tiles, space_workers(space, point)), space_steps(space, point) / tiles);
+  int64_t steps = 1;
+  for (int loop = 0; loop < space->nest.kernel.loop_count; loop++)
+    steps *= count_divide_up(count_divide_up(space_trips(space, loop), point->tile[loop]), grid[loop]);
+  return steps;
+}
+
 void space_normalise(Space *space, Point *point) {
+  space_round(space, point);
   avoid_hazards(space, point);
-  const int64_t tiles = space_tiles(space, point), steps = space_steps(space, point);
+  space_round(space, point);
+  const int64_t tiles = space_tiles(space, point);
   if (space->free.cores && point->fetch == FETCH_LIBERAL) point->cores = (int32_t)MIN(point->cores, tiles);
-  const int64_t longest = count_multiply(count_divide_up(tiles, space_workers(space, point)), steps / tiles);
-  if (space->free.buffers) point->buffers = (int32_t)MIN(point->buffers, longest);
+  if (space->free.buffers) point->buffers = (int32_t)MIN(point->buffers, longest_share(space, point));
   if (space->free.order && !space->has_middle) normalise_order(space, point);
 }
 
@@ -190,7 +216,7 @@ int64_t space_visits(const Space *space, const Point *point) {
 }
 
 int64_t space_bytes(Space *space, const Point *point) {
-  point_apply(point, &space->nest.schedule);
+  move_nest_to(space, *point);
   if (space->nest.schedule.access == ACCESS_DMA) return capacity_needed(&space->nest);
   Result result;
   result_evaluate(&space->nest, &(ResultOptions){.analytic = true}, &result, NULL);
@@ -200,7 +226,7 @@ int64_t space_bytes(Space *space, const Point *point) {
 bool space_fits(Space *space, const Point *point) {
   if (space->nest.schedule.access != ACCESS_DMA) return true;
   g_auto(Plan) plan;
-  point_apply(point, &space->nest.schedule);
+  move_nest_to(space, *point);
   plan_lay_out(&plan, &space->nest);
   return plan.scratchpad_bytes <= space->nest.platform.scratchpad.size;
 }
@@ -221,7 +247,7 @@ bool space_fit_loop(Space *space, Point *point, int loop, int64_t least, int64_t
 
 Point space_square(Space *space) {
   Point point = space->given;
-  for (int free = 0; free < space->loop_count; free++) point.tile[space->loops[free]] = 1;
+  for (int free = 0; free < space->loop_count; free++) point.tile[space->loops[free]] = space->unit[space->loops[free]];
   for (bool grew = true; grew;) {
     grew = false;
     for (int free = space->loop_count - 1; free >= 0; free--) {
@@ -241,7 +267,7 @@ int space_corner_count(const Space *space) { return space->fetch_count << space-
 Point space_corner(const Space *space, int number) {
   Point point = space->given;
   for (int free = 0; free < space->loop_count; free++)
-    if ((number >> free & 1) == 0) point.tile[space->loops[free]] = 1;
+    if ((number >> free & 1) == 0) point.tile[space->loops[free]] = space->unit[space->loops[free]];
   point.fetch = (uint16_t)space->fetches[number >> space->loop_count];
   if (space->free.cores) point.cores = 1;
   if (space->free.buffers) point.buffers = 1;

@@ -22,6 +22,8 @@ typedef struct {
   bool uniform;   // however the loops are cut, tiles of one shape move the same
   bool hazardous; // some tiling may be illegal
   bool reduces[MAX_LOOPS];
+  bool obeys_order[MAX_LOOPS];
+  int64_t unit[MAX_LOOPS];          // a free tile is a multiple of this, or the whole loop
   int loop_count, loops[MAX_LOOPS]; // those whose tile is free and that have more than one trip
   int64_t most_cores;
   int64_t most_visits; // a search leaves out the tiles that take more (space_visits)
@@ -43,6 +45,9 @@ static inline int64_t space_trips(const Space *space, int loop) { return space->
 int64_t space_tiles(const Space *space, const Point *point);
 int64_t space_steps(const Space *space, const Point *point);
 int64_t space_workers(const Space *space, const Point *point);
+
+// Rounds each free tile up to its unit. Whatever takes a point below does so too.
+void space_round(const Space *space, Point *point);
 
 // A hazard that the point may have.
 Hazard space_suspect(Space *space, const Point *point);

@@ -30,11 +30,13 @@ static bool is_close(const Scan *scan, Trial *trial, double lag) {
 static int64_t first_close_size(const Scan *scan, int64_t from, int64_t to, double lag, double limit) {
   const int64_t sign = from < to ? 1 : -1;
   Point point = scan->winner->point;
+  const int64_t unit = scan->trials->space.unit[scan->loop];
   for (int64_t size = from; sign * (to - size) > 0 && trials_may_work(scan->trials, limit);
-       size += sign * (1 + size / 1024)) {
+       size += sign * MAX(unit, 1 + size / 1024)) {
     point.tile[scan->loop] = size;
+    space_round(&scan->trials->space, &point);
     if (space_fits(&scan->trials->space, &point) && is_close(scan, trials_predict(scan->trials, &point), lag))
-      return size;
+      return point.tile[scan->loop];
   }
   return to;
 }

@@ -113,10 +113,12 @@ static bool predict(Trials *trials, Trial *trial) {
 
 Trial *trials_predict(Trials *trials, const Point *point) {
   trials->work += LOOKUP_WORK;
-  Trial *trial = g_hash_table_lookup(trials->by_point, point);
+  Point rounded = *point;
+  space_round(&trials->space, &rounded);
+  Trial *trial = g_hash_table_lookup(trials->by_point, &rounded);
   if (trial != NULL) return trial;
   trial = g_new(Trial, 1);
-  *trial = (Trial){.point = *point, .predicted = INFINITY, .bound = NAN, .measured = NAN, .penalty = 1};
+  *trial = (Trial){.point = rounded, .predicted = INFINITY, .bound = NAN, .measured = NAN, .penalty = 1};
   g_hash_table_insert(trials->by_point, &trial->point, trial);
   if (predict(trials, trial)) g_ptr_array_add(trials->runnable, trial);
   return trial;

@@ -18,6 +18,7 @@ Choices choices_open(const Schedule *schedule) {
                   .order = omitted->order || automatic->order,
                   .sharing = omitted->sharing || automatic->sharing,
                   .fetch = omitted->fetch || automatic->fetch};
+  open.cores = open.cores && !schedule_has_grid(schedule);
   for (int loop = 0; loop < MAX_LOOPS; loop++) open.tile[loop] = omitted->tile[loop] || automatic->tile[loop];
   return open;
 }

@@ -56,6 +56,7 @@ static void add_baselines(TuneSummary *summary, Trials *trials) {
     Point point = trials->space.given;
     Candidate candidate = {.role = ROLE_BASELINE, .name = baseline->name, .title = baseline->title};
     candidate.why_absent = baseline->propose(&trials->space, &point);
+    space_round(&trials->space, &point);
     if (trials->space.hazardous) space_normalise(&trials->space, &point);
     if (candidate.why_absent == NULL) evaluate(trials, &point, NULL, &candidate);
     g_array_append_val(summary->candidates, candidate);

@@ -16,6 +16,7 @@ typedef struct {
 
 static const Section SECTIONS[] = {
     {"makespan", "The run", explain_makespan, false},
+    {"grid", "How the work is divided", explain_grid, true},
     {"step", "One step", explain_step, true},
     {"regime", "The regime", explain_regime, true},
     {"scratchpad", "The scratchpad", explain_scratchpad, true},

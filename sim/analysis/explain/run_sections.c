@@ -47,16 +47,29 @@ void explain_scratchpad(Explanation *explanation, const Subject *subject) {
   for (int a = 0; a < scenario->kernel.array_count; a++) {
     const Array *array = &scenario->kernel.arrays[a];
     const ArrayPlan *sized = &plan->arrays[a];
-    const char *use = array->direction == DIRECTION_GET ? "read" : "written";
+    if (sized->resident && sized->buffer_bytes == 0) continue;
+    const char *use = sized->resident                     ? "resident"
+                      : array->is_reload                  ? "reloaded"
+                      : array->direction == DIRECTION_GET ? "read"
+                                                          : "written";
     const double bytes = (double)sharers * (double)sized->buffers * (double)sized->buffer_bytes;
     g_autofree char *name = g_strdup_printf("%s_%s_bytes", array->name, use);
     explanation_say(explanation, name, bytes, "  %s, %s: %s%" PRId64 " × %s = %s bytes%s", array->name, use, each,
                     sized->buffers, number_brief((double)sized->buffer_bytes).text, number_brief(bytes).text,
-                    sized->constant ? " (one buffer, since its box never changes)" : "");
+                    sized->resident   ? " (all that a core touches of it)"
+                    : sized->constant ? " (one buffer, since its box never changes)"
+                                      : "");
+  }
+  for (int a = 0; a < scenario->kernel.scratch_count; a++) {
+    const double bytes = (double)sharers * (double)plan->scratch_bytes[a];
+    g_autofree char *name = g_strconcat(scenario->kernel.scratch[a].name, "_scratch_bytes", NULL);
+    explanation_say(explanation, name, bytes, "  %s, scratch: %s1 × %s = %s bytes", scenario->kernel.scratch[a].name,
+                    each, number_brief((double)plan->scratch_bytes[a]).text, number_brief(bytes).text);
   }
   if (subject->result->middle_bytes > 0)
     explanation_say(explanation, "middle_bytes", (double)subject->result->middle_bytes,
-                    "The middle tiles take %s of the middle memory's %s bytes.",
+                    "%s take %s of the middle memory's %s bytes.",
+                    subject->scenario->schedule.uses_middle ? "The middle tiles" : "The arrays at home there",
                     number_brief((double)subject->result->middle_bytes).text,
                     number_brief((double)scenario->platform.middle.size).text);
 }
@@ -69,7 +82,7 @@ void explain_time(Explanation *explanation, const Subject *subject) {
                             [ACTIVITY_ISSUE] = {"issue_cycles", "issuing commands"},
                             [ACTIVITY_GET_WAIT] = {"get_wait_cycles", "waiting for gets"},
                             [ACTIVITY_PUT_WAIT] = {"put_wait_cycles", "waiting for puts"},
-                            [ACTIVITY_SHARING] = {"sharing_cycles", "sharing halos"}};
+                            [ACTIVITY_SHARING] = {"sharing_cycles", NULL}};
   const Simulation *simulation = &subject->result->simulation;
   const double makespan = simulation->makespan_cycles, *busy = simulation->bus_busy_cycles;
   explanation_say(explanation, NULL, NAN, "The last core to finish spent");
@@ -77,7 +90,9 @@ void explain_time(Explanation *explanation, const Subject *subject) {
     const double cycles = simulation->activity_cycles[activity];
     if (cycles > 0)
       explanation_say(explanation, ACTIVITY[activity].name, cycles, "  %s cycles (%.1f%%) %s",
-                      number_brief(cycles).text, percent(cycles, makespan), ACTIVITY[activity].phrase);
+                      number_brief(cycles).text, percent(cycles, makespan),
+                      activity == ACTIVITY_SHARING ? limit_sharing_phrase(subject->scenario)
+                                                   : ACTIVITY[activity].phrase);
   }
   explanation_say(explanation, "bus_read_utilisation_percent", percent(busy[DIRECTION_GET], makespan),
                   "The bus carried gets for %.1f%% of the run, and puts for %.1f%%.",
@@ -87,6 +102,11 @@ void explain_time(Explanation *explanation, const Subject *subject) {
   if (again > 0)
     explanation_say(explanation, "refetched_bytes", again, "Of the %s read, %.1f%% had been fetched before.",
                     number_bytes(read).text, percent(again, read));
+  double padding = 0;
+  for (int a = 0; a < subject->result->array_count; a++) padding += (double)subject->result->arrays[a].padding_bytes;
+  if (padding > 0 && subject->scenario->schedule.access == ACCESS_DMA)
+    explanation_say(explanation, "padding_bytes", padding, "Of all bytes moved, %.1f%% only fill up lines or blocks.",
+                    percent(padding, read + (double)subject->result->moved_bytes[DIRECTION_PUT]));
 }
 
 static void say_thesis_formula(Explanation *explanation, const Subject *subject) {
@@ -133,7 +153,8 @@ static void say_why_it_differs(Explanation *explanation, const Subject *subject)
        "times vary at random, and the makespan follows the unluckiest core"},
       {several && platform->host.launch > 0,
        "the cores start apart, so how many transfers meet on the bus keeps changing"},
-      {plan->tiles % plan->workers != 0, "the tiles do not deal out evenly, so the bus frees up as cores finish"},
+      {plan->parts != NULL ? plan_share(plan, 0).steps * plan->workers > plan->steps : plan->tiles % plan->workers != 0,
+       "the tiles do not deal out evenly, so the bus frees up as cores finish"},
       {has_ragged_tiles(plan) || !plan->uniform,
        "tiles differ in size, which puts cores out of phase and steps out of rhythm"},
       {plan->domain != NULL, "the loops' bounds give the cores unequal work, so the bus frees up as they finish"},
@@ -143,6 +164,8 @@ static void say_why_it_differs(Explanation *explanation, const Subject *subject)
       {platform->bus.duplex == DUPLEX_HALF,
        "gets and puts slow each other only while they happen to overlap on the bus"},
       {scenario->schedule.sharing == SHARING_EXCHANGE, "neighbours wait for each other to exchange halos"},
+      {plan->multicasts, "a multicast waits for the slowest of its cores"},
+      {plan->splits, "cores wait for each other's partial sums"},
       {scenario->schedule.uses_middle, "the model's error for one middle tile recurs for each"},
       {subject->result->simulation.extrapolated, "the simulation is extrapolated"},
   };

@@ -13,6 +13,7 @@ typedef struct {
 } Subject;
 
 void explain_makespan(Explanation *explanation, const Subject *subject);
+void explain_grid(Explanation *explanation, const Subject *subject);
 void explain_step(Explanation *explanation, const Subject *subject);
 void explain_regime(Explanation *explanation, const Subject *subject);
 void explain_scratchpad(Explanation *explanation, const Subject *subject);

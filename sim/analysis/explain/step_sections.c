@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "models/breakdown.h"
 #include "models/granularity.h"
+#include "models/share_totals.h"
 #include "schedule/cost.h"
 #include "schedule/legality/legality.h"
 #include "schedule/routed.h"
@@ -27,6 +28,19 @@ static void say_transfers(Explanation *explanation, const TransferParts *parts, 
                   number_brief(parts->data_cycles).text, number_brief(parts->bytes).text, rate);
 }
 
+// Sums over the first core's steps.
+typedef struct {
+  double steps, iterations, charged_iterations, fixed_cycles;
+} Work;
+
+static void add_work(const Step *step, int64_t count, void *context) {
+  Work *work = context;
+  work->steps += (double)count;
+  work->iterations += (double)count * (double)step->iterations;
+  work->charged_iterations += (double)count * (double)step->charged_iterations;
+  work->fixed_cycles += (double)count * step->fixed_cycles;
+}
+
 static void say_computation(Explanation *explanation, const Subject *subject, const BalanceParts *parts) {
   const Scenario *scenario = subject->plan->scenario;
   const double overhead = scenario->platform.core.overhead;
@@ -34,18 +48,26 @@ static void say_computation(Explanation *explanation, const Subject *subject, co
   g_autoptr(GString) terms = g_string_new(NULL);
   const double barrier = team > 1 ? curve_at(&scenario->platform.cluster.barrier, (double)team) : 0;
   const double each = scenario->kernel.compute;
+  const Share share = plan_share(subject->plan, share_busiest(subject->plan));
+  Work work = {0};
+  share_tally(subject->plan, &share, add_work, &work);
+  const double fixed = work.fixed_cycles / work.steps, rounding = work.charged_iterations / work.iterations;
   // A team's iterations are dealt out whole, so its busiest core has a little more than an even share.
-  const double iterations =
-      team > 1 && each > 0 ? (parts->compute_cycles - overhead - barrier) / each : parts->iterations / (double)team;
+  const double iterations = team > 1 && each > 0 ? (parts->compute_cycles - overhead - barrier - fixed) / each
+                                                 : parts->iterations * rounding / (double)team;
   g_string_printf(terms, "%s iterations × %s", number_brief(iterations).text, number_brief(each).text);
   if (team > 1)
     g_string_append_printf(terms, " on each of %" PRId64 " cores + %s at their barrier", team,
                            number_brief(barrier).text);
+  if (fixed > 0) g_string_append_printf(terms, " + %s of kernel.compute_per_step", number_brief(fixed).text);
   if (overhead > 0) g_string_append_printf(terms, " + %s of overhead", number_brief(overhead).text);
   if (parts->sharing_cycles > 0)
     g_string_append_printf(terms, " + %s for the halo", number_brief(parts->sharing_cycles).text);
   explanation_say(explanation, "step_compute_cycles", parts->balance.compute_cycles, "C = %s cycles: %s.",
                   number_brief(parts->balance.compute_cycles).text, terms->str);
+  if (rounding > 1)
+    explanation_say(explanation, "idle_iterations_percent", 100 * (1 - 1 / rounding),
+                    "  %.1f%% of those iterations only round a step up to kernel.multiple.", 100 * (1 - 1 / rounding));
 }
 
 // Whether the simulation shows another T than the one under full contention.
@@ -90,30 +112,36 @@ static bool flips(const Plan *plan, Scenario *copy, int loop, int64_t size) {
 // The largest tile of that loop which leaves no worker idle; beyond it, contention falls.
 static int64_t largest_busy_tile(const Plan *plan, int loop) {
   const int64_t trips = plan->scenario->kernel.loops[loop].trips, size = plan->scenario->schedule.tile[loop];
-  const int64_t wanted = count_divide_up(plan->workers, MAX(plan->tiles / count_divide_up(trips, size), 1));
-  return plan->reduces[loop] ? trips : MAX(size, trips / wanted);
+  const int64_t unit = kernel_tile_unit(&plan->scenario->kernel, loop);
+  int64_t wanted = count_divide_up(plan->workers, MAX(plan->tiles / count_divide_up(trips, size), 1));
+  if (plan->reduces[loop] || schedule_has_grid(&plan->scenario->schedule)) wanted = plan->grid[loop];
+  return wanted == 1 ? trips : MAX(size, trips / wanted / unit * unit);
 }
 
 // A plan that is not uniform takes time for each step, so its tiles are not followed all the way down.
 static int64_t smallest_tried_tile(const Plan *plan, int loop) {
   enum { MOST_STEPS = 1 << 15 };
   const int64_t size = plan->scenario->schedule.tile[loop];
-  if (plan->uniform && !kernel_is_routed(&plan->scenario->kernel)) return 1;
-  return count_divide_up(size, MAX(MOST_STEPS / plan->steps, 1));
+  const bool has_kinds = plan->uniform && !kernel_is_routed(&plan->scenario->kernel);
+  const int64_t least = has_kinds ? 1 : count_divide_up(size, MAX(MOST_STEPS / plan->steps, 1));
+  return MIN(count_round_up(least, kernel_tile_unit(&plan->scenario->kernel, loop)), size);
 }
 
 // The nearest size that flips the regime on the way to `end`, found by doubling and then bisection, or 0.
-static int64_t find_flip(const Plan *plan, Scenario *copy, int loop, int64_t end) {
+// `last` gets the nearest size before it.
+static int64_t find_flip(const Plan *plan, Scenario *copy, int loop, int64_t end, int64_t *last) {
+  const int64_t unit = kernel_tile_unit(&copy->kernel, loop);
   int64_t same = plan->scenario->schedule.tile[loop], other = same;
   do {
     if (other == end) return 0;
     same = other;
-    other = end > same ? MIN(count_multiply(same, 2), end) : MAX(same / 2, end);
+    other = end > same ? MIN(count_multiply(same, 2), end) : MAX(same / 2 / unit * unit, end);
   } while (!flips(plan, copy, loop, other));
-  while (llabs(other - same) > 1) {
-    const int64_t middle = same + (other - same) / 2;
+  while (llabs(other - same) >= 2 * unit) {
+    const int64_t middle = same + (other - same) / unit / 2 * unit;
     *(flips(plan, copy, loop, middle) ? &other : &same) = middle;
   }
+  *last = same;
   return other;
 }
 
@@ -121,15 +149,14 @@ static bool say_flip(Explanation *explanation, const Plan *plan, int loop) {
   g_autofree Scenario *copy = g_memdup2(plan->given, sizeof *copy);
   const bool computes = balance_hides_transfers(model_balance(plan));
   const int64_t ends[] = {smallest_tried_tile(plan, loop), largest_busy_tile(plan, loop)};
-  int64_t size = find_flip(plan, copy, loop, ends[!computes]);
-  if (size == 0) size = find_flip(plan, copy, loop, ends[computes]);
+  int64_t last, size = find_flip(plan, copy, loop, ends[!computes], &last);
+  if (size == 0) size = find_flip(plan, copy, loop, ends[computes], &last);
   if (size == 0) return false;
   g_auto(Plan) flipped;
   copy->schedule.tile[loop] = size;
   plan_lay_out(&flipped, copy);
   const char *name = copy->kernel.loops[loop].name;
   g_autofree char *figure = g_strconcat("flip.", name, NULL);
-  const int64_t last = size + (size < plan->scenario->schedule.tile[loop] ? 1 : -1);
   explanation_say(explanation, figure, (double)size,
                   "It holds as far as schedule.tile.%s = %" PRId64 ", and flips to the %s regime at %" PRId64 "%s.",
                   name, last, computes ? "transfer" : "compute", size,

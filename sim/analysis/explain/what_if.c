@@ -83,14 +83,28 @@ static void try_halving(WhatIf *what_if, double *cost, double *put_cost, const c
   if (halved || put_halved) try_change(what_if, change);
 }
 
+static void try_faster_cores(WhatIf *what_if) {
+  Kernel *kernel = &what_if->changed->kernel;
+  Formula *per_step = &kernel->compute_per_step;
+  if (per_step->count == 0) {
+    try_halving(what_if, &kernel->compute, NULL, "kernel.compute (cores twice as fast)");
+  } else if (per_step->count + 2 <= MAX_FORMULA_ITEMS) {
+    halve(&kernel->compute);
+    per_step->items[per_step->count++] = (FormulaItem){.operation = FORMULA_NUMBER, .number = 2};
+    per_step->items[per_step->count++] = (FormulaItem){.operation = FORMULA_DIVIDE};
+    try_change(what_if, "half of kernel.compute and kernel.compute_per_step (cores twice as fast)");
+  }
+}
+
 static void try_lower_costs(WhatIf *what_if) {
   Platform *platform = &what_if->changed->platform;
   DmaCosts *get = &platform->dma.costs[DIRECTION_GET], *put = &platform->dma.costs[DIRECTION_PUT];
-  try_halving(what_if, &what_if->changed->kernel.compute, NULL, "kernel.compute (cores twice as fast)");
+  try_faster_cores(what_if);
   try_halving(what_if, &get->issue, &put->issue, "platform.dma.issue");
   try_halving(what_if, &get->setup, &put->setup, "platform.dma.setup");
   try_halving(what_if, &get->per_line, &put->per_line, "platform.dma.per_line");
   try_halving(what_if, &get->per_byte, &put->per_byte, "platform.dma.per_byte");
+  try_halving(what_if, &get->per_command, &put->per_command, "platform.dma.per_command");
   try_halving(what_if, &get->latency, &put->latency, "platform.dma.latency");
   try_halving(what_if, &platform->bus.costs[DIRECTION_GET].per_command, &platform->bus.costs[DIRECTION_PUT].per_command,
               "platform.bus.per_command");
@@ -99,6 +113,7 @@ static void try_lower_costs(WhatIf *what_if) {
   try_halving(what_if, &platform->core.copy_per_byte, NULL, "platform.core.copy_per_byte");
   try_halving(what_if, &platform->network.per_byte, NULL, "platform.network.per_byte");
   try_halving(what_if, &platform->network.synchronisation, NULL, "platform.network.synchronisation");
+  try_halving(what_if, &platform->network.per_command, NULL, "platform.network.per_command");
   try_halving(what_if, &platform->host.launch, NULL, "platform.host.launch");
   try_halving(what_if, &platform->memory.latency, NULL, "platform.memory.latency");
   try_halving(what_if, &platform->lanes.per_transaction, NULL, "platform.lanes.per_transaction");
@@ -114,6 +129,21 @@ static void try_lower_costs(WhatIf *what_if) {
     halve(&platform->bus.costs[direction].concurrent_per_byte);
   }
   try_change(what_if, "half of platform.bus.per_byte (twice the bandwidth)");
+}
+
+// A grid is tried with twice the cores along each loop in turn.
+static void try_twice_the_cores(WhatIf *what_if) {
+  Scenario *changed = what_if->changed;
+  const bool has_grid = schedule_has_grid(&changed->schedule);
+  double to_beat = worst_shown(what_if);
+  for (int loop = 0; loop < (has_grid ? changed->kernel.loop_count : 1); loop++) {
+    changed->platform.cores *= 2;
+    changed->schedule.cores *= 2;
+    changed->schedule.grid[loop] *= 2;
+    g_autofree char *change =
+        g_strconcat("twice the cores", has_grid ? ", along " : NULL, changed->kernel.loops[loop].name, NULL);
+    to_beat = try_against(what_if, change, to_beat);
+  }
 }
 
 static void try_more_hardware(WhatIf *what_if) {
@@ -133,11 +163,7 @@ static void try_more_hardware(WhatIf *what_if) {
     platform->dma.queue *= 2;
     try_change(what_if, "twice platform.dma.queue");
   }
-  if (2 * platform->clusters * platform->cores <= MAX_CORES) {
-    platform->cores *= 2;
-    what_if->changed->schedule.cores *= 2;
-    try_change(what_if, "twice the cores");
-  }
+  if (2 * platform->clusters * platform->cores <= MAX_CORES) try_twice_the_cores(what_if);
 }
 
 // The values of the free keys, after `lead`. The caller frees it.
@@ -167,6 +193,12 @@ static void try_other_schedules(WhatIf *what_if) {
       {.cores = true}, {.buffers = true}, {.order = true}, {.sharing = true}, {.fetch = true}};
   const double to_beat = worst_shown(what_if);
   for (size_t key = 0; key < G_N_ELEMENTS(SINGLE); key++) try_tuning(what_if, SINGLE[key], "", to_beat);
+  Schedule *schedule = &what_if->changed->schedule;
+  if (schedule_has_grid(schedule)) {
+    const bool starts = schedule->multicast == MULTICAST_OFF;
+    schedule->multicast = starts ? MULTICAST_ON : MULTICAST_OFF;
+    try_against(what_if, starts ? "schedule.multicast = true" : "schedule.multicast = false", to_beat);
+  }
   Choices tile = {0};
   for (int loop = 0; loop < what_if->changed->kernel.loop_count; loop++) tile.tile[loop] = true;
   const double retiled = try_tuning(what_if, tile, "", to_beat);

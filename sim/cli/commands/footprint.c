@@ -59,7 +59,8 @@ static bool print_footprints(const Plan *plan, const Tile *tile, Format format, 
   for (int a = 0; counted && a < kernel->array_count; a++) counted = footprint_of(plan, a, tile, &footprints[a], error);
   g_autoptr(Table) table = table_new(stdout, format, COLUMNS, G_N_ELEMENTS(COLUMNS));
   for (int a = 0; a < kernel->array_count; a++) {
-    if (counted && !kernel->arrays[a].is_relation) add_row(table, &kernel->arrays[a], &footprints[a]);
+    if (counted && !kernel->arrays[a].is_relation && !kernel->arrays[a].is_reload)
+      add_row(table, &kernel->arrays[a], &footprints[a]);
     footprint_clear(&footprints[a]);
   }
   if (counted) table_end(table);
