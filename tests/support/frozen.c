@@ -35,7 +35,8 @@ static void draw_relation(GRand *random, Scenario *scenario) {
 }
 
 static void draw_scenario(uint32_t number, Scenario *scenario) {
-  static const char *const PRESETS[] = {"cell", "p2012", "wormhole", "blackhole", NULL};
+  static const char *const PRESETS[] = {"cell", "p2012", "tests/cases/frozen-platforms/wormhole.yaml",
+                                        "tests/cases/frozen-platforms/blackhole.yaml", NULL};
   const uint32_t kind = number % KINDS, round = number / KINDS;
   g_autoptr(GRand) random = g_rand_new_with_seed(number);
   const RandomOptions options = {.features = kind < FEATURES ? 1U << kind : 0,
