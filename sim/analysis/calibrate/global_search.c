@@ -30,7 +30,10 @@ static void measure_scales(Objective *objective, Fit *fit) {
     if (fit->unknowns[u].proportional && isfinite(objective_score(objective, &trial))) costless = trial;
   }
   for (int u = 0; u < fit->count; u++) {
-    const double reach = is_cost(&fit->unknowns[u]) ? objective_reach(objective, &costless, u, SCALE_SHARE) : NAN;
+    // A header or a fraction only multiplies other costs, and would seem to need a huge value without them.
+    const Unit unit = fit->unknowns[u].key->unit;
+    const Fit *beside = unit == UNIT_FRACTION || unit == UNIT_BYTES ? fit : &costless;
+    const double reach = is_cost(&fit->unknowns[u]) ? objective_reach(objective, beside, u, SCALE_SHARE) : NAN;
     if (!isnan(reach)) fit->unknowns[u].scale = reach;
   }
 }
