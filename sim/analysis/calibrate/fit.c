@@ -35,7 +35,8 @@ void fit_remove(Fit *fit, int position, int count) {
 
 Curve fit_curve(const Fit *fit, int first) {
   const Unknown *entries = &fit->unknowns[first];
-  Curve curve = {.count = entries->at > 1, .points = {{1, entries->value / (double)entries->at}}};
+  Curve curve = {.count = entries->at > 1,
+                 .points = {{1, unknown_is_alpha(entries) ? entries->value / (double)entries->at : 0}}};
   for (int e = 0; e < fit_entries(fit, first); e++) {
     curve.points[curve.count].at = entries[e].at;
     curve.points[curve.count++].value = entries[e].value;
@@ -81,7 +82,7 @@ bool unknown_is_free_integer(const Unknown *unknown) { return !unknown->held && 
 bool unknown_is_param(const Unknown *unknown) { return g_str_has_prefix(unknown->name, "kernel.params."); }
 
 bool unknown_is_alpha(const Unknown *unknown) {
-  return unknown->key->type == KEY_TABLE && unknown->key->unit == UNIT_CYCLES_PER_BYTE;
+  return unknown->key->type == KEY_TABLE && g_str_has_suffix(unknown->name, ".per_byte");
 }
 
 double unknown_allowed(const Unknown *unknown, double value) {

@@ -33,7 +33,8 @@ int fit_entries(const Fit *fit, int first);
 void fit_insert(Fit *fit, int position, Unknown unknown);
 void fit_remove(Fit *fit, int position, int count);
 
-// Below a table's first entry the total bandwidth stays that entry's, as it does past the last.
+// Below the first entry of α the total bandwidth stays that entry's, as it does past the last. Any other table that
+// lacks an entry at 1 has 0 there.
 Curve fit_curve(const Fit *fit, int first);
 
 // The key's value as --set takes it, or NULL if it is left to the scenario. The caller frees it.

@@ -125,7 +125,9 @@ int prior_add_key(const Prior *prior, Fit *fit, const char *name) {
   const bool known = read_curve(prior, name, &curve);
   const int first = fit->count, entries = known ? curve.count : 1;
   if (first + entries > MAX_UNKNOWNS) return -1;
-  for (int e = 0; e < entries; e++) {
+  // A first entry of 0 is not fitted, but follows from the others as fit_curve says.
+  const bool starts_at_zero = entries > 1 && curve.points[0].value == 0;
+  for (int e = starts_at_zero; e < entries; e++) {
     if (known) {
       unknown.at = curve.points[e].at;
       unknown.value = unknown.prior = curve.points[e].value;
