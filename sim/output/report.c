@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "output/terminal.h"
+#include "result/fitted_range.h"
 #include "result/limit.h"
 #include "scenario/write.h"
 
@@ -159,10 +160,18 @@ static void print_memory(FILE *stream, const char *label, int64_t needed, int64_
   fprintf(stream, "%s of %s\n", number_bytes((double)needed).text, number_bytes((double)size).text);
 }
 
+void report_print_outside_fit(FILE *stream, const Scenario *scenario, const Result *result) {
+  g_autofree char *outside = fitted_range_describe(scenario, result);
+  if (outside == NULL) return;
+  print_label(stream, "Outside the fit");
+  terminal_print(stream, STYLE_WARNING, "%s\n", outside);
+}
+
 void report_print(FILE *stream, const Scenario *scenario, const Result *result) {
   print_schedule(stream, scenario, result);
   fputc('\n', stream);
   print_makespans(stream, result);
+  report_print_outside_fit(stream, scenario, result);
   fputc('\n', stream);
   print_limit(stream, scenario, result);
   if (result->simulated) print_activities(stream, &result->simulation);

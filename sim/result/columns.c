@@ -1,5 +1,7 @@
 #include "result/columns.h"
 
+#include "result/fitted_range.h"
+
 static Cell get_status(const Outcome *outcome) {
   if (outcome->error == NULL) return cell_text("ok");
   return cell_text(g_error_matches(outcome->error, DMATILE_ERROR, ERROR_INFEASIBLE) ? "infeasible" : "error");
@@ -74,6 +76,7 @@ GETTER(spread_accuracy, cell_text(isnan(result->spread_makespan_cycles) ? NULL
                                                                         : "exact"))
 GETTER(margin, cell_number(result->simulation.margin_cycles > 0 ? result->simulation.margin_cycles : NAN))
 GETTER(modelled_as, cell_text(result->translated ? "equivalent DMA" : "written"))
+GETTER(outside_fit, cell_text(fitted_range_name(result->outside_fit)))
 
 static const Column COLUMNS[] = {
     {"status", "", "`ok`, `infeasible` or `error`", get_status, NEEDS_NOTHING},
@@ -132,6 +135,8 @@ static const Column COLUMNS[] = {
      "under `--tolerance`: half the width of the makespan's 95% confidence interval", get_margin, NEEDS_SIMULATION},
     {"modelled_as", "", "`written`, or `equivalent DMA` for direct and staged access, which are translated into that",
      get_modelled_as, NEEDS_PREDICTION},
+    {"outside_fit", "", "`cores`, `command size` or both, if the run leaves the range of `platform.fitted`",
+     get_outside_fit, NEEDS_PREDICTION},
 };
 enum { COLUMN_COUNT = G_N_ELEMENTS(COLUMNS) };
 G_STATIC_ASSERT((int)COLUMN_COUNT <= (int)MAX_RESULT_COLUMNS);

@@ -1,6 +1,7 @@
 #include "result/result.h"
 
 #include "base/statistics.h"
+#include "result/fitted_range.h"
 #include "result/plans.h"
 #include "result/regime.h"
 #include "schedule/cost.h"
@@ -47,6 +48,7 @@ static void count(const Plans *plans, Result *result) {
   result->tiles = plans->tiles;
   result->steps = plans->steps;
   result->active_cores = plans->active_cores;
+  result->outside_fit = fitted_range_compare(plans->scenario, result);
   result->scratchpad_bytes = plans->scratchpad_bytes;
   result->middle_bytes = plans->middle != NULL ? outer->scratchpad_bytes : 0;
   result->peak_iterations = (double)plans->active_cores / plans->scenario->kernel.compute;

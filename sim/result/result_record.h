@@ -31,6 +31,7 @@ typedef struct {
   int array_count;
   ArrayPlan arrays[MAX_ARRAYS]; // for each box, with its array's number in `source`
   bool translated;              // as TRANSLATION_NOTE says
+  unsigned outside_fit;         // how the run leaves the platform's fitted range (fitted_range.h), or 0
   LanesSummary lanes;           // without DMA
 } Result;
 

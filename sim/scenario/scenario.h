@@ -36,6 +36,7 @@ typedef struct {
 
 typedef struct {
   DmaCosts costs[DIRECTIONS];
+  Curve latency_per_byte;  // by the cores in use; a plan adds it to the latencies (schedule/loaded_latency.h)
   int64_t channels;        // of each core: 1 or 2
   int64_t shared_channels; // above 0, a cluster's cores share one engine with this many channels
   int64_t queue;           // commands that an engine holds, those in service included
@@ -103,6 +104,16 @@ typedef struct {
 } LaneMemory;
 
 typedef struct {
+  int64_t least, most; // 0 is no limit
+} CountRange;
+
+// What the measurements covered, to which a platform's costs were fitted.
+typedef struct {
+  CountRange cores;   // that have work
+  CountRange command; // the bytes in a run's mean get or put
+} FittedRange;
+
+typedef struct {
   double clock; // Hz
   int64_t clusters, cores;
   struct {
@@ -113,7 +124,10 @@ typedef struct {
     double per_pass;
   } scratchpad;
   struct {
-    double launch, launch_growth, skew;
+    double launch, launch_growth;
+    struct {
+      Curve skew; // by the cores in use
+    } costs[DIRECTIONS];
     Staging staging;
   } host;
   struct {
@@ -139,6 +153,7 @@ typedef struct {
   struct {
     int64_t size, shared_size; // of each core, and of all
   } cache;
+  FittedRange fitted;
 } Platform;
 
 typedef struct {

@@ -100,10 +100,3 @@ double cost_of_staging(const Platform *platform, Transfer transfer) {
   const Staging *staging = &platform->host.staging;
   return transfer.bytes == 0 ? 0 : staging->setup + staging->per_byte * (double)transfer.bytes;
 }
-
-double cost_start(const Scenario *scenario, int64_t core) {
-  const Platform *platform = &scenario->platform;
-  const double launches = (double)(core + 1);
-  return launches * (platform->host.launch + platform->host.launch_growth * (launches - 1) / 2 +
-                     platform->host.skew / (double)scenario->schedule.cores);
-}

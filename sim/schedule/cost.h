@@ -60,6 +60,9 @@ bool cost_is_staged(const Platform *platform);
 // What a host thread then spends on the transfer. 0 for an empty one.
 double cost_of_staging(const Platform *platform, Transfer transfer);
 
+// The time over which the cores' starts spread: that of gets, or that of puts if the kernel reads nothing.
+double cost_skew(const Scenario *scenario);
+
 // When the host starts a core, counted from 0.
 double cost_start(const Scenario *scenario, int64_t core);
 

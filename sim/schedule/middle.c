@@ -32,6 +32,7 @@ void middle_inner(const Scenario *scenario, const Plan *outer, unsigned shape, S
   for (int a = 0; a < inner->kernel.array_count; a++)
     inner->schedule.array_buffers[a] = scenario->schedule.array_buffers[outer->arrays[a].source];
   inner->platform.host.staging = (Staging){0};
+  inner->platform.dma.latency_per_byte.count = 0;
   for (int level = 0; level < outer->level_count; level++) {
     const int loop = outer->levels[level].loop;
     const int64_t size = scenario->schedule.middle_tile[loop];

@@ -76,6 +76,7 @@ typedef struct Domain Domain;
 typedef struct {
   const Scenario *given; // borrowed
   // What runs. It is the given scenario, unless an array has several boxes: then it has an array for each box.
+  // Its latencies are those under load.
   const Scenario *scenario;
   bool uniform; // a box's shape depends on the tile's shape alone, not on where the tile lies
   // NULL unless loops have affine bounds. If they do, `levels` and `uniform` describe the grid over the bounding box,

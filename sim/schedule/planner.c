@@ -6,6 +6,7 @@
 #include "schedule/box.h"
 #include "schedule/clip.h"
 #include "schedule/domain.h"
+#include "schedule/loaded_latency.h"
 #include "schedule/references.h"
 #include "schedule/routed.h"
 #include "schedule/step.h"
@@ -187,6 +188,7 @@ bool plan_init(Plan *plan, const Scenario *scenario, GError **error) {
   step_keep_common(plan);
   if (!traffic_count(plan, error)) return false;
   sum_buffers(plan); // counting finds the largest boxes where the first tile's are not
+  loaded_latency_apply(plan);
   return true;
 }
 

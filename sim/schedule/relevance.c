@@ -78,7 +78,7 @@ static int list_rules(const Scenario *scenario, const Freedom *freedom, Rule lis
        "data move by DMA, and that is for `schedule.access: direct` or `staged`"},
       {!uses.dma,
        "platform.dma.@(*per_line|*per_command|*channels|queue|max_*|*alignment) "
-       "platform.dma.put.@(issue|setup|latency) "
+       "platform.dma.put.@(issue|setup|latency) platform.dma.latency_per_byte platform.fitted.command.* "
        "schedule.buffers schedule.array_buffers.*",
        "schedule.access makes the lanes move the data, without DMA"},
       {!uses.dma && (platform->memory.latency > 0 || !uses.gets), "platform.dma.?(get.)@(issue|setup|latency)",
@@ -88,6 +88,7 @@ static int list_rules(const Scenario *scenario, const Freedom *freedom, Rule lis
       {platform->scratchpad.banks == 0, "platform.scratchpad.bank_*", "platform.scratchpad.banks is 0"},
       {platform->memory.partitions <= 1, "platform.memory.interleave", "platform.memory.partitions is 1"},
       {!uses.gets, "platform.*.get.*", "the kernel reads no array"},
+      {uses.gets, "platform.host.put.skew", "a kernel that reads starts with the skew of gets"},
       {!uses.puts, "platform.*.put.*", "the kernel writes no array"},
       {!uses.gets || !uses.puts, "platform.bus.@(duplex|*concurrent_per_byte) platform.dma.channels",
        "data move in only one direction"},

@@ -29,6 +29,7 @@ static bool check_transfers(const Platform *platform, Direction direction, bool 
          cost_need(dma->per_byte, "platform.dma.per_byte", always, error) &&
          cost_need(dma->per_command, "platform.dma.per_command", always, error) &&
          cost_need(dma->latency, "platform.dma.latency", always, error) &&
+         cost_need(curve_sum(&platform->dma.latency_per_byte), "platform.dma.latency_per_byte", always, error) &&
          cost_need(curve_sum(&bus->per_byte), "platform.bus.per_byte", always, error) &&
          cost_need(bus->per_command, "platform.bus.per_command", always, error) &&
          cost_need(bus->header, "platform.bus.header", always, error) &&
@@ -64,7 +65,7 @@ bool cost_check_known(const Plan *plan, GError **error) {
   return cost_need(platform->host.launch, "platform.host.launch", "every core's start depends on it", error) &&
          cost_need(platform->host.launch_growth, "platform.host.launch_growth", "every core's start depends on it",
                    error) &&
-         cost_need(platform->host.skew, "platform.host.skew", "every core's start depends on it", error) &&
+         cost_need(cost_skew(scenario), "platform.host.skew", "every core's start depends on it", error) &&
          cost_need(platform->core.overhead, "platform.core.overhead", "every step pays it", error) &&
          cost_need(scenario->kernel.compute, "kernel.compute", "every iteration pays it", error) &&
          cost_need(teams ? curve_sum(&platform->cluster.barrier) : 0, "platform.cluster.barrier",

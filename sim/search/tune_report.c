@@ -1,6 +1,7 @@
 #include "search/tune_report.h"
 
 #include "base/number.h"
+#include "output/report.h"
 #include "output/result_json.h"
 #include "output/terminal.h"
 #include "result/budgeted_evaluation.h"
@@ -143,6 +144,7 @@ static void print_winner(const Printer *printer) {
   if (spread_matters(result))
     fprintf(stream, "%-*s%s cycles  %+.2f%%  (once cores drift out of lockstep)\n", LABEL_WIDTH, "Spread starts",
             spread, percent_above(result->spread_makespan_cycles, makespan));
+  report_print_outside_fit(stream, printer->scenario, result);
   g_auto(GStrv) chosen = list_settings(printer, true), held = list_settings(printer, false);
   print_list(stream, "Chosen", chosen, g_strv_length(chosen));
   print_list(stream, "Held fixed", held, g_strv_length(held));

@@ -16,6 +16,7 @@ const char *const SELECTION_COSTS[] = {"platform.bus.per_byte",
                                        "platform.dma.issue",
                                        "platform.dma.per_byte",
                                        "platform.dma.per_line",
+                                       "platform.dma.per_command",
                                        "platform.core.overhead",
                                        "platform.bus.per_command",
                                        "platform.host.launch",
@@ -23,6 +24,7 @@ const char *const SELECTION_COSTS[] = {"platform.bus.per_byte",
                                        "platform.host.skew",
                                        "platform.bus.blocking",
                                        "platform.bus.header",
+                                       "platform.dma.latency_per_byte",
                                        "platform.bus.concurrent_per_byte",
                                        "platform.cluster.link_per_byte",
                                        "platform.cluster.barrier",
@@ -42,7 +44,7 @@ typedef struct {
   Fit fit;
   int changes;
   int entry_count;
-  int64_t entries[MAX_TABLE_ENTRIES]; // where an α table may have one
+  int64_t entries[MAX_TABLE_ENTRIES]; // where a table may have one
   int trials;
   Progress progress; // of the most trials that there can be
 } Selection;
@@ -161,6 +163,11 @@ static void try_cost(Selection *selection, const char *cost) {
     if (find_directed(&selection->fit, cost, direction) < 0) try_key(selection, directed_name(cost, direction));
 }
 
+// A barrier's table goes by a cluster's cores, and the entries on offer are the cores in use.
+static bool takes_entries(const Unknown *unknown) {
+  return unknown->key->type == KEY_TABLE && strcmp(unknown->name, "platform.cluster.barrier") != 0;
+}
+
 static void try_entry(Selection *selection, int first, int64_t at) {
   Fit trial = selection->fit;
   const int end = first + fit_entries(&trial, first);
@@ -171,7 +178,8 @@ static void try_entry(Selection *selection, int first, int64_t at) {
   Unknown entry = trial.unknowns[first];
   entry.at = at;
   entry.prior = NAN;
-  entry.scale = entry.value = curve_shared(&curve, (double)at);
+  entry.scale = entry.value = (unknown_is_alpha(&entry) ? curve_shared : curve_at)(&curve, (double)at);
+  if (entry.scale == 0) entry.scale = trial.unknowns[first].scale;
   fit_insert(&trial, position, entry);
   accept_if(selection, &trial, is_worth_adding(selection, &trial));
 }
@@ -187,7 +195,7 @@ static void grow(Selection *selection) {
     count_trial(selection);
   }
   for (int u = 0; u < selection->fit.count; u += fit_entries(&selection->fit, u))
-    for (int e = selection->entry_count - 1; e >= 0 && unknown_is_alpha(&selection->fit.unknowns[u]); e--)
+    for (int e = selection->entry_count - 1; e >= 0 && takes_entries(&selection->fit.unknowns[u]); e--)
       try_entry(selection, u, selection->entries[e]);
   count_trial(selection);
 }
@@ -198,9 +206,9 @@ static void try_without(Selection *selection, int position) {
   const Unknown unknown = trial.unknowns[position];
   const int first = fit_find(&trial, unknown.name), entries = fit_entries(&trial, first);
   const bool in_given_table = entries > 1 && !isnan(trial.unknowns[first + 1].prior);
-  if (entries == 1 ? unknown.prior != 0 : in_given_table || !unknown_is_alpha(&unknown)) return;
+  if (entries == 1 ? unknown.prior != 0 : in_given_table || !takes_entries(&unknown)) return;
   fit_remove(&trial, position, 1);
-  if (entries == 2) {
+  if (entries == 2 && unknown_is_alpha(&unknown)) {
     Unknown *plain = &trial.unknowns[first];
     plain->value /= (double)plain->at;
     plain->scale /= (double)plain->at;

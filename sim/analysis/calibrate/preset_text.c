@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "result/fitted_range.h"
 #include "scenario/write.h"
 
 #include <math.h>
@@ -118,10 +119,21 @@ static const Scenario *resolve_machine(const Measurements *measurements, GError 
   return config_resolve(measurements->config, error);
 }
 
-static bool fits_kernel(const Fit *fit) {
+static bool fits_section(const Fit *fit, const char *prefix) {
   for (int u = 0; u < fit->count; u++)
-    if (g_str_has_prefix(fit->unknowns[u].name, "kernel.")) return true;
+    if (g_str_has_prefix(fit->unknowns[u].name, prefix)) return true;
   return false;
+}
+
+static bool measure_range(const Measurements *measurements, FittedRange *range, GError **error) {
+  for (int row = 0; row < measurements->count; row++) {
+    const Scenario *scenario = points_resolve(measurements->points, row, error);
+    Result result;
+    if (scenario == NULL || !result_evaluate(scenario, &(ResultOptions){.analytic = true}, &result, error))
+      return false;
+    fitted_range_include(range, scenario, &result);
+  }
+  return true;
 }
 
 char *preset_text(Objective *objective, const Calibration *calibration, const char *measured_path, GError **error) {
@@ -133,11 +145,16 @@ char *preset_text(Objective *objective, const Calibration *calibration, const ch
   comment_on_range(text, objective->measurements);
   comment_on_values(text, calibration);
   if (!objective_assume(objective, &calibration->fit, error)) return NULL;
-  const Scenario *scenario = resolve_machine(objective->measurements, error);
-  if (scenario == NULL) return NULL;
+  FittedRange range = {0};
+  if (!measure_range(objective->measurements, &range, error)) return NULL;
+  const Scenario *machine = resolve_machine(objective->measurements, error);
+  if (machine == NULL) return NULL;
+  g_autofree Scenario *scenario = g_memdup2(machine, sizeof *machine);
+  // A fit of the kernel alone leaves the platform with the range that it had.
+  if (fits_section(&calibration->fit, "platform.")) scenario->platform.fitted = range;
   g_autofree char *platform = scenario_to_yaml(scenario, "platform");
   g_string_append(text, platform);
-  if (fits_kernel(&calibration->fit)) {
+  if (fits_section(&calibration->fit, "kernel.")) {
     g_autofree char *kernel = scenario_to_yaml(scenario, "kernel");
     comment(text, "The first row's kernel, with its fitted values. Name this file as kernel.preset to use it.");
     comment(text, "A scenario's own keys override a preset's, so take the fitted ones out of the scenario.");

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "models/breakdown.h"
 #include "result/budgeted_evaluation.h"
+#include "result/fitted_range.h"
 #include "result/limit.h"
 #include "search/tune.h"
 
@@ -22,6 +23,10 @@ void explain_makespan(Explanation *explanation, const Subject *subject) {
                   result_is_exact(result) ? "" : "about ", number_brief(makespan).text, result->clock > 0 ? " or " : "",
                   result->clock > 0 ? number_seconds(makespan / result->clock).text : "",
                   limit_describe(subject->scenario, result).text);
+  g_autofree char *outside = fitted_range_describe(subject->scenario, result);
+  if (outside != NULL)
+    explanation_say(explanation, "outside_fit", NAN, "The run lies outside what the platform was fitted on: %s.",
+                    outside);
   const SpreadMakespan spread = budgeted_spread(subject->scenario, SECONDARY_BUDGET);
   if (fabs(spread.cycles - makespan) > (TUNE_CLOSE - 1) * makespan)
     explanation_say(explanation, "spread_makespan_cycles", spread.cycles,

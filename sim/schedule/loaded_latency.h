@@ -1,0 +1,8 @@
+// Latency under load. A command queues behind the others in the network, so its wait follows the run's mean command and
+// not its own length. Each direction thus keeps one latency, and a channel's commands still complete in order.
+#pragma once
+
+#include "schedule/plan.h"
+
+// Adds dma.latency_per_byte to the latencies of the scenario that runs. The plan's traffic must have been counted.
+void loaded_latency_apply(Plan *plan);

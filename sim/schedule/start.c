@@ -1,0 +1,14 @@
+// When each core starts.
+#include "schedule/cost.h"
+
+double cost_skew(const Scenario *scenario) {
+  const Direction first = kernel_moves(&scenario->kernel, DIRECTION_GET) ? DIRECTION_GET : DIRECTION_PUT;
+  return curve_at(&scenario->platform.host.costs[first].skew, (double)scenario->schedule.cores);
+}
+
+double cost_start(const Scenario *scenario, int64_t core) {
+  const Platform *platform = &scenario->platform;
+  const double launches = (double)(core + 1);
+  return launches * (platform->host.launch + platform->host.launch_growth * (launches - 1) / 2 +
+                     cost_skew(scenario) / (double)scenario->schedule.cores);
+}
