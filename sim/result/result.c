@@ -2,6 +2,7 @@
 
 #include "base/count.h"
 #include "base/statistics.h"
+#include "result/fitted_range.h"
 #include "result/plans.h"
 #include "result/regime.h"
 #include "schedule/cost.h"
@@ -64,6 +65,7 @@ static void count(const Plans *plans, Result *result) {
   result->tiles = plans->tiles;
   result->steps = plans->steps;
   result->active_cores = plans->active_cores;
+  result->outside_fit = fitted_range_compare(plans->scenario, result);
   result->scratchpad_bytes = plans->scratchpad_bytes;
   result->middle_bytes = plans->middle != NULL ? outer->scratchpad_bytes : outer->middle_bytes;
   result->peak_iterations = (double)plans->active_cores / cycles_per_iteration(plans->scenario);

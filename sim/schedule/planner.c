@@ -7,6 +7,7 @@
 #include "schedule/clip.h"
 #include "schedule/domain.h"
 #include "schedule/levels.h"
+#include "schedule/loaded_latency.h"
 #include "schedule/partial_sums.h"
 #include "schedule/parts.h"
 #include "schedule/references.h"
@@ -178,6 +179,7 @@ bool plan_init(Plan *plan, const Scenario *scenario, GError **error) {
   step_keep_common(plan);
   if (!traffic_count(plan, error)) return false;
   sum_buffers(plan); // counting finds the largest boxes where the first tile's are not
+  loaded_latency_apply(plan);
   return true;
 }
 
