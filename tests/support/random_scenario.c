@@ -2,12 +2,8 @@
 
 #include "base/count.h"
 #include "scenario/keys.h"
+#include "support/random_draw.h"
 #include "support/random_kernel.h"
-
-#include <math.h>
-
-// Every schedule fits this.
-#define ROOMY ((int64_t)1 << 40)
 
 const char *random_feature_name(int bit) {
   static const char *const NAMES[FEATURES] = {
@@ -16,25 +12,6 @@ const char *random_feature_name(int bit) {
       "loop order",      "middle level",      "costs by direction",  "bus per_command", "concurrent rate",
       "host staging"};
   return NAMES[bit];
-}
-
-static bool chance(GRand *random, double probability) { return g_rand_double(random) < probability; }
-
-static int64_t between(GRand *random, int64_t low, int64_t high) {
-  return g_rand_int_range(random, (gint32)low, (gint32)high + 1);
-}
-
-// Even on a logarithmic scale.
-static double spread(GRand *random, double low, double high) { return low * pow(high / low, g_rand_double(random)); }
-
-// A figure as people write it, with three digits.
-static double figure(GRand *random, double low, double high) {
-  const double value = spread(random, low, high), scale = pow(10, 2 - floor(log10(value)));
-  return round(value * scale) / scale;
-}
-
-static double sometimes(GRand *random, double probability, double low, double high) {
-  return chance(random, probability) ? figure(random, low, high) : 0;
 }
 
 static Curve constant_curve(double value) { return (Curve){.count = 1, .points = {{1, value}}}; }
@@ -95,7 +72,11 @@ static void draw_preset(GRand *random, const RandomOptions *options, Scenario *s
       chance(random, 0.5) ? platform->cores : between(random, options->least_cores, platform->cores);
 }
 
-static unsigned draw_features(GRand *random) {
+void random_platform(GRand *random, const RandomOptions *options, Scenario *scenario) {
+  (options->presets != NULL ? draw_preset : draw_platform)(random, options, scenario);
+}
+
+unsigned random_features(GRand *random) {
   unsigned features = 0;
   for (const int64_t count = between(random, 3, 4); __builtin_popcount(features) < count;) {
     features |= 1U << between(random, 0, FEATURES - 1);
@@ -211,6 +192,12 @@ static void draw_schedule_features(GRand *random, unsigned features, Scenario *s
   if (features & FEATURE_MIDDLE) draw_middle(random, scenario);
 }
 
+void random_switch_on(GRand *random, unsigned features, Scenario *scenario) {
+  draw_engine_features(random, features, &scenario->platform);
+  draw_bus_features(random, features, &scenario->platform);
+  draw_schedule_features(random, features, scenario);
+}
+
 static void draw_triangle(GRand *random, Scenario *scenario) {
   Loop *inner = &scenario->kernel.loops[1];
   int64_t *tile = &scenario->schedule.tile[1];
@@ -266,7 +253,7 @@ static double transfer_per_iteration(const Plan *plan) {
   return fmax(cycles[0], cycles[1]) / (double)plan->iterations * (double)plan_share(plan, 0).team;
 }
 
-static double draw_compute(GRand *random, Costs costs, const Plan *plan) {
+double random_compute(GRand *random, Costs costs, const Plan *plan) {
   if (costs == COSTS_INDEPENDENT) return sometimes(random, 0.95, 0.1, 50);
   const double balanced = transfer_per_iteration(plan);
   return costs == COSTS_BALANCED ? figure(random, balanced / 5, balanced * 5) : figure(random, balanced / 30, balanced);
@@ -275,7 +262,7 @@ static double draw_compute(GRand *random, Costs costs, const Plan *plan) {
 void random_scenario(uint32_t seed, const RandomOptions *options, Scenario *scenario) {
   RandomOptions full = *options;
   g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-  if (full.mixed) full.features |= draw_features(random);
+  if (full.mixed) full.features |= random_features(random);
   if (!full.least_cores) full.least_cores = 1;
   if (!full.most_cores) full.most_cores = 24;
   if (!full.most_steps) full.most_steps = 40;
@@ -288,13 +275,11 @@ void random_scenario(uint32_t seed, const RandomOptions *options, Scenario *scen
     plan_clear(&plan);
     *scenario = (Scenario){0};
     random_kernel(random, least_loops, full.most_loops, halo, &scenario->kernel);
-    (full.presets != NULL ? draw_preset : draw_platform)(random, &full, scenario);
+    random_platform(random, &full, scenario);
     draw_tiling(random, &full, scenario);
     if (full.burst) draw_burst(random, scenario);
     if (full.triangular) draw_triangle(random, scenario);
-    draw_engine_features(random, full.features, &scenario->platform);
-    draw_bus_features(random, full.features, &scenario->platform);
-    draw_schedule_features(random, full.features, scenario);
+    random_switch_on(random, full.features, scenario);
   } while (!plan_init(&plan, scenario, NULL));
-  scenario->kernel.compute = full.burst ? 0 : draw_compute(random, full.costs, &plan);
+  scenario->kernel.compute = full.burst ? 0 : random_compute(random, full.costs, &plan);
 }

@@ -57,3 +57,20 @@ typedef struct {
 
 // Fills in a scenario that plan_init accepts and that fits its scratchpad. The same seed and options give the same one.
 void random_scenario(uint32_t seed, const RandomOptions *options, Scenario *scenario);
+
+// The draws that it is made of, for other generators.
+
+// Every schedule fits this.
+#define ROOMY ((int64_t)1 << 40)
+
+// Three or four features that go together.
+unsigned random_features(GRand *random);
+
+// The platform and `schedule.cores`. The options' defaults must have been filled in.
+void random_platform(GRand *random, const RandomOptions *options, Scenario *scenario);
+
+// Needs the platform, the kernel and its tiles.
+void random_switch_on(GRand *random, unsigned features, Scenario *scenario);
+
+// Cycles for an iteration.
+double random_compute(GRand *random, Costs costs, const Plan *plan);
