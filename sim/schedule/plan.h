@@ -126,6 +126,7 @@ typedef struct {
   int level_count, output_levels;
   Level levels[MAX_LOOPS];
   int64_t tiles, steps_per_tile, steps, iterations;
+  double charged_iterations, fixed_cycles; // of all steps
   int64_t workers; // those that get a tile
   int64_t workers_per_cluster;
   Part *parts;             // one for each worker, or NULL. With them, `steps_per_tile` is the first worker's.
