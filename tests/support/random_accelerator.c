@@ -10,6 +10,9 @@
 
 enum { ON_A_GRID = ACCELERATOR_GRID | ACCELERATOR_MULTICAST | ACCELERATOR_SPLIT, MOST_ATTEMPTS = 10000 };
 
+static const char DEFAULTS[] = "platform: {cores: 1, scratchpad: {size: 1}, bus: {per_byte: 1}}\n"
+                               "kernel: {preset: fetch, loops: {i: 1}}";
+
 const char *random_accelerator_name(int bit) {
   static const char *const NAMES[ACCELERATOR_FEATURES] = {"grid",          "multicast",        "split reduction",
                                                           "spilt sums",    "multiple",         "compute_per_step",
@@ -321,8 +324,12 @@ static RandomOptions complete(GRand *random, unsigned features, const RandomOpti
 void random_accelerator(uint32_t seed, unsigned features, const RandomOptions *options, Scenario *scenario) {
   g_autoptr(GRand) random = g_rand_new_with_seed(seed);
   const RandomOptions full = complete(random, features, options);
+  // With the keys' defaults, a scenario can be written to a file and loaded again.
+  g_autofree Scenario *defaults = g_new(Scenario, 1);
+  g_assert(scenario_load_text(defaults, DEFAULTS, NULL, NULL));
+  defaults->schedule.omitted = (Choices){0};
   for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-    *scenario = (Scenario){0};
+    *scenario = *defaults;
     random_platform(random, &full, scenario);
     draw_nest(random, features, &full, scenario);
     random_switch_on(random, full.features, scenario);
