@@ -47,6 +47,7 @@ void middle_outer(const Scenario *scenario, Scenario *outer) {
 
 void middle_use_link(Platform *platform) {
   platform->host.staging = (Staging){0};
+  platform->dma.latency_per_byte.count = 0;
   for (int direction = 0; direction < DIRECTIONS; direction++) {
     platform->bus.costs[direction] = (BusCosts){.per_byte = platform->middle.per_byte};
     platform->dma.costs[direction].setup = platform->middle.setup;
