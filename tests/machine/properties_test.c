@@ -15,8 +15,8 @@ static unsigned features_for(uint32_t seed) {
 
 static void assert_counts(const Result *result, const BruteForce *expected) {
   ck_assert_int_eq(result->tiles, expected->tiles);
-  ck_assert_int_eq(result->moved_bytes[DIRECTION_GET], expected->moved_bytes[DIRECTION_GET]);
-  ck_assert_int_eq(result->moved_bytes[DIRECTION_PUT], expected->moved_bytes[DIRECTION_PUT]);
+  ck_assert_int_eq(result->moved_bytes[DIRECTION_GET], expected->off_chip.bytes[DIRECTION_GET]);
+  ck_assert_int_eq(result->moved_bytes[DIRECTION_PUT], expected->off_chip.bytes[DIRECTION_PUT]);
   ck_assert_int_eq(result->refetched_bytes, expected->refetched_bytes);
   ck_assert_int_eq(result->scratchpad_bytes, expected->scratchpad_bytes);
 }

@@ -60,7 +60,8 @@ int64_t brute_scratchpad_bytes(const BruteJob *job) {
     if (kernel->arrays[a].home != HOME_SCRATCHPAD) bytes += job->buffers[a] * largest_buffer(job, a);
   for (int a = 0; a < kernel->scratch_count; a++) {
     int64_t largest = 0;
-    for (int64_t s = 0; s < job->all.steps->len; s++) largest = MAX(largest, brute_step(&job->all, s)->scratch_elements[a]);
+    for (int64_t s = 0; s < job->all.steps->len; s++)
+      largest = MAX(largest, brute_step(&job->all, s)->scratch_elements[a]);
     bytes += largest * brute_local_element(&kernel->scratch[a]);
   }
   return bytes * (platform->scratchpad.scope == SCOPE_CLUSTER ? MIN(job->cores, platform->cores) : 1);

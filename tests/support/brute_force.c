@@ -103,8 +103,8 @@ static void emit_multicast(Writer *writer, Worker *worker, int a, const GArray *
   const Platform *platform = &writer->scenario->platform;
   Command multicast = {.setup = platform->network.synchronisation, .awaited = slot->ends};
   for (guint p = 0; p < pieces->len; p++)
-    multicast.setup +=
-        fmaxl(platform->network.per_command, (Time)platform->network.per_byte * g_array_index(pieces, BrutePiece, p).bytes);
+    multicast.setup += fmaxl(platform->network.per_command,
+                             (Time)platform->network.per_byte * g_array_index(pieces, BrutePiece, p).bytes);
   slot->multicast = emit_command(writer, worker, CHANNEL_OF_SENDER + a, 0, multicast);
   slot->ends = keep(writer->lists, g_ptr_array_new());
   g_ptr_array_add(slot->ends, &slot->multicast->completed);
@@ -115,16 +115,18 @@ static void emit_pieces(Writer *writer, Worker *worker, int a, bool sends, const
   const Direction direction = writer->scenario->kernel.arrays[a].direction;
   const bool middle = writer->scenario->kernel.arrays[a].home == HOME_MIDDLE;
   const DmaCosts *costs = &platform->dma.costs[direction];
-  const int channel = sends ? CHANNEL_OF_SENDER + a : 2 * middle + (platform->dma.channels == 2 && direction == DIRECTION_PUT);
+  const int channel =
+      sends ? CHANNEL_OF_SENDER + a : 2 * middle + (platform->dma.channels == 2 && direction == DIRECTION_PUT);
   BruteTraffic *traffic = middle ? &writer->result.middle : &writer->result.off_chip;
-  for (const BrutePiece *piece = (BrutePiece *)pieces->data; piece < (BrutePiece *)pieces->data + pieces->len; piece++) {
-    const Command command = {
-        .direction = direction,
-        .on_middle_link = middle,
-        .setup = (middle ? platform->middle.setup : costs->setup) + (Time)costs->per_line * piece->lines,
-        .least_per_byte = fmaxl(costs->per_byte, (Time)costs->per_command / piece->bytes),
-        .latency = middle ? 0 : costs->latency,
-        .bytes_left = piece->bytes};
+  for (const BrutePiece *piece = (BrutePiece *)pieces->data; piece < (BrutePiece *)pieces->data + pieces->len;
+       piece++) {
+    const Command command = {.direction = direction,
+                             .on_middle_link = middle,
+                             .setup = (middle ? platform->middle.setup : costs->setup) +
+                                      (Time)costs->per_line * piece->lines,
+                             .least_per_byte = fmaxl(costs->per_byte, (Time)costs->per_command / piece->bytes),
+                             .latency = middle ? 0 : costs->latency,
+                             .bytes_left = piece->bytes};
     g_ptr_array_add(slot->ends, &emit_command(writer, worker, channel, costs->issue, command)->completed);
     traffic->bytes[direction] += piece->bytes;
     traffic->lines += piece->lines;
@@ -184,9 +186,12 @@ static Time value_of(const Formula *formula, const int64_t *extents) {
     } else if (operation == FORMULA_CEIL) {
       *top = ceill(*top);
     } else {
-      g_assert(top > stack + 1 && (operation == FORMULA_ADD || operation == FORMULA_MULTIPLY || operation == FORMULA_DIVIDE));
+      g_assert(top > stack + 1 &&
+               (operation == FORMULA_ADD || operation == FORMULA_MULTIPLY || operation == FORMULA_DIVIDE));
       top--;
-      *top = operation == FORMULA_ADD ? top[0] + top[1] : operation == FORMULA_DIVIDE ? top[0] / top[1] : top[0] * top[1];
+      *top = operation == FORMULA_ADD      ? top[0] + top[1]
+             : operation == FORMULA_DIVIDE ? top[0] / top[1]
+                                           : top[0] * top[1];
     }
   }
   return *top;
@@ -198,7 +203,8 @@ static Time compute_cycles(const Scenario *scenario, const BruteStep *step) {
   int64_t extents[MAX_LOOPS];
   Time iterations = step->iterations;
   for (int loop = 0; loop < kernel->loop_count; loop++) {
-    for (extents[loop] = step->extent[loop]; extents[loop] % MAX(kernel->loops[loop].multiple, 1) != 0;) extents[loop]++;
+    for (extents[loop] = step->extent[loop]; extents[loop] % MAX(kernel->loops[loop].multiple, 1) != 0;)
+      extents[loop]++;
     iterations = iterations / step->extent[loop] * extents[loop];
   }
   return scenario->platform.core.overhead + value_of(&kernel->compute_per_step, extents) + kernel->compute * iterations;
@@ -207,7 +213,8 @@ static Time compute_cycles(const Scenario *scenario, const BruteStep *step) {
 // The core that has the same output tiles, and that rank.
 static Worker *find_rank(const Writer *writer, const Worker *worker, int64_t rank) {
   for (Worker *other = writer->workers; other < writer->workers + writer->job->cores; other++)
-    if (other->share->rank == rank && brute_visit(other->share, 0)->step->tile == brute_visit(worker->share, 0)->step->tile)
+    if (other->share->rank == rank &&
+        brute_visit(other->share, 0)->step->tile == brute_visit(worker->share, 0)->step->tile)
       return other;
   return NULL;
 }
@@ -224,8 +231,9 @@ static void emit_sums(Writer *writer, Worker *worker, const BruteVisit *visit) {
   for (int64_t distance = 1; (rank & distance) == 0 && (summand = find_rank(writer, worker, rank + distance)) != NULL;
        distance *= 2) {
     Handover *handover = &summand->handovers[visit->stay];
-    emit(worker, (Instruction){&handover->offered, platform->network.synchronisation + (Time)platform->network.per_byte * bytes,
-                               &handover->taken});
+    emit(worker,
+         (Instruction){&handover->offered, platform->network.synchronisation + (Time)platform->network.per_byte * bytes,
+                       &handover->taken});
   }
   emit(worker, (Instruction){.caused = &worker->handovers[visit->stay].offered});
 }
@@ -237,7 +245,8 @@ static void emit_arrival(Writer *writer, Worker *worker, int64_t step) {
   for (int a = 0; a < writer->scenario->kernel.array_count; a++) {
     if (writer->scenario->kernel.arrays[a].direction != DIRECTION_PUT) continue;
     for (int64_t earlier = 0; earlier < step; earlier++)
-      if (brute_visit(worker->share, earlier)->stay == stay - job->depth[a]) emit_waits(worker, &worker->slots[earlier][a]);
+      if (brute_visit(worker->share, earlier)->stay == stay - job->depth[a])
+        emit_waits(worker, &worker->slots[earlier][a]);
     if (worker->share->rank > 0 && stay >= job->buffers[a])
       emit(worker, (Instruction){&worker->handovers[stay - job->buffers[a]].taken});
   }
@@ -258,7 +267,8 @@ static void emit_step(Writer *writer, Worker *worker, int64_t step) {
   const BruteVisit *visit = brute_visit(worker->share, step);
   int64_t copied = 0;
   for (int a = 0; a < kernel->array_count; a++)
-    if (kernel->arrays[a].direction == DIRECTION_GET) emit_transfer(writer, worker, a, step + writer->job->depth[a] - 1);
+    if (kernel->arrays[a].direction == DIRECTION_GET)
+      emit_transfer(writer, worker, a, step + writer->job->depth[a] - 1);
   for (int a = 0; a < kernel->array_count; a++) {
     if (kernel->arrays[a].direction == DIRECTION_GET) emit_waits(worker, &worker->slots[step][a]);
     copied += worker->slots[step][a].copied_bytes;
@@ -284,9 +294,11 @@ static Worker prepare(Writer *writer, int64_t number, Core *core) {
   Worker worker = {&writer->job->shares[number], core};
   worker.slots = keep(writer->blocks, g_malloc0_n(worker.share->visits->len, sizeof *worker.slots));
   worker.handovers = keep(writer->blocks, g_new(Handover, worker.share->stays));
-  for (int64_t stay = 0; stay < worker.share->stays; stay++) worker.handovers[stay] = (Handover){{INFINITY}, {INFINITY}};
+  for (int64_t stay = 0; stay < worker.share->stays; stay++)
+    worker.handovers[stay] = (Handover){{INFINITY}, {INFINITY}};
   core->program = g_array_new(FALSE, FALSE, sizeof(Instruction));
-  core->time = (scenario->platform.host.launch + (Time)scenario->platform.host.skew / scenario->schedule.cores) * (number + 1);
+  const Time skew = scenario->platform.host.costs[DIRECTION_GET].skew.points[0].value;
+  core->time = (scenario->platform.host.launch + skew / scenario->schedule.cores) * (number + 1);
   return worker;
 }
 

@@ -2,7 +2,7 @@
 // is stored, and time moves in long doubles from one event to the next. For small scenarios.
 //
 // It leaves out exchange, collaborative fetching, shared engines, limited queues, a middle level, host staging,
-// variation, and all that a link costs beyond its α.
+// variation, costs that follow the number of cores, and all that a link costs beyond its α.
 #pragma once
 
 #include "scenario/scenario.h"

@@ -49,7 +49,8 @@ static void add_reloads(BruteJob *job) {
     kernel->arrays[twin].is_reload = true;
     job->scenario.schedule.array_buffers[twin] = job->scenario.schedule.array_buffers[a];
     job->all.whole[twin] = job->all.whole[a];
-    for (BruteStep *step = (BruteStep *)job->all.steps->data; step <= brute_step(&job->all, job->all.steps->len - 1); step++)
+    for (BruteStep *step = (BruteStep *)job->all.steps->data; step <= brute_step(&job->all, job->all.steps->len - 1);
+         step++)
       step->boxes[twin] = step->boxes[a];
   }
 }
@@ -81,7 +82,8 @@ static BruteShare *share_on_grid(BruteJob *job, const BruteStep *step) {
 static int compare_in_order(const void *first, const void *second, void *context) {
   const Scenario *scenario = context;
   const BruteStep *a = ((const BruteVisit *)first)->step, *b = ((const BruteVisit *)second)->step;
-  for (const int *loop = scenario->schedule.order; loop < scenario->schedule.order + scenario->kernel.loop_count; loop++)
+  for (const int *loop = scenario->schedule.order; loop < scenario->schedule.order + scenario->kernel.loop_count;
+       loop++)
     if (a->place[*loop] != b->place[*loop]) return a->place[*loop] < b->place[*loop] ? -1 : 1;
   return 0;
 }
@@ -109,7 +111,8 @@ static void deal(BruteJob *job) {
   for (int loop = 0; loop < job->scenario.kernel.loop_count; loop++)
     job->cores *= job->grid[loop] = on_grid ? MIN(schedule->grid[loop], job->all.places[loop]) : 1;
   job->shares = g_new0(BruteShare, job->cores);
-  for (int64_t core = 0; core < job->cores; core++) job->shares[core].visits = g_array_new(FALSE, TRUE, sizeof(BruteVisit));
+  for (int64_t core = 0; core < job->cores; core++)
+    job->shares[core].visits = g_array_new(FALSE, TRUE, sizeof(BruteVisit));
   for (int64_t s = 0, unused; s < job->all.steps->len; s++) {
     const BruteVisit visit = {.step = brute_step(&job->all, s)};
     BruteShare *share = on_grid ? share_on_grid(job, visit.step)

@@ -195,7 +195,7 @@ static void draw_platform(GRand *random, unsigned features, const RandomOptions 
     puts->alignment = chance(random, 0.5) ? gets->alignment / 2 : gets->alignment * 2;
   }
   if ((features & ACCELERATOR_SKEW) && options->starts != STARTS_TOGETHER)
-    platform->host.skew = figure(random, 20, 5000);
+    platform->host.costs[0].skew = platform->host.costs[1].skew = (Curve){1, {{1, figure(random, 20, 5000)}}};
 }
 
 // A written array must hold all that is written. Any other may lose a rim to padding, or even whole tiles.
