@@ -1,7 +1,7 @@
 #include "support/execution.h"
 
 #include "base/mix.h"
-#include "schedule/box.h"
+#include "schedule/locate.h"
 
 #include <string.h>
 
@@ -150,8 +150,8 @@ typedef struct {
   int64_t index, tile, tile_start; // the last is the index of the tile's first step
   GQueue commands[MAX_ARRAYS];     // issued, and not yet waited for
   GHashTable *inputs[MAX_ARRAYS];  // of the step in hand
-  GHashTable *computed, *fetched;  // in the output tile in hand
-
+  GHashTable *computed, *fetched;  // in the output tile in hand; of a resident array, all that it has computed
+  GHashTable *sums;                // that cores have handed over, where they split a reduction
 } Worker;
 
 static void move_data(Worker *worker, Command *command) {
@@ -178,26 +178,72 @@ static GHashTable *await(Worker *worker, int a) {
   return command->values;
 }
 
-static int64_t position_of(const Worker *worker, int64_t index) {
-  return worker->share.first + index * worker->share.stride;
+static Work work_of(const Worker *worker, int64_t index) {
+  Location at;
+  locate(worker->plan, &worker->share, worker->share.first + index * worker->share.stride, &at);
+  return at.work;
 }
 
-static GHashTable *buffer_for(const Array *array, const Box *box) {
+static Box box_of(const Worker *worker, int64_t index, int a) {
+  const Work work = work_of(worker, index);
+  Box box;
+  box_of_clipped(&worker->plan->scenario->kernel, a, &work.tile, work.clip, &box);
+  return box;
+}
+
+static bool hands_over(const Worker *worker) { return worker->share.part != NULL && worker->share.part->hands_over; }
+
+static GHashTable *buffer_for(const Array *array, const Box *box, uint64_t value) {
   g_autoptr(GArray) elements = g_array_new(FALSE, FALSE, sizeof(int));
   list_box(array, box, elements);
   GHashTable *values = values_new();
-  for (guint e = 0; e < elements->len; e++) values_set(values, g_array_index(elements, int, e), POISON);
+  for (guint e = 0; e < elements->len; e++) values_set(values, g_array_index(elements, int, e), value);
   return values;
 }
 
 static void issue_get(Worker *worker, int a, int64_t index) {
   if (index >= worker->share.steps) return;
   Step step;
-  Box box;
   plan_step(worker->plan, &worker->share, index, &step);
-  plan_box(worker->plan, position_of(worker, index), a, &box);
-  if ((step.renewed >> a & 1U) != 0)
-    issue(worker, a, (Command){.values = buffer_for(&worker->plan->scenario->kernel.arrays[a], &box), .number = index});
+  if ((step.renewed >> a & 1U) == 0) return;
+  // A buffer of sums that nothing is fetched into starts from zero.
+  const bool cleared = worker->plan->arrays[a].holds_sums && step.moved[a].bytes == 0;
+  const Box box = box_of(worker, index, a);
+  GHashTable *values = buffer_for(&worker->plan->scenario->kernel.arrays[a], &box, cleared ? 0 : POISON);
+  issue(worker, a, (Command){.values = values, .number = index, .moved = cleared});
+}
+
+// A core holds a copy of its own, which no other core's writes reach.
+static void read_resident(Worker *worker, int a) {
+  const Kernel *kernel = &worker->plan->scenario->kernel;
+  const Box box = box_of(worker, worker->index, a);
+  if (worker->inputs[a] != NULL) g_hash_table_unref(worker->inputs[a]);
+  worker->inputs[a] = buffer_for(&kernel->arrays[a], &box, 0);
+  if (hands_over(worker) && find_written(kernel, kernel->arrays[a].name) != NULL) return;
+  GHashTableIter each;
+  void *element;
+  g_hash_table_iter_init(&each, worker->inputs[a]);
+  while (g_hash_table_iter_next(&each, &element, NULL))
+    g_hash_table_iter_replace(&each, GSIZE_TO_POINTER(initial_value(GPOINTER_TO_INT(element))));
+}
+
+static bool is_resident(const Worker *worker, int element) {
+  const char name[] = {(char)('A' + element / (EXECUTION_SIDE * EXECUTION_SIDE)), '\0'};
+  return find_written(&worker->plan->scenario->kernel, name)->home == HOME_SCRATCHPAD;
+}
+
+// Forgets what an output tile has computed, once it has been put or handed over.
+static gboolean retire(void *key, void *value, void *context) {
+  const Worker *worker = context;
+  const int element = GPOINTER_TO_INT(key);
+  const bool resident = is_resident(worker, element);
+  if (resident && worker->index < worker->share.steps) return false;
+  const uint64_t total = values_get(worker->sums, element, 0) + GPOINTER_TO_SIZE(value);
+  if (hands_over(worker))
+    values_set(worker->sums, element, total);
+  else if (resident)
+    worker->memory[element] = total;
+  return true;
 }
 
 // What is shared with the step before comes from that step's buffer, and not from memory.
@@ -222,20 +268,19 @@ static void await_puts(Worker *worker, int a, int64_t last_tile) {
 // The put's box is the one around the boxes of all the tile's steps.
 static void issue_put(Worker *worker, int a, int64_t first_index) {
   const Array *array = &worker->plan->scenario->kernel.arrays[a];
-  Box box, other;
-  plan_box(worker->plan, position_of(worker, worker->index), a, &box);
+  Box box = box_of(worker, worker->index, a);
   for (int64_t index = first_index; index < worker->index; index++) {
-    plan_box(worker->plan, position_of(worker, index), a, &other);
+    const Box other = box_of(worker, index, a);
     box_join(array, &box, &other);
   }
-  GHashTable *values = buffer_for(array, &box);
+  GHashTable *values = buffer_for(array, &box, POISON);
   GHashTableIter each;
   void *key;
   g_hash_table_iter_init(&each, values);
   while (g_hash_table_iter_next(&each, &key, NULL)) {
     const int element = GPOINTER_TO_INT(key);
     const uint64_t value = values_get(worker->computed, element, values_get(worker->fetched, element, POISON));
-    g_hash_table_iter_replace(&each, GSIZE_TO_POINTER(value));
+    g_hash_table_iter_replace(&each, GSIZE_TO_POINTER(value + values_get(worker->sums, element, 0)));
   }
   issue(worker, a, (Command){.values = values, .number = worker->tile, .is_put = true});
   if (worker->plan->arrays[a].depth == 1) await_puts(worker, a, worker->tile);
@@ -245,9 +290,8 @@ static void remember(void *element, void *value, void *fetched) { g_hash_table_i
 
 static void compute_step(Worker *worker) {
   const Plan *plan = worker->plan;
-  Tile tile;
-  plan_tile(plan, position_of(worker, worker->index), &tile);
-  g_autoptr(GArray) iterations = list_iterations(&plan->scenario->kernel, &tile);
+  const Work work = work_of(worker, worker->index);
+  g_autoptr(GArray) iterations = list_iterations(&plan->scenario->kernel, &work.tile);
   for (guint i = 0; i < iterations->len; i++)
     execute(&plan->given->kernel, &plan->scenario->kernel, &g_array_index(iterations, Iteration, i), worker->inputs,
             worker->computed);
@@ -260,7 +304,7 @@ static void run_step(Worker *worker) {
   Step step;
   plan_step(plan, &worker->share, worker->index, &step);
   if (step.begins_tile) {
-    g_hash_table_remove_all(worker->computed);
+    g_hash_table_foreach_remove(worker->computed, retire, worker);
     g_hash_table_remove_all(worker->fetched);
     worker->tile_start = worker->index;
   }
@@ -269,13 +313,15 @@ static void run_step(Worker *worker) {
     for (int64_t ahead = worker->index == 0 ? 0 : plan->arrays[a].depth - 1; ahead < plan->arrays[a].depth; ahead++)
       issue_get(worker, a, worker->index + ahead);
     if ((step.renewed >> a & 1U) != 0) receive_get(worker, a, &step);
+    if (plan->arrays[a].resident) read_resident(worker, a);
     g_hash_table_foreach(worker->inputs[a], remember, worker->fetched);
   }
   for (int a = 0; a < kernel->array_count && step.begins_tile; a++)
     if (kernel->arrays[a].direction == DIRECTION_PUT) await_puts(worker, a, worker->tile - plan->arrays[a].depth);
   compute_step(worker);
   for (int a = 0; a < kernel->array_count && step.ends_tile; a++)
-    if (kernel->arrays[a].direction == DIRECTION_PUT) issue_put(worker, a, worker->tile_start);
+    if (kernel->arrays[a].direction == DIRECTION_PUT && step.moved[a].bytes > 0)
+      issue_put(worker, a, worker->tile_start);
   worker->tile += step.ends_tile;
   worker->index++;
 }
@@ -285,28 +331,36 @@ static void finish(Worker *worker) {
     await_puts(worker, a, INT64_MAX);
     if (worker->inputs[a] != NULL) g_hash_table_unref(worker->inputs[a]);
   }
+  g_hash_table_foreach_remove(worker->computed, retire, worker);
   g_hash_table_unref(worker->computed);
   g_hash_table_unref(worker->fetched);
 }
 
-// One worker may run for long before another begins, as after a slow launch.
+// One worker may run for long before another begins, as after a slow launch. Those that hand their sums over put
+// nothing, and so can run first.
 static void run_tiled(const Plan *plan, uint32_t seed, uint64_t *memory) {
   g_autoptr(GRand) random = g_rand_new_with_seed(seed);
   g_autofree Worker *workers = g_new0(Worker, plan->workers);
+  g_autoptr(GHashTable) sums = values_new();
+  int64_t step = 0;
   for (int64_t w = 0; w < plan->workers; w++) {
-    workers[w] = (Worker){.plan = plan, .random = random, .share = plan_share(plan, w)};
+    workers[w] = (Worker){.plan = plan, .random = random, .share = plan_share(plan, w), .sums = sums};
     workers[w].memory = memory;
     workers[w].computed = values_new();
     workers[w].fetched = values_new();
+    if (!hands_over(&workers[w])) continue;
+    for (; workers[w].index < workers[w].share.steps; step++) run_step(&workers[w]);
+    finish(&workers[w]);
   }
   const double switching = g_rand_boolean(random) ? 1 : 0.02;
   Worker *worker = &workers[plan->workers - 1];
-  for (int64_t step = 0; step < plan->steps; step++) {
+  for (; step < plan->steps; step++) {
     if (g_rand_double(random) < switching) worker = &workers[g_rand_int_range(random, 0, (gint32)plan->workers)];
     while (worker->index == worker->share.steps) worker = worker > workers ? worker - 1 : &workers[plan->workers - 1];
     run_step(worker);
   }
-  for (int64_t w = 0; w < plan->workers; w++) finish(&workers[plan->workers - 1 - w]);
+  for (int64_t w = plan->workers - 1; w >= 0; w--)
+    if (!hands_over(&workers[w])) finish(&workers[w]);
 }
 
 bool execution_agrees(const Plan *plan, uint32_t seed) {

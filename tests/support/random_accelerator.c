@@ -157,6 +157,10 @@ static void draw_nest(GRand *random, unsigned features, const RandomOptions *opt
 
 static void draw_schedule(GRand *random, unsigned features, Scenario *scenario) {
   Schedule *schedule = &scenario->schedule;
+  // A file gives an array one number of buffers, even if it is both read and written.
+  for (int a = 1; a < scenario->kernel.array_count; a++)
+    if (strcmp(scenario->kernel.arrays[a].name, scenario->kernel.arrays[a - 1].name) == 0)
+      schedule->array_buffers[a] = schedule->array_buffers[a - 1];
   if (features & ACCELERATOR_MULTICAST) schedule->multicast = MULTICAST_ON;
   if (features & ACCELERATOR_SPILL) schedule->partial_sums = PARTIAL_SUMS_SPILL;
   if (!(features & ACCELERATOR_SPILL) && !((features & ON_A_GRID) && chance(random, 0.5))) return;

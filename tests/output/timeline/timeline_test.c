@@ -1,7 +1,7 @@
 #include "output/timeline/formats.h"
 #include "result/columns.h"
 #include "support/evaluate.h"
-#include "support/random_scenario.h"
+#include "support/random_accelerator.h"
 
 #include <stdlib.h>
 
@@ -24,12 +24,21 @@ static char *trace_of(const Scenario *scenario, Window window, bool every_event)
   return text;
 }
 
-// Case 0 has no feature, and each further one has one.
+enum { ACCELERATOR_MIXES = 12, CASES = 1 + FEATURES + ACCELERATOR_MIXES };
+
+// Case 0 has no feature, and each of the next has one. The last mix those with an accelerator's.
 static Scenario random_case(int number, uint32_t seed, int64_t most_steps) {
-  const RandomOptions options = {
-      .features = number == 0 ? 0 : 1U << (number - 1), .most_cores = 6, .most_steps = most_steps};
+  RandomOptions options = {.most_cores = 6, .most_steps = most_steps};
   Scenario scenario;
-  random_scenario(seed, &options, &scenario);
+  if (number <= FEATURES) {
+    options.features = number == 0 ? 0 : 1U << (number - 1);
+    random_scenario(seed, &options, &scenario);
+  } else {
+    seed += 100 * number;
+    options.mixed = seed % 2;
+    options.most_trips = 4 * most_steps;
+    random_accelerator(seed, random_accelerator_mix(seed), &options, &scenario);
+  }
   scenario.platform.variation.repetitions = MIN(scenario.platform.variation.repetitions, 1);
   return scenario;
 }
@@ -71,16 +80,17 @@ START_TEST(a_timeline_accounts_for_the_result) {
     g_autoptr(Timeline) timeline = make(&scenario, WHOLE_RUN, false);
     assert_close(timeline->window.to, result.simulation.makespan_cycles);
     assert_ordered(timeline);
-    int64_t bytes[SPAN_KINDS] = {0}, steps = 0;
+    int64_t bytes[SPAN_KINDS] = {0}, steps = 0, commands = 0;
     for (guint s = 0; s < timeline->slices->len; s++) {
       const Span *span = &timeline_slice(timeline, s)->span;
-      if (span->outer_step == NO_STEP) bytes[span->kind] += span->bytes;
+      if (!span->on_middle_link) bytes[span->kind] += span->bytes;
+      if (!span->on_middle_link && span_is_command(span)) commands += span->commands;
       steps += span->kind == SPAN_COMPUTE;
     }
-    if (scenario.platform.dma.costs[DIRECTION_GET].alignment <= 1) {
-      ck_assert_int_eq(bytes[SPAN_GET], result.moved_bytes[DIRECTION_GET]);
-      ck_assert_int_eq(bytes[SPAN_PUT], result.moved_bytes[DIRECTION_PUT]);
-    }
+    ck_assert_int_eq(bytes[SPAN_GET], result.moved_bytes[DIRECTION_GET]);
+    ck_assert_int_eq(bytes[SPAN_PUT], result.moved_bytes[DIRECTION_PUT]);
+    for (int a = 0; a < result.array_count; a++) commands -= result.arrays[a].commands;
+    ck_assert_int_eq(commands, 0);
     ck_assert_int_eq(steps, result.steps);
     const Window part = {timeline->window.to * 0.3, timeline->window.to * 0.4};
     g_autoptr(Timeline) windowed = make(&scenario, part, false);
@@ -158,8 +168,8 @@ Suite *timeline_suite(void) {
   Suite *suite = suite_create("timeline");
   TCase *cases = tcase_create("timeline");
   tcase_set_timeout(cases, 60);
-  tcase_add_loop_test(cases, shortcuts_do_not_change_a_trace, 0, FEATURES + 1);
-  tcase_add_loop_test(cases, a_timeline_accounts_for_the_result, 0, FEATURES + 1);
+  tcase_add_loop_test(cases, shortcuts_do_not_change_a_trace, 0, CASES);
+  tcase_add_loop_test(cases, a_timeline_accounts_for_the_result, 0, CASES);
   tcase_add_test(cases, a_window_deep_in_a_long_run_is_reached_by_skipping);
   tcase_add_loop_test(cases, a_middle_memory_shows_the_controller_and_the_cores, 0, 2);
   tcase_add_test(cases, direct_access_says_that_it_is_translated);

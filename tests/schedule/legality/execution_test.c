@@ -1,7 +1,7 @@
 // The verdicts on seeded random kernels and schedules, against their execution on real integers.
 #include "support/execution.h"
 
-#include "scenario/keys.h"
+#include "scenario/write.h"
 #include "schedule/legality/legality.h"
 #include "support/evaluate.h"
 
@@ -77,7 +77,7 @@ static char *draw_scenario(GRand *random) {
   const int loops = 1 + pick(random, 3);
   GString *text = g_string_new(NULL);
   g_string_printf(text,
-                  "platform: {cores: 4, scratchpad: {size: 1MiB}, bus: {per_byte: 1}, dma: {setup: %d}}\n"
+                  "platform: {cores: 27, scratchpad: {size: 1MiB}, bus: {per_byte: 1}, dma: {setup: %d}}\n"
                   "kernel:\n  compute: 1\n  loops:\n",
                   pick(random, 2) * 100);
   for (int loop = 0; loop < loops; loop++)
@@ -147,10 +147,93 @@ START_TEST(an_accepted_schedule_computes_the_same_and_a_refusal_has_a_cause) {
 }
 END_TEST
 
+static char *draw_further_keys(GRand *random) {
+  g_autofree char *yaml = draw_scenario(random);
+  GString *text = g_string_new(yaml);
+  if (pick(random, 3) == 0) g_string_append(text, "  partial_sums: spill\n");
+  if (pick(random, 3) == 0) g_string_replace(text, "A: {element", "A: {home: scratchpad, element", 1);
+  return g_string_free(text, FALSE);
+}
+
+static void draw_grid(GRand *random, Scenario *scenario) {
+  Schedule *schedule = &scenario->schedule;
+  schedule->cores = 1;
+  for (int loop = 0; loop < scenario->kernel.loop_count; loop++)
+    schedule->cores *= schedule->grid[loop] = pick(random, 2) ? 1 : 2 + pick(random, 2);
+  schedule->multicast = pick(random, 2);
+}
+
+START_TEST(the_same_holds_on_a_grid_and_of_resident_arrays) {
+  g_autoptr(GRand) random = g_rand_new_with_seed(BATCHES + _i);
+  int ordered = 0, refused = 0, caught = 0;
+  for (int number = 0; number < 2 * KERNELS; number++) {
+    g_autofree char *yaml = draw_further_keys(random);
+    Scenario scenario;
+    if (!scenario_load_text(&scenario, yaml, NULL, NULL)) continue;
+    if (pick(random, 4) > 0) draw_grid(random, &scenario);
+    g_auto(Plan) plan;
+    if (!plan_init(&plan, &scenario, NULL)) continue;
+    g_autofree char *whole = scenario_to_yaml(&scenario, NULL);
+    g_autoptr(GError) error = NULL;
+    const bool interferes = execution_steps_interfere(&plan);
+    if (legality_check(&scenario, &plan, &error)) {
+      ck_assert_msg(always_agrees(&plan), "this is accepted, but computes something else:\n%s", whole);
+      ordered += interferes && plan.parts != NULL && plan.workers > 1;
+      continue;
+    }
+    ck_assert_msg(interferes, "%s\nbut the steps are independent:\n%s", error->message, whole);
+    refused++;
+    caught += !always_agrees(&plan);
+    check_alternative(yaml, error->message);
+  }
+  ck_assert_int_ge(ordered, 1);
+  ck_assert_int_ge(refused, KERNELS / 5);
+  ck_assert_int_ge(caught, refused * 2 / 3);
+}
+END_TEST
+
+// A get that ran ahead of its tile's put would bring back old sums.
+START_TEST(split_and_spilt_sums_add_up) {
+  static const char *const OUTPUTS[] = {"write: [i, j]", "read: [i, j], write: [i, j]",
+                                        "write: [j, i], home: scratchpad",
+                                        "read: [i, j], write: [i, j], home: scratchpad"};
+  static const char *const ORDERS_OF_THREE[] = {"k, i, j", "i, k, j", "j, k, i", "k, j, i", "i, j, k"};
+  g_autoptr(GRand) random = g_rand_new_with_seed(_i);
+  int split = 0, spilt = 0;
+  for (int number = 0; number < KERNELS / 2; number++) {
+    g_autoptr(GString) yaml = g_string_new("platform: {cores: 27, scratchpad: {size: 1MiB}, bus: {per_byte: 1}}\n");
+    g_string_append(yaml, "kernel:\n  compute: 1\n");
+    for (int loop = 0; loop < 3; loop++)
+      g_string_append_printf(yaml, "  loops.%c: %d\n", LOOPS[loop], 2 + pick(random, 8));
+    g_string_append_printf(
+        yaml, "  arrays: {A: {element: 4, read: [i, k]}, B: {element: 4, read: [k, j]}, C: {element: 4, %s}}\n",
+        OUTPUTS[pick(random, 3) ? pick(random, 2) : 2 + pick(random, 2)]);
+    g_string_append_printf(yaml, "schedule:\n  partial_sums: %s\n", pick(random, 3) ? "spill" : "keep");
+    g_string_append_printf(yaml, "  order: [%s]\n", ORDERS_OF_THREE[pick(random, G_N_ELEMENTS(ORDERS_OF_THREE))]);
+    g_string_append_printf(yaml, "  cores: %d\n", 1 + pick(random, 7));
+    g_string_append_printf(yaml, "  buffers: %d\n", 1 + pick(random, 6));
+    for (int loop = 0; loop < 3; loop++)
+      g_string_append_printf(yaml, "  tile.%c: %d\n", LOOPS[loop], 1 + pick(random, 3));
+    Scenario scenario = scenario_from_yaml(yaml->str);
+    if (pick(random, 2)) draw_grid(random, &scenario);
+    g_auto(Plan) plan;
+    if (!plan_init(&plan, &scenario, NULL)) continue;
+    g_autofree char *whole = scenario_to_yaml(&scenario, NULL);
+    ck_assert_msg(legality_check(&scenario, &plan, NULL) && always_agrees(&plan), "%s", whole);
+    split += plan.splits;
+    spilt += plan.spills;
+  }
+  ck_assert_int_ge(split, KERNELS / 50);
+  ck_assert_int_ge(spilt, KERNELS / 10);
+}
+END_TEST
+
 Suite *execution_suite(void) {
   Suite *suite = suite_create("execution");
   TCase *tests = tcase_create("execution");
   tcase_add_loop_test(tests, an_accepted_schedule_computes_the_same_and_a_refusal_has_a_cause, 0, BATCHES);
+  tcase_add_loop_test(tests, the_same_holds_on_a_grid_and_of_resident_arrays, 0, BATCHES / 2);
+  tcase_add_loop_test(tests, split_and_spilt_sums_add_up, 0, 2);
   suite_add_tcase(suite, tests);
   return suite;
 }
