@@ -10,6 +10,9 @@
 
 enum { ON_A_GRID = ACCELERATOR_GRID | ACCELERATOR_MULTICAST | ACCELERATOR_SPLIT, MOST_ATTEMPTS = 10000 };
 
+static const char DEFAULTS[] = "platform: {cores: 1, scratchpad: {size: 1}, bus: {per_byte: 1}}\n"
+                               "kernel: {preset: fetch, loops: {i: 1}}";
+
 const char *random_accelerator_name(int bit) {
   static const char *const NAMES[ACCELERATOR_FEATURES] = {"grid",          "multicast",        "split reduction",
                                                           "spilt sums",    "multiple",         "compute_per_step",
@@ -154,6 +157,10 @@ static void draw_nest(GRand *random, unsigned features, const RandomOptions *opt
 
 static void draw_schedule(GRand *random, unsigned features, Scenario *scenario) {
   Schedule *schedule = &scenario->schedule;
+  // A file gives an array one number of buffers, even if it is both read and written.
+  for (int a = 1; a < scenario->kernel.array_count; a++)
+    if (strcmp(scenario->kernel.arrays[a].name, scenario->kernel.arrays[a - 1].name) == 0)
+      schedule->array_buffers[a] = schedule->array_buffers[a - 1];
   if (features & ACCELERATOR_MULTICAST) schedule->multicast = MULTICAST_ON;
   if (features & ACCELERATOR_SPILL) schedule->partial_sums = PARTIAL_SUMS_SPILL;
   if (!(features & ACCELERATOR_SPILL) && !((features & ON_A_GRID) && chance(random, 0.5))) return;
@@ -192,7 +199,7 @@ static void draw_platform(GRand *random, unsigned features, const RandomOptions 
     puts->alignment = chance(random, 0.5) ? gets->alignment / 2 : gets->alignment * 2;
   }
   if ((features & ACCELERATOR_SKEW) && options->starts != STARTS_TOGETHER)
-    platform->host.skew = figure(random, 20, 5000);
+    platform->host.costs[0].skew = platform->host.costs[1].skew = (Curve){1, {{1, figure(random, 20, 5000)}}};
 }
 
 // A written array must hold all that is written. Any other may lose a rim to padding, or even whole tiles.
@@ -321,8 +328,12 @@ static RandomOptions complete(GRand *random, unsigned features, const RandomOpti
 void random_accelerator(uint32_t seed, unsigned features, const RandomOptions *options, Scenario *scenario) {
   g_autoptr(GRand) random = g_rand_new_with_seed(seed);
   const RandomOptions full = complete(random, features, options);
+  // With the keys' defaults, a scenario can be written to a file and loaded again.
+  g_autofree Scenario *defaults = g_new(Scenario, 1);
+  g_assert(scenario_load_text(defaults, DEFAULTS, NULL, NULL));
+  defaults->schedule.omitted = (Choices){0};
   for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-    *scenario = (Scenario){0};
+    *scenario = *defaults;
     random_platform(random, &full, scenario);
     draw_nest(random, features, &full, scenario);
     random_switch_on(random, full.features, scenario);
