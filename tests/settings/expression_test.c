@@ -36,6 +36,8 @@ static const struct {
     {"(i+1)*2", 2, 2, 0},
     {"k-(i-j)", 4, -1, 1},
     {"i-i", 0},
+    {"min(k, 3) + max(1/2, 1/3)", 3.5},
+    {"i*max(k, 2)", 0, 4},
 };
 
 START_TEST(an_expression_has_its_value) {
@@ -63,6 +65,8 @@ static const char *const REFUSALS[][2] = {
     {"0^-1", "divides by zero"},
     {"0.1-55e18+55e18", "64 bits"},
     {"1e-30*1e-30", "too many digits"},
+    {"min(i, 2)", "not affine"},
+    {"max(1)", "','"},
     {"2i", "'*'"},
     {"(k+1", "')'"},
     {"k+", "should follow"},
@@ -77,6 +81,30 @@ START_TEST(a_bad_expression_is_refused) {
   Term term;
   ck_assert(!expression_evaluate(REFUSALS[_i][0], look_up, NULL, &term, &error));
   assert_contains(error->message, REFUSALS[_i][1]);
+}
+END_TEST
+
+// At i = 10 and j = 3, and as each is written back.
+static const struct {
+  const char *text, *written;
+  double value;
+} FORMULAS[] = {
+    {"200+ceil(i/8)*j*k", "200 + ceil(i/8)*j*4", 224},
+    {"i-(j-1)", "i - (j - 1)", 8},
+    {"(i-j)-1", "i - j - 1", 6},
+    {"i/(k*j)*6", "i/(4*j)*6", 5},
+    {"(-j)^2 - -j^2", "(-j)^2 - -j^2", 18},
+    {"(2^j)^2", "(2^j)^2", 64},
+    {"min(i,j)*max(i,j)", "min(i, j)*max(i, j)", 30},
+    {"ceil(i*0.1)+floor(j*0.7*10)", "ceil(i*0.1) + floor(j*0.7*10)", 22},
+};
+
+START_TEST(a_formula_has_its_value_and_its_text) {
+  Formula formula;
+  ck_assert(expression_compile(FORMULAS[_i].text, look_up, NULL, &formula, NULL));
+  assert_close(formula_evaluate(&formula, (const int64_t[]){10, 3}), FORMULAS[_i].value);
+  g_autofree char *text = formula_text(&formula, (const char *const[]){"i", "j"});
+  ck_assert_str_eq(text, FORMULAS[_i].written);
 }
 END_TEST
 
@@ -105,6 +133,7 @@ Suite *expression_suite(void) {
   TCase *tests = tcase_create("expression");
   tcase_add_loop_test(tests, an_expression_has_its_value, 0, G_N_ELEMENTS(VALUES));
   tcase_add_loop_test(tests, a_bad_expression_is_refused, 0, G_N_ELEMENTS(REFUSALS));
+  tcase_add_loop_test(tests, a_formula_has_its_value_and_its_text, 0, G_N_ELEMENTS(FORMULAS));
   tcase_add_test(tests, integers_stay_exact_past_a_double);
   tcase_add_test(tests, a_range_has_two_ends);
   suite_add_tcase(suite, tests);

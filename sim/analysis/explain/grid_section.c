@@ -45,9 +45,10 @@ static void say_split(Explanation *explanation, const Plan *plan) {
   Step last;
   plan_step(plan, &share, plan->steps_per_tile - 1, &last);
   explanation_say(explanation, "summing_cycles", last.summing_cycles,
-                  "The cores split the reduction. After each output tile, the first takes %s of partial sums from each "
-                  "of %d others in turn, which keeps it busy for %s cycles.",
-                  number_bytes((double)last.sum_bytes).text, share.part->takes, number_brief(last.summing_cycles).text);
+                  "The cores split the reduction. After each output tile they add up %s of partial sums in %d round%s, "
+                  "which keeps the first core busy for %s cycles.",
+                  number_bytes((double)last.sum_bytes).text, share.part->takes, share.part->takes == 1 ? "" : "s",
+                  number_brief(last.summing_cycles).text);
 }
 
 static void say_spills(Explanation *explanation, const Plan *plan) {

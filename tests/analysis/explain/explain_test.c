@@ -65,6 +65,21 @@ START_TEST(the_best_change_comes_first) {
 }
 END_TEST
 
+// Two rows of three cores each have one tile of j, and three or two of k. A box is 400 bytes.
+START_TEST(a_grid_is_explained) {
+  g_autofree char *csv = explained("--format csv --set 'kernel={preset: gemm, loops: {i: 10, j: 30, k: 50}, multiple: "
+                                   "{i: 16}, compute_per_step: 7}' "
+                                   "--set 'platform={cores: 6, network: {per_byte: 0.1, synchronisation: 30}}' "
+                                   "--set 'schedule={tile: {j: 10, k: 10}, grid: {j: 3, k: 2}, multicast: true}' "
+                                   "--set 'kernel.arrays.S={element: 3, scratch: [i]}'");
+  assert_figure(csv, "most_steps", 3);
+  assert_figure(csv, "A_multicast_bytes", 2 * 5 * 400);
+  assert_figure(csv, "summing_cycles", 30 + 40);
+  assert_figure(csv, "idle_iterations_percent", 100 * 6.0 / 16);
+  assert_figure(csv, "S_scratch_bytes", 30);
+}
+END_TEST
+
 START_TEST(an_infeasible_scenario_is_refused) {
   g_autoptr(Scratch) folder = scratch_new();
   scratch_write(folder, "s.yaml", STREAM);
@@ -80,6 +95,7 @@ Suite *explain_suite(void) {
   tcase_add_test(cases, the_text_puts_the_values_in);
   tcase_add_test(cases, the_transfer_regime_flips_at_a_larger_tile);
   tcase_add_test(cases, the_best_change_comes_first);
+  tcase_add_test(cases, a_grid_is_explained);
   tcase_add_test(cases, an_infeasible_scenario_is_refused);
   suite_add_tcase(suite, cases);
   return suite;
