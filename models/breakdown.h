@@ -3,13 +3,14 @@
 
 #include "models/models.h"
 
-// One direction's commands in a step, under full contention.
+// The commands of a step on one direction's busiest channel, under full contention.
 typedef struct {
   double commands, lines, bytes;
-  double contenders;   // q: the transfers that share this side of the bus
-  double per_byte;     // α(q)
-  double setup_cycles; // I + I1 × lines, for all the commands
-  double data_cycles;  // α(q) × bytes, or the time of a slower channel or link
+  double contenders;       // q: the transfers that share this side of the bus
+  double per_byte;         // α(q)
+  double setup_cycles;     // I + I1 × lines, for all the commands
+  double data_cycles;      // α(q) × bytes, or the time of a slower channel or link
+  double multicast_cycles; // a sender waits for its get to complete, and passes it on
   double issue_cycles, latency_cycles;
 } TransferParts;
 
@@ -20,8 +21,8 @@ typedef struct {
   bool one_channel;           // T is the sum of the directions, and otherwise the larger
   double workers_per_channel; // of a shared engine, and otherwise 1: T is multiplied by it
   double iterations;
-  double compute_cycles; // with the overhead and a team's barrier
-  double sharing_cycles; // C is this and the computation
+  double compute_cycles;                 // with the overhead and a team's barrier
+  double sharing_cycles, summing_cycles; // C is these and the computation
 } BalanceParts;
 
 BalanceParts model_balance_parts(const Plan *plan);
@@ -41,8 +42,8 @@ SaidiParts model_saidi_parts(const Plan *plan);
 // What sets the pace of the steps.
 typedef enum {
   PACE_CORE,       // computing and issuing
-  PACE_GETS,       // the get channel
-  PACE_PUTS,       // the put channel
+  PACE_GETS,       // the busiest get channel
+  PACE_PUTS,       // the busiest put channel
   PACE_CHANNEL,    // a channel or engine that serves both directions
   PACE_ROUND_TRIP, // too few buffers to hide a command's way from issue to completion
   PACE_HOST,       // staging through pinned memory

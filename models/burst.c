@@ -1,10 +1,13 @@
 #include "models/burst.h"
 
+#include "models/mixed_traffic.h"
+
 #include <math.h>
 
 Rate burst_rate(const Pipeline *pipeline, Direction direction, double workers, double running, double commands) {
   const Plan *plan = pipeline->plan;
   const double channels = pipeline->engine_channels;
+  if (!pipeline->channels->plain) return mixed_traffic_burst(pipeline->channels, direction, workers, running);
   if (channels == 0)
     return contention_rate(plan, direction, &(Contention){.workers = larger(workers, running), .own = workers});
   const double per_cluster = (double)plan->workers_per_cluster, full_clusters = floor(workers / per_cluster);
@@ -21,12 +24,21 @@ double burst_size(const Pipeline *pipeline, Direction direction, const Load *loa
   return rate_data_cycles(&rate, &other) / rate_data_cycles(&rate, load);
 }
 
+static double longest_data(const Burst *burst, const Rate *rate) {
+  const Channels *channels = burst->pipeline->channels;
+  double data[MOST_CHANNELS], longest = 0;
+  mixed_traffic_data(channels, burst->step, (Rate[]){*rate, *rate}, data);
+  for (int c = 0; c < channels->count; c++)
+    if (channels->at[c].direction == burst->direction) longest = larger(longest, data[c]);
+  return longest * burst->times;
+}
+
 // How long each of so many workers' transfers occupies the shared resource: the bus, or else their DMA engine.
 static double shared_cycles(const Burst *burst, double workers) {
   const Pipeline *pipeline = burst->pipeline;
   const Load *load = burst->ours;
   const Rate rate = burst_rate(pipeline, burst->direction, workers, (double)pipeline->plan->workers, load->commands);
-  const double data = rate_data_cycles(&rate, load);
+  const double data = pipeline->channels->plain ? rate_data_cycles(&rate, load) : longest_data(burst, &rate);
   if (pipeline->engine_channels == 0) return data;
   return (load->setup + data) * larger(1 / larger(1, load->commands), rate.cluster_workers / pipeline->engine_channels);
 }

@@ -17,6 +17,8 @@ typedef struct {
   const Load *ours;
   const Arrivals *groups; // one of them includes our own worker
   int group_count;
+  const Demand *step; // where channels are not plain, ours is so many times this step's transfers
+  double times;
 } Burst;
 
 // The mean number of workers whose transfers are under way while ours is, ours included.

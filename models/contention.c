@@ -12,17 +12,31 @@ bool contention_couples(const Plan *plan) {
          link_couples_directions(&plan->scenario->platform.bus);
 }
 
-// The most transfers that so many workers can have moving in one direction.
-static double most_transfers(const Plan *plan, double workers) {
+double contention_most_transfers(const Plan *plan, double workers) {
   const double channels = (double)plan->scenario->platform.dma.shared_channels;
   return channels > 0 ? channels * ceil(workers / (double)plan->workers_per_cluster) : workers;
 }
 
 static bool can_oppose(const Plan *plan) { return contention_couples(plan) && !contention_one_channel(plan); }
 
-double contention_most_contenders(const Plan *plan) {
-  const bool both_ways = plan->scenario->platform.bus.duplex == DUPLEX_HALF && can_oppose(plan);
-  return most_transfers(plan, (double)plan->workers) * (both_ways ? 2 : 1);
+double contention_most_contenders(const Channels *channels, Home link) {
+  const Plan *plan = channels->plan;
+  const bool half_duplex = plan->scenario->platform.bus.duplex == DUPLEX_HALF;
+  const double own = contention_most_transfers(plan, (double)plan->workers);
+  if (channels->plain) return own * (half_duplex && can_oppose(plan) ? 2 : 1);
+  double most[DIRECTIONS] = {0, 0};
+  for (int c = 0; c < channels->count; c++) {
+    const Channel *channel = &channels->at[c];
+    const bool on_engine = c < DIRECTIONS && plan->scenario->platform.dma.shared_channels > 0 && channel->copies > 0;
+    if (channel->link == link) most[channel->direction] += on_engine ? own : channel->copies;
+  }
+  return larger(1, half_duplex ? most[0] + most[1] : larger(most[0], most[1]));
+}
+
+double contention_per_byte(const Plan *plan, Home link, Direction direction, double transfers) {
+  const Platform *platform = &plan->scenario->platform;
+  return link == HOME_MEMORY ? cost_per_bus_byte(platform, direction, transfers, false)
+                             : curve_shared(&platform->middle.per_byte, transfers);
 }
 
 // The harmonic mean, since it is the speeds that average over time.
@@ -42,13 +56,23 @@ Rate contention_rate(const Plan *plan, Direction direction, const Contention *co
     rate.contenders = mean_cost(contention->own, contention->own + added, contention->opposed);
   }
   if (platform->cluster.link_per_byte > 0) {
-    const double nearby = most_transfers(plan, rate.cluster_workers) / most_transfers(plan, contention->workers);
+    const double nearby =
+        contention_most_transfers(plan, rate.cluster_workers) / contention_most_transfers(plan, contention->workers);
     rate.link = platform->cluster.link_per_byte * larger(1, contention->own * nearby);
   }
   return rate;
 }
 
+Rate contention_in_middle(const Plan *plan, const Contention *contention) {
+  const Platform *platform = &plan->scenario->platform;
+  Rate rate = {.contenders = contention->own, .bus = curve_shared(&platform->middle.per_byte, contention->own)};
+  if (contention->opposed > 0 && rate.bus > 0 && platform->bus.duplex == DUPLEX_HALF)
+    rate.bus = mean_cost(rate.bus, curve_shared(&platform->middle.per_byte, contention->own + contention->opposite),
+                         contention->opposed);
+  return rate;
+}
+
 Rate contention_full(const Plan *plan, Direction direction, bool opposed) {
-  const double workers = (double)plan->workers, transfers = most_transfers(plan, workers);
+  const double workers = (double)plan->workers, transfers = contention_most_transfers(plan, workers);
   return contention_rate(plan, direction, &(Contention){workers, transfers, transfers, opposed && can_oppose(plan)});
 }

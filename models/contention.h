@@ -11,11 +11,19 @@ typedef struct {
   double opposed;  // the fraction of the time in which there are
 } Contention;
 
+// The same where channels are not plain. Each channel's rate then follows from this and from the step's transfers.
+typedef struct {
+  double in_phase;              // the fraction of the other workers that move the same step's data at the same time
+  bool burst;                   // in the first step or the last, so that all of them count in full
+  Contention background[LINKS]; // the traffic of the rest
+} Mix;
+
 typedef struct {
   double contenders;      // the mean q on its side of the bus
   double bus, link;       // cycles a byte
   double cluster_workers; // the workers of its cluster that are running
   double queued;          // other workers' commands that stand before its own in a shared engine
+  Mix mix;
 } Rate;
 
 static inline double rate_data_cycles(const Rate *rate, const Load *load) {
@@ -30,10 +38,19 @@ bool contention_one_channel(const Plan *plan);
 // Whether the two directions slow each other on the bus.
 bool contention_couples(const Plan *plan);
 
-// The most transfers that can be moving on one side of the bus.
-double contention_most_contenders(const Plan *plan);
+// The most transfers that so many workers' own channels can have moving in one direction.
+double contention_most_transfers(const Plan *plan, double workers);
+
+// The most transfers that can be moving on one side of a link.
+double contention_most_contenders(const Channels *channels, Home link);
+
+// α(q) of the link, while the other direction is idle.
+double contention_per_byte(const Plan *plan, Home link, Direction direction, double transfers);
 
 Rate contention_rate(const Plan *plan, Direction direction, const Contention *contention);
+
+// The same on the middle memory's link.
+Rate contention_in_middle(const Plan *plan, const Contention *contention);
 
 // While every channel of that direction is moving data and, if `opposed`, every one of the other.
 Rate contention_full(const Plan *plan, Direction direction, bool opposed);

@@ -16,11 +16,20 @@ static void strip_load(const DmaCosts *dma, const Rate *rate, Load *load) {
 
 static StepCost split_period(const MeanWorker *mean, const SteadyState *together) {
   const Pipeline *pipeline = &mean->pipeline;
-  Demand bare = mean->step;
+  const Channels *channels = pipeline->channels;
+  Demand bare;
+  demand_copy(channels, &mean->step, &bare);
   bare.compute = smaller(bare.compute, pipeline->plan->scenario->platform.core.overhead);
   for (int d = 0; d < DIRECTIONS; d++) {
     strip_load(&pipeline->plan->scenario->platform.dma.costs[d], &together->rates[d], &bare.moved[d]);
     strip_load(&pipeline->plan->scenario->platform.dma.costs[d], &together->rates[d], &bare.awaited[d]);
+  }
+  for (int c = DIRECTIONS; c < channels->count; c++) {
+    const Platform *platform = &pipeline->plan->scenario->platform;
+    const Channel *channel = &channels->at[c];
+    strip_load(&platform->dma.costs[channel->direction], &together->rates[channel->direction], &bare.moved[c]);
+    bare.moved[c].setup = smaller(bare.moved[c].setup, mean->step.moved[c].setup);
+    bare.terms[c].multicast = smaller(bare.terms[c].multicast, platform->network.synchronisation);
   }
   StepTimes times;
   pipeline_times(pipeline, &bare, together->rates, &times);
@@ -64,7 +73,7 @@ static double progress_of(const StepCost *cost, double steps, double work) {
 static void count_overlap(const MeanWorker *mean, const StepCost *cost, double launch_period,
                           CriticalWorker *critical) {
   const WorkClass *ours = &critical->classes.at[critical->index];
-  const double span = smaller((double)mean->pipeline.plan->steps_per_tile, ours->steps);
+  const double span = smaller(mean->pipeline.span, ours->steps);
   const double whole = progress_of(cost, ours->steps, ours->work);
   const double late = span > 1 ? whole * span / ours->steps : progress_of(cost, 1, ours->last_work);
   const double early = ours->steps > span ? whole - late : 0;

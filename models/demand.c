@@ -3,15 +3,7 @@
 #include "base/count.h"
 
 #include <math.h>
-
-int64_t demand_depth(const Plan *plan, Direction direction) {
-  const Kernel *kernel = &plan->scenario->kernel;
-  int64_t depth = MAX_BUFFERS;
-  for (int a = 0; a < kernel->array_count; a++)
-    if (kernel->arrays[a].direction == direction && (direction == DIRECTION_PUT || !plan->arrays[a].constant))
-      depth = MIN(depth, plan->arrays[a].depth);
-  return depth;
-}
+#include <string.h>
 
 void load_add(Load *load, const Cost *cost, double times) {
   load->commands += times * (double)cost->commands;
@@ -26,6 +18,20 @@ void load_add(Load *load, const Cost *cost, double times) {
   load->latency = larger(load->latency, smaller(1, times) * cost->latency);
 }
 
+static void add_load(Load *sum, const Load *load, double times) {
+  sum->commands += times * load->commands;
+  sum->issue += times * load->issue;
+  sum->setup += times * load->setup;
+  sum->channel += times * load->channel;
+  sum->bytes += times * load->bytes;
+  sum->bus_bytes += times * load->bus_bytes;
+  sum->bus_least += times * load->bus_least;
+  sum->latency += times * load->latency;
+  sum->longest_setup += times * load->longest_setup;
+  sum->staging += times * load->staging;
+  sum->staged_share = larger(sum->staged_share, load->staged_share);
+}
+
 Load load_scaled(const Load *load, double times, double size) {
   return (Load){.commands = load->commands * times,
                 .issue = load->issue * times,
@@ -37,42 +43,100 @@ Load load_scaled(const Load *load, double times, double size) {
                 .latency = load->latency};
 }
 
-static void add_array(const Plan *plan, int a, Transfer transfer, const Cost *cost, double times, Demand *demand) {
-  const Direction direction = plan->scenario->kernel.arrays[a].direction;
-  Load moved = demand->moved[direction];
-  const double staged = moved.bytes * moved.staged_share,
-               staging = times * cost_of_staging(&plan->scenario->platform, transfer);
-  load_add(&moved, cost, times);
-  if (staging > 0) moved.staged_share = (staging > moved.staging ? times * cost->bytes : staged) / moved.bytes;
-  moved.staging = larger(moved.staging, staging);
-  demand->moved[direction] = moved;
-  if (plan->arrays[a].depth == demand_depth(plan, direction)) demand->awaited[direction] = moved;
+// The rule for the middle memory's link is that of middle_use_link, which would need a copy of the platform.
+Cost demand_cost(const Plan *plan, int a, Transfer transfer) {
+  const Platform *platform = &plan->scenario->platform;
+  const Array *array = &plan->scenario->kernel.arrays[a];
+  Cost cost = cost_of_transfer(platform, array->direction, transfer);
+  if (array->home != HOME_MIDDLE) return cost;
+  cost.setup += (double)cost.commands * (platform->middle.setup - platform->dma.costs[array->direction].setup);
+  cost.bus_bytes = cost.bytes;
+  cost.bus_least = cost.latency = 0;
+  return cost;
 }
 
-void demand_of_step(const Plan *plan, const Step *step, Demand *demand) {
-  const Scenario *scenario = plan->scenario;
-  *demand = (Demand){.compute = step->compute_cycles + step->sharing_cycles, .sharing = step->sharing_cycles};
-  for (int a = 0; a < scenario->kernel.array_count; a++) {
-    if (step->moved[a].bytes == 0) continue;
-    const Cost cost = cost_of_transfer(&scenario->platform, scenario->kernel.arrays[a].direction, step->moved[a]);
-    add_array(plan, a, step->moved[a], &cost, 1, demand);
+static void clear_demand(const Channels *channels, double compute, double sharing, Demand *demand) {
+  demand->compute = compute;
+  demand->sharing = sharing;
+  for (int d = 0; d < DIRECTIONS; d++) demand->awaited[d] = demand->moved[d] = (Load){0};
+  for (int c = 0; !channels->plain && c < channels->count; c++) {
+    demand->moved[c] = (Load){0};
+    demand->terms[c] = (ChannelTerms){0};
   }
 }
 
-void demand_of_first_step(const Plan *plan, const Step *step, int64_t steps, Demand *demand) {
+void demand_copy(const Channels *channels, const Demand *from, Demand *to) {
+  memcpy(to, from, offsetof(Demand, moved) + (size_t)channels->count * sizeof(Load));
+  if (!channels->plain) memcpy(to->terms, from->terms, (size_t)channels->count * sizeof *to->terms);
+}
+
+// The host's threads count towards the worker's own channel, whichever channel moves their data.
+static void add_staging(const Plan *plan, Transfer transfer, const Cost *cost, double times, double staged, Load *own) {
+  const double staging = times * cost_of_staging(&plan->scenario->platform, transfer);
+  if (staging > 0 && own->bytes > 0)
+    own->staged_share = smaller(1, (staging > own->staging ? times * cost->bytes : staged) / own->bytes);
+  own->staging = larger(own->staging, staging);
+}
+
+static void add_array(const Channels *channels, int a, Transfer transfer, const Cost *cost, double times,
+                      Demand *demand) {
+  const Plan *plan = channels->plan;
+  const Direction direction = plan->arrays[a].direction;
+  const int c = channels->of_array[a];
+  Load *own = &demand->moved[direction];
+  const double staged = own->bytes * own->staged_share;
+  load_add(&demand->moved[c], cost, times);
+  if (plan->scenario->kernel.arrays[a].home == HOME_MEMORY) add_staging(plan, transfer, cost, times, staged, own);
+  if (c < DIRECTIONS && plan->arrays[a].depth == channels->depth[direction]) demand->awaited[direction] = *own;
+}
+
+// To be called after add_array.
+static void add_terms(const Channels *channels, const Step *step, int a, Demand *demand) {
+  const int c = channels->of_array[a];
+  const Channel *channel = &channels->at[c];
+  ChannelTerms *terms = &demand->terms[c];
+  terms->issued_before = 0;
+  for (int other = 0; other < channels->count; other++)
+    if (other != c && channels->at[other].direction == channel->direction && !demand->terms[other].received)
+      terms->issued_before += demand->moved[other].issue;
+  terms->steps_ahead = (double)(channel->depth - channels->depth[channel->direction]);
+  terms->received = (step->received >> a & 1U) != 0;
+  if (channel->multicast_loops != 0)
+    terms->multicast = cost_of_multicast(&channels->plan->scenario->platform, step->moved[a]);
+}
+
+void demand_of_step(const Channels *channels, const Step *step, Demand *demand) {
+  clear_demand(channels, step->compute_cycles + step->sharing_cycles + step->summing_cycles, step->sharing_cycles,
+               demand);
+  for (int a = 0; a < channels->plan->scenario->kernel.array_count; a++) {
+    if (step->moved[a].bytes == 0) continue;
+    const Cost cost = demand_cost(channels->plan, a, step->moved[a]);
+    add_array(channels, a, step->moved[a], &cost, 1, demand);
+    if (!channels->plain) add_terms(channels, step, a, demand);
+  }
+}
+
+void demand_await_all(const Channels *channels, Direction direction, Demand *demand) {
+  demand->awaited[direction] = demand->moved[direction];
+  for (int c = DIRECTIONS; c < channels->count; c++)
+    if (channels->at[c].direction == direction) demand->terms[c].steps_ahead = 0;
+}
+
+void demand_of_first_step(const Channels *channels, const Step *step, int64_t steps, Demand *demand) {
+  const Plan *plan = channels->plan;
   const Scenario *scenario = plan->scenario;
-  demand_of_step(plan, step, demand);
-  Load *awaited = &demand->awaited[DIRECTION_GET];
-  *awaited = demand->moved[DIRECTION_GET];
+  demand_of_step(channels, step, demand);
+  demand_await_all(channels, DIRECTION_GET, demand);
   bool blocking = false;
   for (int a = 0; a < scenario->kernel.array_count; a++)
-    blocking = blocking || (scenario->kernel.arrays[a].direction == DIRECTION_GET && plan->arrays[a].depth == 1);
+    blocking |= channels->of_array[a] == DIRECTION_GET && !plan->arrays[a].resident && plan->arrays[a].depth == 1;
   // An array with one buffer is asked for only after the others' prefetches.
   for (int a = 0; blocking && a < scenario->kernel.array_count; a++) {
     const int64_t prefetches = MIN(plan->arrays[a].buffers - 1, steps) - 1;
-    if (scenario->kernel.arrays[a].direction != DIRECTION_GET || prefetches <= 0) continue;
+    if (channels->of_array[a] != DIRECTION_GET || prefetches <= 0) continue;
     const Cost cost = cost_of_transfer(&scenario->platform, DIRECTION_GET, step->moved[a]);
-    load_add(awaited, &cost, (double)prefetches * smaller(1, (double)plan->arrays[a].commands / (double)plan->steps));
+    load_add(&demand->awaited[DIRECTION_GET], &cost,
+             (double)prefetches * smaller(1, (double)plan->arrays[a].commands / (double)plan->steps));
   }
 }
 
@@ -98,17 +162,58 @@ static double mean_sharing(const Plan *plan, const Step *first) {
   return second.sharing_cycles * (double)plan->shared_bytes / (double)second.shared_bytes / (double)plan->steps;
 }
 
-void demand_mean(const Plan *plan, const Step *first, Demand *demand) {
-  const Scenario *scenario = plan->scenario;
-  const double steps = (double)plan->steps, overhead = scenario->platform.core.overhead;
-  const double filled = (double)plan->iterations / steps / (double)MAX(first->iterations, 1);
-  *demand = (Demand){.compute = overhead + (first->compute_cycles - overhead) * filled};
-  if (plan->shared_bytes > 0) demand->sharing = mean_sharing(plan, first);
-  demand->compute += demand->sharing;
-  for (int a = 0; a < scenario->kernel.array_count; a++) {
+static void mean_from_totals(const Channels *channels, const Step *first, Demand *demand) {
+  const Plan *plan = channels->plan;
+  const double steps = (double)plan->steps, overhead = plan->scenario->platform.core.overhead;
+  const double filled = plan->charged_iterations / steps / (double)MAX(first->charged_iterations, 1);
+  const double compute = overhead + (first->compute_cycles - overhead - first->fixed_cycles) * filled;
+  const double sharing = plan->shared_bytes > 0 ? mean_sharing(plan, first) : 0;
+  clear_demand(channels, compute + plan->fixed_cycles / steps + sharing, sharing, demand);
+  for (int a = 0; a < plan->scenario->kernel.array_count; a++) {
     if (plan->arrays[a].commands == 0) continue;
     const Cost cost = mean_command(plan, a);
-    add_array(plan, a, (Transfer){.bytes = (int64_t)ceil(cost.bytes), .lines = 1}, &cost,
+    add_array(channels, a, (Transfer){.bytes = (int64_t)ceil(cost.bytes), .lines = 1}, &cost,
               (double)plan->arrays[a].commands / steps, demand);
   }
+}
+
+typedef struct {
+  const Channels *channels;
+  double steps;
+  Demand *mean;
+} Averaging;
+
+static void add_to_mean(const Step *step, int64_t count, void *context) {
+  const Averaging *averaging = context;
+  const Channels *channels = averaging->channels;
+  const double times = (double)count / averaging->steps;
+  Demand one, *mean = averaging->mean;
+  demand_of_step(channels, step, &one);
+  mean->compute += times * one.compute;
+  mean->sharing += times * one.sharing;
+  for (int d = 0; d < DIRECTIONS; d++) add_load(&mean->awaited[d], &one.awaited[d], times);
+  for (int c = 0; c < channels->count; c++) {
+    add_load(&mean->moved[c], &one.moved[c], times);
+    if (channels->plain || one.moved[c].commands == 0) continue;
+    mean->terms[c].issued_before += times * one.terms[c].issued_before;
+    mean->terms[c].multicast += times * one.terms[c].multicast;
+    mean->terms[c].steps_ahead = one.terms[c].steps_ahead;
+  }
+}
+
+// The plan's totals do not tell one core's steps, nor how many multicasts there are, so those steps are counted.
+void demand_mean(const Channels *channels, const Step *first, Demand *demand) {
+  const Plan *plan = channels->plan;
+  const bool on_grid = schedule_has_grid(&plan->scenario->schedule);
+  if (channels->plain && !on_grid) {
+    mean_from_totals(channels, first, demand);
+    return;
+  }
+  const Share share = plan_share(plan, 0);
+  Averaging averaging = {channels, (double)(on_grid ? share.steps : plan->steps), demand};
+  clear_demand(channels, 0, 0, demand);
+  if (on_grid)
+    plan_tally(plan, &share, 0, share.steps, add_to_mean, &averaging);
+  else
+    plan_tally_all(plan, share.team, add_to_mean, &averaging);
 }

@@ -1,6 +1,9 @@
 #include "models/lockstep.h"
 
+#include "schedule/repetition.h"
+
 #include <math.h>
+#include <stdlib.h>
 
 // The first step at which two workers' steps differ, and by how many cycles that shifts their phases.
 typedef struct {
@@ -23,11 +26,33 @@ static Divergence divergence_at_level(const Plan *plan, int level, const WorkCla
   return (Divergence){step, cut->ragged ? (double)missing / (double)tile * (double)MIN(cut->span, ahead - behind) : 0};
 }
 
+// Cores of a grid diverge when only one of them has a tile of some loop, or a shorter one.
+static Divergence divergence_of_parts(const Plan *plan, const CriticalWorker *critical, const WorkClass *ours,
+                                      const WorkClass *other) {
+  const Share share = plan_share(plan, ours->last_worker);
+  const Part *part = &plan->parts[other->last_worker];
+  if (ours->first_work != other->first_work)
+    return (Divergence){0, fabs(ours->first_work - other->first_work) * critical->cycles_per_work};
+  for (int level = share.level_count - 1; level >= 0; level--) {
+    const Level *cut = &share.levels[level];
+    const int64_t tile = plan->scenario->schedule.tile[cut->loop];
+    const int64_t here = share.part->trips[cut->loop], there = part->trips[cut->loop];
+    const bool whole_tiles = (here - there) % tile == 0;
+    if (here == there || (whole_tiles && !repetition_notices(plan, &share, level))) continue;
+    const int64_t common = MIN(here, there) / tile;
+    const double missing = (double)(llabs(here - there) % tile) / (double)tile;
+    return (Divergence){(double)(common * cut->span), missing * (double)cut->span * critical->cycles_per_work};
+  }
+  return NEVER;
+}
+
 static Divergence find_divergence(const Plan *plan, const CriticalWorker *critical, const WorkClass *other) {
   const WorkClass *ours = &critical->classes.at[critical->index];
-  const double stagger = fabs(ours->last_start - (other->first_start + other->last_start) / 2);
+  const double stagger =
+      larger(ours->held_back / 2, fabs(ours->last_start - (other->first_start + other->last_start) / 2));
   if (stagger > 0) return (Divergence){0, stagger};
   if (other->compute_factor != ours->compute_factor) return (Divergence){0, INFINITY};
+  if (schedule_has_grid(&plan->scenario->schedule)) return divergence_of_parts(plan, critical, ours, other);
   // Under affine bounds, workers diverge at a boundary tile, which may come at any step.
   if (plan->uneven) {
     const double missing = fabs(ours->work / ours->steps - other->work / other->steps) * other->steps;

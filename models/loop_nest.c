@@ -7,7 +7,7 @@
 static double lead_of(const NestWalk *walk, const StepTimes *times, Direction direction) {
   const Pipeline *pipeline = walk->pipeline;
   if (pipeline->depth[direction] <= 2) return 0;
-  const double span = direction == DIRECTION_PUT ? (double)pipeline->plan->steps_per_tile : 1;
+  const double span = direction == DIRECTION_PUT ? pipeline->span : 1;
   return larger((pipeline->depth[direction] - 2) * span * walk->typical_period,
                 pipeline_round_trip(pipeline, times, direction) - 2 * pipeline_busiest(pipeline, times));
 }
@@ -32,7 +32,7 @@ static void time_position(const NestWalk *walk, int64_t position, TimedStep *tim
   Step step;
   Demand demand;
   plan_step_within(walk->pipeline->plan, walk->share, position, &step);
-  demand_of_step(walk->pipeline->plan, &step, &demand);
+  demand_of_step(walk->pipeline->channels, &step, &demand);
   loop_nest_time_step(walk, &step, &demand, walk->rates, timed);
 }
 
@@ -142,7 +142,7 @@ static void add_kind(const Step *step, int64_t count, void *context) {
   NestWalk *walk = context;
   Demand demand;
   StepTimes times;
-  demand_of_step(walk->pipeline->plan, step, &demand);
+  demand_of_step(walk->pipeline->channels, step, &demand);
   pipeline_times(walk->pipeline, &demand, walk->rates, &times);
   pipeline_add_times(&walk->total, &times, (double)count);
 }

@@ -10,7 +10,7 @@ static double serve(const Pipeline *pipeline, const StepTimes *times, Direction 
   const double next = larger(times->busy[direction], times->spacing[direction] - filled) - times->trailing[direction];
   const double last_byte = larger(*channel + next, issued + times->service[direction]);
   *channel = last_byte + times->trailing[direction];
-  return last_byte + times->latency[direction];
+  return larger(last_byte, issued + times->service[direction] + times->beside[direction]) + times->latency[direction];
 }
 
 double maxplus_advance(const Pipeline *pipeline, const TimedStep *step, Clocks *clocks) {
@@ -27,8 +27,8 @@ double maxplus_advance(const Pipeline *pipeline, const TimedStep *step, Clocks *
   at[CLOCK_CORE] = computed + times->issue[DIRECTION_PUT];
   if (!step->ends_tile) return begin;
 
-  at[CLOCK_PUT_BUFFER] =
-      at[CLOCK_PUTS] - times->trailing[DIRECTION_PUT] + times->latency[DIRECTION_PUT] - step->lead[DIRECTION_PUT];
+  at[CLOCK_PUT_BUFFER] = at[CLOCK_PUTS] - times->trailing[DIRECTION_PUT] + times->latency[DIRECTION_PUT] +
+                         times->beside[DIRECTION_PUT] - step->lead[DIRECTION_PUT];
   const double written = serve(pipeline, times, DIRECTION_PUT, computed, &at[CLOCK_PUTS]);
   if (blocking_puts) at[CLOCK_CORE] = larger(at[CLOCK_CORE], written);
   if (pipeline->one_channel) at[CLOCK_GETS] += times->busy[DIRECTION_PUT];

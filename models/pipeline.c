@@ -1,22 +1,23 @@
 #include "models/pipeline.h"
 
+#include "models/mixed_traffic.h"
+#include "models/side_channels.h"
+
 #include <math.h>
 
-Pipeline pipeline_of(const Plan *plan) {
+Pipeline pipeline_of(const Channels *channels) {
+  const Plan *plan = channels->plan;
   const Dma *dma = &plan->scenario->platform.dma;
   const int64_t usable_channels = dma->queue > 0 ? MIN(dma->shared_channels, dma->queue) : dma->shared_channels;
   return (Pipeline){.plan = plan,
-                    .depth = {(double)demand_depth(plan, DIRECTION_GET), (double)demand_depth(plan, DIRECTION_PUT)},
+                    .channels = channels,
+                    .busiest = {DIRECTION_GET, DIRECTION_PUT},
+                    .span = (double)plan->steps_per_tile,
+                    .depth = {(double)channels->depth[DIRECTION_GET], (double)channels->depth[DIRECTION_PUT]},
                     .one_channel = contention_one_channel(plan) || dma->queue == 1,
                     .compute_factor = 1,
                     .engine_channels = (double)usable_channels,
                     .queue = (double)dma->queue};
-}
-
-// The channel starts once the first command is issued, and cannot start the last command before that is issued.
-static double service_cycles(const Load *load, double busy) {
-  if (load->commands <= 1) return load->issue + busy;
-  return larger(load->issue / load->commands + busy, load->issue + busy / load->commands);
 }
 
 // A shared engine serves its queue in rounds of one command for each channel.
@@ -28,7 +29,7 @@ static void share_engine(const Pipeline *pipeline, const Demand *demand, const R
     const double longest = demand->awaited[d].longest_setup + times->data[d] / larger(1, demand->moved[d].commands);
     const double in_rounds = (times->busy[d] - times->trailing[d]) * rounds / commands;
     times->service[d] =
-        service_cycles(&demand->awaited[d], demand->awaited[d].commands > 1 ? larger(in_rounds, longest) : in_rounds);
+        pipeline_service(&demand->awaited[d], demand->awaited[d].commands > 1 ? larger(in_rounds, longest) : in_rounds);
     times->trailing[d] = 0;
     times->busy[d] /= channels;
     times->engine += times->busy[d] * rates[d].cluster_workers;
@@ -54,17 +55,36 @@ static double staging_spacing(const Pipeline *pipeline, const Load *load, const 
   return larger(load->staging, (load->staging + moving) / slots);
 }
 
-void pipeline_times(const Pipeline *pipeline, const Demand *demand, const Rate rates[DIRECTIONS], StepTimes *times) {
+void pipeline_data(const Pipeline *pipeline, const Demand *demand, const Rate rates[DIRECTIONS], double *data) {
+  if (!pipeline->channels->plain) {
+    mixed_traffic_data(pipeline->channels, demand, rates, data);
+    return;
+  }
+  for (int d = 0; d < DIRECTIONS; d++) data[d] = rate_data_cycles(&rates[d], &demand->moved[d]);
+}
+
+// The data of the awaited commands on the worker's own channel, where all its commands' take `data`.
+static double awaited_data(const Pipeline *pipeline, const Demand *demand, const Rate *rate, Direction direction,
+                           double data) {
+  const double awaited = rate_data_cycles(rate, &demand->awaited[direction]);
+  return pipeline->channels->plain || data == 0 ? awaited
+                                                : data * awaited / rate_data_cycles(rate, &demand->moved[direction]);
+}
+
+void pipeline_times_with(const Pipeline *pipeline, const Demand *demand, const Rate rates[DIRECTIONS],
+                         const double *data, StepTimes *times) {
   times->compute = demand->compute * pipeline->compute_factor;
   times->engine = 0;
   for (Direction d = 0; d < (Direction)DIRECTIONS; d++) {
     const Load *load = &demand->moved[d], *awaited = &demand->awaited[d];
     times->issue[d] = load->issue;
-    times->data[d] = rate_data_cycles(&rates[d], load);
+    times->data[d] = data[d];
+    times->beside[d] = 0;
     times->busy[d] = load->setup + times->data[d];
     const bool all_awaited = awaited->commands == load->commands;
-    const double until_awaited = all_awaited ? times->busy[d] : awaited->setup + rate_data_cycles(&rates[d], awaited);
-    times->service[d] = service_cycles(awaited, until_awaited);
+    const double until_awaited =
+        all_awaited ? times->busy[d] : awaited->setup + awaited_data(pipeline, demand, &rates[d], d, data[d]);
+    times->service[d] = pipeline_service(awaited, until_awaited);
     times->trailing[d] = times->busy[d] - until_awaited;
     times->latency[d] = awaited->latency;
     times->staging[d] = load->staging;
@@ -74,11 +94,18 @@ void pipeline_times(const Pipeline *pipeline, const Demand *demand, const Rate r
     share_engine(pipeline, demand, rates, times);
   else if (pipeline->queue > 0)
     block_on_queue(pipeline, demand, times);
+  if (!pipeline->channels->plain) side_channels_add(pipeline, demand, data, times);
   if (pipeline->takes_early) {
     times->compute -= demand->sharing;
     times->issue[DIRECTION_GET] += demand->sharing;
     times->service[DIRECTION_GET] += demand->sharing;
   }
+}
+
+void pipeline_times(const Pipeline *pipeline, const Demand *demand, const Rate rates[DIRECTIONS], StepTimes *times) {
+  double data[MOST_CHANNELS];
+  pipeline_data(pipeline, demand, rates, data);
+  pipeline_times_with(pipeline, demand, rates, data, times);
 }
 
 void pipeline_add_times(StepTimes *sum, const StepTimes *times, double weight) {
@@ -91,6 +118,7 @@ void pipeline_add_times(StepTimes *sum, const StepTimes *times, double weight) {
     sum->service[d] += weight * times->service[d];
     sum->trailing[d] += weight * times->trailing[d];
     sum->latency[d] += weight * times->latency[d];
+    sum->beside[d] += weight * times->beside[d];
     sum->staging[d] += weight * times->staging[d];
     sum->spacing[d] += weight * times->spacing[d];
   }
@@ -99,14 +127,14 @@ void pipeline_add_times(StepTimes *sum, const StepTimes *times, double weight) {
 // For how long a step's commands in that direction keep the core from computing.
 static double core_blocked(const Pipeline *pipeline, const StepTimes *times, Direction direction) {
   if (pipeline->depth[direction] > 1) return times->issue[direction];
-  return larger(times->issue[direction], times->service[direction] + times->latency[direction]);
+  return larger(times->issue[direction], pipeline_in_flight(times, direction));
 }
 
 double pipeline_round_trip(const Pipeline *pipeline, const StepTimes *times, Direction direction) {
-  const double own = times->compute + times->service[direction] + times->latency[direction];
+  const double own = times->compute + pipeline_in_flight(times, direction);
   if (direction == DIRECTION_PUT) {
     // Only the gets of a tile's later steps fall between its first computation and its puts.
-    const double later = pipeline->depth[DIRECTION_PUT] > 1 ? 1 - 1 / (double)pipeline->plan->steps_per_tile : 1;
+    const double later = pipeline->depth[DIRECTION_PUT] > 1 ? 1 - 1 / pipeline->span : 1;
     return own + core_blocked(pipeline, times, DIRECTION_GET) * later;
   }
   // On a channel of the worker's own, the gets queue behind the puts that were issued just before.

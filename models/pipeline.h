@@ -6,6 +6,9 @@
 
 typedef struct {
   const Plan *plan;
+  const Channels *channels;
+  int busiest[DIRECTIONS];  // the channel that stands for each direction
+  double span;              // the steps of a tile
   double depth[DIRECTIONS]; // the fewest buffers of any array
   bool one_channel;         // a get and a put are served one after the other
   bool takes_early;         // an exchanged halo is taken before the wait for the gets
@@ -23,16 +26,35 @@ typedef struct {
   double service[DIRECTIONS];  // from the first issue to the last awaited byte, on an idle channel
   double trailing[DIRECTIONS]; // the part of `busy` after that byte
   double latency[DIRECTIONS];
+  double beside[DIRECTIONS];  // how much later than that channel, if it was idle, another completes its commands
   double staging[DIRECTIONS]; // the slowest of the host's threads is busy
   double spacing[DIRECTIONS]; // the least time between two steps' commands that staging allows
 } StepTimes;
 
-Pipeline pipeline_of(const Plan *plan);
+Pipeline pipeline_of(const Channels *channels);
+
+// The channel starts once the first command is issued, and cannot start the last command before that is issued.
+static inline double pipeline_service(const Load *load, double busy) {
+  if (load->commands <= 1) return load->issue + busy;
+  return larger(load->issue / load->commands + busy, load->issue + busy / load->commands);
+}
+
+// The time for which each channel moves the step's data.
+void pipeline_data(const Pipeline *pipeline, const Demand *demand, const Rate rates[DIRECTIONS], double *data);
+
+// `data` is that of pipeline_data.
+void pipeline_times_with(const Pipeline *pipeline, const Demand *demand, const Rate rates[DIRECTIONS],
+                         const double *data, StepTimes *times);
 
 void pipeline_times(const Pipeline *pipeline, const Demand *demand, const Rate rates[DIRECTIONS], StepTimes *times);
 
 // sum += weight × times.
 void pipeline_add_times(StepTimes *sum, const StepTimes *times, double weight);
+
+// From the issue of a step's first command in that direction until the awaited ones have completed, on idle channels.
+static inline double pipeline_in_flight(const StepTimes *times, Direction direction) {
+  return times->service[direction] + times->latency[direction] + times->beside[direction];
+}
 
 static inline double pipeline_core(const StepTimes *times) {
   return times->compute + times->issue[DIRECTION_GET] + times->issue[DIRECTION_PUT];

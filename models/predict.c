@@ -9,12 +9,13 @@
 static void run_critical_worker(const RunRates *run, WorkerPath *path) {
   const Pipeline *pipeline = &run->mean.pipeline;
   Share share = plan_share(pipeline->plan, run->ours->last_worker);
-  share.start_cycles = run->ours->last_start;
+  share.start_cycles = run->start.cycles;
   const PathRates path_rates = {.fill = run->fill,
                                 .early = run->early.steady.rates,
                                 .late = run->late.steady.rates,
                                 .drain = run->drain,
-                                .typical = &run->early.steady.times};
+                                .typical = &run->early.steady.times,
+                                .group = pipeline->plan->multicasts ? &run->start : NULL};
   worker_path_find(pipeline, &share, &path_rates, path);
 }
 
@@ -23,9 +24,10 @@ static double finish_alone(const RunRates *run) {
   const Pipeline *pipeline = &run->mean.pipeline;
   SteadyState alone;
   steady_state_solve(&run->mean, 1, 1, &alone);
-  const Share share = plan_share(pipeline->plan, run->ours->last_worker);
-  const PathRates path_rates = {alone.rates[DIRECTION_GET], alone.rates, alone.rates, alone.rates[DIRECTION_PUT],
-                                &alone.times};
+  Share share = plan_share(pipeline->plan, run->ours->last_worker);
+  share.start_cycles += run->ours->held_back;
+  const PathRates path_rates = {alone.rates[DIRECTION_GET], alone.rates,  alone.rates,
+                                alone.rates[DIRECTION_PUT], &alone.times, NULL};
   WorkerPath path;
   worker_path_find(pipeline, &share, &path_rates, &path);
   return path.finish;
@@ -39,10 +41,11 @@ static double capped_finish(const RunRates *run, const WorkerPath *path, double 
   return delay + path->computing >= path->finish ? path->finish : smaller(path->finish, finish_alone(run) + delay);
 }
 
-static PredictionParts predict_above(const Plan *plan, const FittedConstants *fitted, double bound) {
+static PredictionParts predict_above(const Plan *plan, const FittedConstants *fitted, double bound, int64_t *depth) {
   RunRates run;
   WorkerPath path;
   run_rates_find(plan, fitted, &run);
+  *depth = run.channels.depth[DIRECTION_GET];
   run_critical_worker(&run, &path);
   const SteadyState *steady = &run.early.steady;
   const Share share = plan_share(plan, run.ours->last_worker);
@@ -88,14 +91,15 @@ static int64_t usual_depth(const Plan *plan) {
 // trips of the others are then underestimated. More buffers cannot slow a run, so the prediction with more buffers for
 // that array is a second lower estimate, and the larger of the two is used.
 PredictionParts model_predict_with(const Plan *plan, const FittedConstants *fitted) {
-  const PredictionParts parts = predict_above(plan, fitted, model_bound(plan));
+  int64_t fewest;
+  const PredictionParts parts = predict_above(plan, fitted, model_bound(plan), &fewest);
   const int64_t depth = usual_depth(plan);
-  if (depth <= demand_depth(plan, DIRECTION_GET)) return parts;
+  if (depth <= fewest) return parts;
   Plan deeper = *plan;
   for (int a = 0; a < plan->scenario->kernel.array_count; a++)
     if (plan->scenario->kernel.arrays[a].direction == DIRECTION_GET)
       deeper.arrays[a].depth = MAX(depth, plan->arrays[a].depth);
-  const PredictionParts usual = predict_above(&deeper, fitted, parts.bound);
+  const PredictionParts usual = predict_above(&deeper, fitted, parts.bound, &fewest);
   return usual.cycles > parts.cycles ? usual : parts;
 }
 

@@ -4,6 +4,7 @@
 #include "models/engine_queue.h"
 #include "models/halo_exchange.h"
 #include "models/jitter.h"
+#include "models/side_channels.h"
 
 #include <math.h>
 
@@ -12,11 +13,11 @@
 static double concurrency_of(const MeanWorker *mean, const Step *first, const StepTimes *times) {
   const Plan *plan = mean->pipeline.plan;
   const double whole_steps = (double)plan->iterations / (double)MAX(first->iterations, 1);
-  const double steps = (plan->level_count == 1 ? smaller(whole_steps, (double)plan->steps) : (double)plan->steps) /
-                       (double)plan->workers;
+  const double all_steps = plan->level_count == 1 ? smaller(whole_steps, (double)plan->steps) : (double)plan->steps;
+  const double steps =
+      plan->multicasts || plan->splits ? (double)plan->parts->steps : all_steps / (double)plan->workers;
   const double fetched_meanwhile = (times->compute + times->latency[DIRECTION_GET]) / times->busy[DIRECTION_GET];
-  const double lag =
-      (double)plan->steps_per_tile - 1 + smaller(mean->pipeline.depth[DIRECTION_GET], 1 + fetched_meanwhile);
+  const double lag = mean->pipeline.span - 1 + smaller(mean->pipeline.depth[DIRECTION_GET], 1 + fetched_meanwhile);
   return steps > lag ? (steps - lag) / (ceil(steps) - 1) : 0;
 }
 
@@ -30,21 +31,39 @@ static Arrivals starts_of(const WorkClass *work_class, const WorkClass *ours) {
 static Rate fill_rate(const RunRates *run, const WorkClass *ours, double running) {
   const Pipeline *pipeline = &run->mean.pipeline;
   const WorkClasses *classes = &run->critical.classes;
-  const Load *gets = &run->first.moved[DIRECTION_GET];
-  if (gets->commands == 0) return (Rate){0};
+  const Load *gets = &run->first.moved[pipeline->busiest[DIRECTION_GET]];
+  if (gets->commands == 0 && run->channels.plain) return (Rate){0};
   const double whole = worker_classes_earliest(classes)->first_work;
   const Load own = load_scaled(gets, 1, ours->first_work / whole);
   Arrivals groups[MOST_WORK_CLASSES];
   for (int c = 0; c < classes->count; c++) {
     groups[c] = starts_of(&classes->at[c], ours);
+    groups[c].most_ahead += classes->at[c].held_back;
     groups[c].size = burst_size(pipeline, DIRECTION_GET, &own, classes->at[c].first_work / ours->first_work);
   }
   const double prefetched = smaller(pipeline->depth[DIRECTION_GET], ours->steps);
-  const Burst burst = {pipeline, DIRECTION_GET, &own, groups, classes->count};
+  const Burst burst = {pipeline, DIRECTION_GET, &own, groups, classes->count, &run->first, ours->first_work / whole};
   double workers = burst_workers(&burst);
   if (ours->last_start > worker_classes_first_start(classes) && pipeline->plan->steps > pipeline->plan->workers)
     workers = larger(workers, smaller(running, (double)ours->last_worker + 1));
   return burst_rate(pipeline, DIRECTION_GET, workers, (double)pipeline->plan->workers, gets->commands * prefetched);
+}
+
+// A channel that moves less than its leader's is idle while it waits for that, and so counts for less.
+static void count_repeats(RunRates *run) {
+  Channels *channels = &run->channels;
+  const Plan *plan = channels->plan;
+  const WorkClasses *classes = &run->critical.classes;
+  double work = 0;
+  for (int c = 0; !channels->plain && c < classes->count; c++)
+    work += classes->at[c].work * classes->at[c].workers / (double)plan->workers;
+  for (int c = 0; c < channels->count; c++) {
+    const double each = run->mean.step.moved[c].bytes;
+    run->repeats[c] = (double)plan->steps;
+    if (each == 0 || (channels->plain && plan->parts == NULL)) continue;
+    run->repeats[c] = (channels->plain ? (double)plan->moved_bytes[c] : channels->at[c].bytes) / each;
+    if (!channels->plain) channels->at[c].mean_copies = clamped(run->repeats[c] / work, 1, channels->at[c].copies);
+  }
 }
 
 // This uses a first estimate of the steady state, in which all workers are in lockstep and the directions do not
@@ -55,15 +74,22 @@ static void find_critical_worker(const Plan *plan, RunRates *run, SteadyState *t
   const Share share = plan_share(plan, 0);
   Step first;
   plan_step(plan, &share, 0, &first);
-  mean->pipeline = pipeline_of(plan);
+  channels_find(plan, &run->channels);
+  mean->pipeline = pipeline_of(&run->channels);
   mean->pipeline.compute_factor = jitter_compute_factor(plan, share.team);
   mean->coupled = false;
   mean->concurrency = 0;
-  demand_of_step(plan, &first, &run->first);
-  demand_mean(plan, &first, &mean->step);
-  steady_state_solve(mean, (double)plan->workers, (double)plan->workers, together);
-
+  demand_of_step(&run->channels, &first, &run->first);
+  demand_mean(&run->channels, &first, &mean->step);
   worker_classes_find(plan, classes);
+  count_repeats(run);
+  steady_state_solve(mean, (double)plan->workers, (double)plan->workers, together);
+  if (run->channels.count > DIRECTIONS) {
+    side_channels_choose(&mean->pipeline, &mean->step, together->data);
+    steady_state_solve(mean, (double)plan->workers, (double)plan->workers, together);
+  }
+
+  coupling_delay_starts(&run->channels, together->period, classes);
   if (mean->pipeline.engine_channels > 0) {
     run->fill = fill_rate(run, &classes->at[classes->count - 1], 1);
     engine_queue_delay_starts(mean, &run->first.moved[DIRECTION_GET], &run->fill, classes);
@@ -75,7 +101,14 @@ static void find_critical_worker(const Plan *plan, RunRates *run, SteadyState *t
 
   mean->step.compute *= run->ours->compute_factor;
   mean->pipeline.takes_early = halo_exchange_take_early(plan, run->ours->last_worker);
-  mean->coupled = contention_couples(plan);
+  mean->coupled =
+      run->channels.plain ? contention_couples(plan) : link_couples_directions(&plan->scenario->platform.bus);
+  if (plan->parts != NULL && !plan->uneven)
+    mean->pipeline.span = run->ours->steps / (double)plan->parts[run->ours->last_worker].tiles;
+  run->start = (GroupStart){run->ours->last_worker, run->ours->last_start};
+  if (plan->multicasts || plan->splits) {
+    run->start = coupling_start(&run->channels, run->ours->last_worker, together->period);
+  }
   if (mean->coupled) mean->concurrency = concurrency_of(mean, &first, &together->times);
 }
 
@@ -112,7 +145,8 @@ static double last_puts_in_phase(const RunRates *run, const Load *puts) {
     groups[c].most_ahead += sooner;
     groups[c].least_ahead += sooner;
   }
-  return burst_workers(&(Burst){pipeline, DIRECTION_PUT, puts, groups, critical->classes.count});
+  return burst_workers(&(Burst){pipeline, DIRECTION_PUT, puts, groups, critical->classes.count, &run->mean.step,
+                                pipeline->span > 1 ? pipeline->span : ours->last_work});
 }
 
 // In an exchange the first worker is ahead of the others by the time to take one halo. This is the fraction of its last
@@ -129,12 +163,14 @@ static double first_worker_lead(const RunRates *run, const Load *puts) {
 static Rate drain_rate(const RunRates *run, bool keeps_phase) {
   const Pipeline *pipeline = &run->mean.pipeline;
   const RunPart *late = &run->late;
-  const double span = (double)pipeline->plan->steps_per_tile, running = run->critical.late_overlap;
-  const Load puts = load_scaled(&run->mean.step.moved[DIRECTION_PUT], span, span > 1 ? 1 : run->ours->last_work);
+  const double span = pipeline->span, running = run->critical.late_overlap;
+  const Load puts =
+      load_scaled(&run->mean.step.moved[pipeline->busiest[DIRECTION_PUT]], span, span > 1 ? 1 : run->ours->last_work);
   if (puts.commands == 0) return (Rate){0};
   const double in_phase = larger(1, last_puts_in_phase(run, &puts) - first_worker_lead(run, &puts));
   const double drifted = smaller(in_phase, late->out_of_phase.contention[DIRECTION_PUT].own);
-  const double workers = blended(keeps_phase ? 1 : late->lockstep_weight, in_phase, drifted);
+  double workers = blended(keeps_phase ? 1 : late->lockstep_weight, in_phase, drifted);
+  if (pipeline->plan->multicasts) workers = larger(1, workers * coupling_share_of_last_tile(pipeline->plan));
   Rate rate = burst_rate(pipeline, DIRECTION_PUT, workers, running, puts.commands);
   rate.queued = (rate.cluster_workers - 1) * puts.commands;
   return rate;
@@ -145,7 +181,7 @@ void run_rates_find(const Plan *plan, const FittedConstants *fitted, RunRates *r
   run->mean.fitted = fitted;
   find_critical_worker(plan, run, &together);
   const CriticalWorker *critical = &run->critical;
-  const double steps = run->ours->steps, late_from = larger(0, steps - (double)plan->steps_per_tile);
+  const double steps = run->ours->steps, late_from = larger(0, steps - run->mean.pipeline.span);
   solve_part(run, critical->late_overlap, late_from, steps, &run->late);
   if (late_from == 0 || (critical->early_overlap == critical->late_overlap && run->lockstep.lasting == 1))
     run->early = run->late;

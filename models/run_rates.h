@@ -1,6 +1,7 @@
 // The transfer rates that the critical worker gets in each part of its run: the fill, the steps and the drain.
 #pragma once
 
+#include "models/coupling.h"
 #include "models/lockstep.h"
 
 // A range of the critical worker's steps.
@@ -11,10 +12,13 @@ typedef struct {
 } RunPart;
 
 typedef struct {
+  Channels channels;
   MeanWorker mean;
-  Demand first; // the nest's first step
+  double repeats[MOST_CHANNELS]; // all workers together move so many times the mean step's load on each channel
+  Demand first;                  // the nest's first step
   CriticalWorker critical;
   const WorkClass *ours; // the critical worker's class
+  GroupStart start;      // of the critical worker
   Lockstep lockstep;
   RunPart early, late; // before its last tile, and in it
   Rate fill, drain;    // of its first gets, and of its last puts

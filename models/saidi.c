@@ -1,20 +1,24 @@
 // Saïdi's model. It assumes whole tiles, a channel each way, and a bus that all p cores share at all times.
 #include "models/breakdown.h"
-#include "models/demand.h"
+#include "models/contention.h"
 #include "models/share_totals.h"
 
 typedef struct {
-  const Plan *plan;
-  double transfer[DIRECTIONS], compute;
+  Channels channels;
+  double busy[MOST_CHANNELS], compute;
 } Sums;
 
+// Its p is the number of channels that share the link.
 static void add_transfers(Sums *sums, const Step *step, Direction direction, double times) {
-  const Scenario *scenario = sums->plan->scenario;
-  const double per_byte = cost_per_bus_byte(&scenario->platform, direction, (double)sums->plan->workers, false);
-  for (int a = 0; a < scenario->kernel.array_count; a++) {
-    if (scenario->kernel.arrays[a].direction != direction || step->moved[a].bytes == 0) continue;
-    const Cost cost = cost_of_transfer(&scenario->platform, direction, step->moved[a]);
-    sums->transfer[direction] += times * (cost.setup + cost.bytes * per_byte);
+  const Plan *plan = sums->channels.plan;
+  for (int a = 0; a < plan->scenario->kernel.array_count; a++) {
+    if (plan->arrays[a].direction != direction || step->moved[a].bytes == 0) continue;
+    const Home link = plan->scenario->kernel.arrays[a].home;
+    const double sharers = channels_on_link(&sums->channels, link, direction);
+    const Cost cost = demand_cost(plan, a, step->moved[a]);
+    double busy = cost.setup + cost.bytes * contention_per_byte(plan, link, direction, sharers);
+    if (plan->arrays[a].multicast_loops != 0) busy += cost_of_multicast(&plan->scenario->platform, step->moved[a]);
+    sums->busy[sums->channels.of_array[a]] += times * busy;
   }
 }
 
@@ -25,36 +29,56 @@ static double compute_of(const Plan *plan, const Step *step) {
 
 // A shared halo is fetched in the first step only, so the second step then represents the rest.
 static void add_whole_tile(Sums *sums, const Share *share) {
-  const Plan *plan = sums->plan;
+  const Plan *plan = sums->channels.plan;
   Step step;
   plan_step(plan, share, plan->shared_bytes > 0 && share->steps > 1 ? 1 : 0, &step);
   add_transfers(sums, &step, DIRECTION_GET, 1);
   sums->compute = compute_of(plan, &step);
   if (!step.ends_tile) plan_step(plan, share, plan->steps_per_tile - 1, &step);
   add_transfers(sums, &step, DIRECTION_PUT, 1);
+  sums->compute += step.summing_cycles / (double)plan->steps_per_tile;
 }
 
 static void add_steps(const Step *step, int64_t count, void *context) {
   Sums *sums = context;
   add_transfers(sums, step, DIRECTION_GET, (double)count);
   add_transfers(sums, step, DIRECTION_PUT, (double)count);
-  sums->compute += (double)count * compute_of(sums->plan, step);
+  sums->compute += (double)count * (compute_of(sums->channels.plan, step) + step->summing_cycles);
 }
 
-// Under affine bounds no one tile represents the others, so the mean is used.
 static void add_mean_tile(Sums *sums, const Share *share) {
-  const double steps = (double)share_tally(sums->plan, share, add_steps, sums);
-  sums->transfer[DIRECTION_GET] /= steps;
-  sums->transfer[DIRECTION_PUT] *= (double)share->steps / (double)share->tiles / steps;
+  const double steps = (double)share_tally(sums->channels.plan, share, add_steps, sums);
+  for (int c = 0; c < sums->channels.count; c++)
+    if (channels_direction(&sums->channels, c) == DIRECTION_GET)
+      sums->busy[c] /= steps;
+    else
+      sums->busy[c] *= (double)share->steps / (double)share->tiles / steps;
   sums->compute /= steps;
+}
+
+// Under affine bounds no one tile represents the others. Nor does the first if it has padding, or no sums to get back.
+static bool first_tile_is_typical(const Plan *plan) {
+  for (const Level *level = plan->levels; level < plan->levels + plan->level_count; level++)
+    if (level->head > 0) return false;
+  return !plan->uneven && !plan->spills;
+}
+
+static double busiest(const Sums *sums, Direction direction) {
+  double cycles = 0;
+  for (int c = 0; c < sums->channels.count; c++)
+    if (channels_direction(&sums->channels, c) == direction) cycles = larger(cycles, sums->busy[c]);
+  return cycles;
 }
 
 SaidiParts model_saidi_parts(const Plan *plan) {
   const Share share = plan_share(plan, share_busiest(plan));
-  Sums sums = {.plan = plan};
-  (plan->uneven ? add_mean_tile : add_whole_tile)(&sums, &share);
-  SaidiParts parts = {.get = sums.transfer[DIRECTION_GET],
-                      .put = sums.transfer[DIRECTION_PUT],
+  Sums sums; // mostly room for channels that the worker does not have
+  channels_find(plan, &sums.channels);
+  for (int c = 0; c < sums.channels.count; c++) sums.busy[c] = 0;
+  sums.compute = 0;
+  (first_tile_is_typical(plan) ? add_whole_tile : add_mean_tile)(&sums, &share);
+  SaidiParts parts = {.get = busiest(&sums, DIRECTION_GET),
+                      .put = busiest(&sums, DIRECTION_PUT),
                       .compute = sums.compute,
                       .steps = share.steps,
                       .tiles = share.tiles,

@@ -28,7 +28,7 @@ double share_mean_iterations(const Plan *plan, const Share *share) {
 }
 
 int64_t share_busiest(const Plan *plan) {
-  if (!plan->uneven) return 0;
+  if (!plan->uneven || plan->parts != NULL) return 0;
   int64_t busiest = 0;
   double most = 0;
   for (int64_t worker = plan->workers - 1; worker >= 0; worker -= count_divide_up(plan->workers, SAMPLED_WORKERS)) {

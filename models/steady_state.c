@@ -1,5 +1,7 @@
 #include "models/steady_state.h"
 
+#include "models/mixed_traffic.h"
+
 #include <math.h>
 
 enum { MOST_ROUNDS = 24 };
@@ -7,7 +9,8 @@ static const double SETTLED = 2e-3;       // the relative change at which the ro
 static const double SLOWEST_DECAY = 0.95; // limits an extrapolation
 
 static void time_mean_step(const MeanWorker *mean, SteadyState *steady) {
-  pipeline_times(&mean->pipeline, &mean->step, steady->rates, &steady->times);
+  pipeline_data(&mean->pipeline, &mean->step, steady->rates, steady->data);
+  pipeline_times_with(&mean->pipeline, &mean->step, steady->rates, steady->data, &steady->times);
   steady->period = pipeline_period(&mean->pipeline, &steady->times, &steady->pace);
 }
 
@@ -37,11 +40,27 @@ static double own_transfers(const MeanWorker *mean, Direction direction, bool ch
   return channels > 0 && channels_to_spare ? clamped(mean->step.moved[direction].commands, 1, channels) : 1;
 }
 
+static void find_mixed_contention(const MeanWorker *mean, double workers, double in_phase, const double *busy,
+                                  SteadyState *steady) {
+  const Channels *channels = mean->pipeline.channels;
+  const Phases phases = {workers, in_phase, mean->coupled ? mean->concurrency : 0, opposes_itself(&mean->pipeline)};
+  for (Direction d = 0; d < (Direction)DIRECTIONS; d++) {
+    steady->rates[d] = mixed_traffic_rate(channels, d, &phases, busy);
+    const double moving = smaller(1, busy[mean->pipeline.busiest[d]]);
+    steady->contention[d] = (Contention){.workers = workers, .own = in_phase + (workers - in_phase) * moving};
+  }
+  time_mean_step(mean, steady);
+}
+
 // Each worker moves data in a direction for the fraction `busy` of the time. A transfer always shares the bus with its
 // own group, and by Little's law with that fraction of the other workers.
 static void find_contention(const MeanWorker *mean, double workers, double in_phase, const double *busy,
                             SteadyState *steady) {
   const Pipeline *pipeline = &mean->pipeline;
+  if (!pipeline->channels->plain) {
+    find_mixed_contention(mean, workers, in_phase, busy, steady);
+    return;
+  }
   const double most = most_transfers(pipeline, workers),
                overlap = pipeline->engine_channels > 0 ? mean->fitted->channel_overlap : 1;
   const double opponents = !mean->coupled ? 0 : opposes_itself(pipeline) ? workers : workers - in_phase;
@@ -64,18 +83,23 @@ static void find_contention(const MeanWorker *mean, double workers, double in_ph
 // slowly but geometrically, so every other round extrapolates to the sum of the series.
 void steady_state_solve(const MeanWorker *mean, double workers, double in_phase, SteadyState *steady) {
   const Pipeline *pipeline = &mean->pipeline;
-  double busy[DIRECTIONS] = {0, 0}, previous = 0;
+  const int count = pipeline->channels->count;
+  double busy[MOST_CHANNELS], previous = 0;
+  for (int c = 0; c < count; c++) busy[c] = 0;
   steady->rates[DIRECTION_GET] = steady->rates[DIRECTION_PUT] = (Rate){0};
   find_contention(mean, workers, workers, busy, steady);
   const bool opposed = mean->coupled && opposes_itself(pipeline) && mean->concurrency > 0;
   if (in_phase >= workers && !opposed && pipeline->engine_channels == 0) return;
   for (int round = 0; round < MOST_ROUNDS && steady->period > 0; round++) {
-    double change[DIRECTIONS];
-    for (int d = 0; d < DIRECTIONS; d++) change[d] = steady->times.data[d] / steady->period - busy[d];
-    const double size = fabs(change[DIRECTION_GET]) + fabs(change[DIRECTION_PUT]);
-    if (round > 0 && size <= SETTLED * (busy[DIRECTION_GET] + busy[DIRECTION_PUT])) return;
+    double change[MOST_CHANNELS], size = 0, total = 0;
+    for (int c = 0; c < count; c++) {
+      change[c] = steady->data[c] / steady->period - busy[c];
+      size += fabs(change[c]);
+      total += busy[c];
+    }
+    if (round > 0 && size <= SETTLED * total) return;
     const double decay = round > 0 && round % 2 == 0 && size < previous ? smaller(size / previous, SLOWEST_DECAY) : 0;
-    for (int d = 0; d < DIRECTIONS; d++) busy[d] = larger(busy[d] / 4, busy[d] + change[d] / (1 - decay));
+    for (int c = 0; c < count; c++) busy[c] = larger(busy[c] / 4, busy[c] + change[c] / (1 - decay));
     previous = size;
     find_contention(mean, workers, in_phase, busy, steady);
   }
@@ -88,6 +112,7 @@ void steady_state_blend(const MeanWorker *mean, const SteadyState *out_of_phase,
     rate->contenders = blended(lockstep_weight, rate->contenders, out_of_phase->rates[d].contenders);
     rate->bus = blended(lockstep_weight, rate->bus, out_of_phase->rates[d].bus);
     rate->link = blended(lockstep_weight, rate->link, out_of_phase->rates[d].link);
+    if (!mean->pipeline.channels->plain) mixed_traffic_blend(lockstep_weight, &out_of_phase->rates[d].mix, &rate->mix);
   }
   time_mean_step(mean, steady);
 }

@@ -8,7 +8,7 @@
 typedef struct {
   const FittedConstants *fitted;
   Pipeline pipeline;
-  Demand step;        // the mean step of the whole nest
+  Demand step;        // see demand_mean
   bool coupled;       // the directions slow each other
   double concurrency; // the fraction of a worker's gets and puts that can be in flight together
 } MeanWorker;
@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
   Contention contention[DIRECTIONS];
   Rate rates[DIRECTIONS];
-  StepTimes times; // of the mean step
+  double data[MOST_CHANNELS]; // for how long each channel moves the mean step's data
+  StepTimes times;            // of the mean step
   double period;
   Pace pace;
 } SteadyState;

@@ -3,6 +3,7 @@
 #include "base/count.h"
 #include "base/mix.h"
 #include "models/arithmetic.h"
+#include "models/grid_classes.h"
 #include "models/share_totals.h"
 #include "schedule/repetition.h"
 
@@ -74,7 +75,7 @@ static int64_t next_different(const Plan *plan, int64_t worker) {
   int64_t end = worker < with_more ? with_more : plan->workers;
   const bool ends_nest =
       end == (scenario->schedule.sharing == SHARING_EXCHANGE && with_more > 0 ? with_more : plan->workers);
-  const bool last_differs = (ends_nest && plan->output_levels > 0 && plan->levels[0].ragged) ||
+  const bool last_differs = (ends_nest && plan->output_levels > 0 && plan->levels[0].tail > 0) ||
                             (end == plan->workers && scenario->schedule.fetch == FETCH_COLLABORATIVE);
   if (last_differs && worker < end - 1) end--;
   if (scenario->platform.dma.shared_channels == 0) return end;
@@ -84,7 +85,9 @@ static int64_t next_different(const Plan *plan, int64_t worker) {
 
 // The class of the workers first .. last, which are all given the work of the last.
 static WorkClass class_of(const Plan *plan, const double *tiles, int64_t first, int64_t last) {
-  const Share share = plan_share(plan, last);
+  Share share = plan_share(plan, last);
+  // Where sums spill, a worker has the same steps as where they do not, but in another order.
+  if (share.part != NULL) share.first = share.part->first_tile * (plan->steps / plan->tiles);
   WorkClass work_class = {.first_worker = first,
                           .last_worker = last,
                           .first_position = share.first,
@@ -93,7 +96,7 @@ static WorkClass class_of(const Plan *plan, const double *tiles, int64_t first, 
                           .last_start = share.start_cycles,
                           .steps = (double)share.steps,
                           .compute_factor = compute_factor(plan, &share)};
-  if (plan->uneven)
+  if (plan->uneven && share.part == NULL)
     count_work(plan, &share, &work_class);
   else
     measure_work(plan, tiles, &share, &work_class);
@@ -148,6 +151,10 @@ static void group_by_work(const Plan *plan, const double *tiles, WorkClasses *cl
 }
 
 void worker_classes_find(const Plan *plan, WorkClasses *classes) {
+  if (schedule_has_grid(&plan->scenario->schedule)) {
+    grid_classes_find(plan, classes);
+    return;
+  }
   double tiles[MAX_LOOPS];
   for (int level = 0; level < plan->level_count; level++) tiles[level] = tiles_of_level(plan, level);
   classes->irregular = 0;

@@ -17,15 +17,17 @@ typedef struct {
 } Program;
 
 static void time_end_step(const Program *program, int64_t index, const Rate *rates, TimedStep *timed) {
-  const Plan *plan = program->walk.pipeline->plan;
+  const Channels *channels = program->walk.pipeline->channels;
   Step step;
   Demand demand;
-  plan_step(plan, program->share, index, &step);
+  plan_step(channels->plan, program->share, index, &step);
   if (index == 0)
-    demand_of_first_step(plan, &step, program->share->steps, &demand);
+    demand_of_first_step(channels, &step, program->share->steps, &demand);
   else
-    demand_of_step(plan, &step, &demand);
-  if (index == program->share->steps - 1) demand.awaited[DIRECTION_PUT] = demand.moved[DIRECTION_PUT];
+    demand_of_step(channels, &step, &demand);
+  if (index == 0 && program->path_rates->group != NULL)
+    coupling_time_first_step(channels, program->path_rates->group, &demand);
+  if (index == program->share->steps - 1) demand_await_all(channels, DIRECTION_PUT, &demand);
   loop_nest_time_step(&program->walk, &step, &demand, rates, timed);
   timed->ends_share = index == program->share->steps - 1;
 }
@@ -53,7 +55,7 @@ static double advance_first(Program *program) {
   program->clocks.at[CLOCK_GET_BUFFER] = -INFINITY;
   if (!pipeline->one_channel || ahead == 0) return begin;
 
-  const double span = (double)pipeline->plan->steps_per_tile;
+  const double span = pipeline->span;
   const double fetched = pipeline->engine_channels > 0 ? first->busy[DIRECTION_GET]
                                                        : first->service[DIRECTION_GET] + first->trailing[DIRECTION_GET];
   program->deferred_puts = floor(ahead / span) * (span == 1 ? first : path_rates->typical)->busy[DIRECTION_PUT] * span;
@@ -74,6 +76,7 @@ static StepTimes mean_of_middle(const Program *program) {
   mean.busy[DIRECTION_GET] = gets->busy[DIRECTION_GET] / getting;
   mean.service[DIRECTION_GET] = gets->service[DIRECTION_GET] / getting;
   mean.latency[DIRECTION_GET] = gets->latency[DIRECTION_GET] / getting;
+  mean.beside[DIRECTION_GET] = gets->beside[DIRECTION_GET] / getting;
   return mean;
 }
 
@@ -87,10 +90,13 @@ static double after_get_trips(const Program *program, const StepTimes *middle) {
   if (depth == 1) return 0;
   const double unchained =
       larger(trips > 0 ? pipeline_core(middle) : middle->issue[DIRECTION_GET], middle->busy[DIRECTION_GET]);
-  return program->share->start_cycles + first->service[DIRECTION_GET] + first->latency[DIRECTION_GET] +
+  const double longer = pipeline->channels->plain ? last->service[DIRECTION_GET] - middle->service[DIRECTION_GET]
+                        : trips > 0
+                            ? pipeline_in_flight(last, DIRECTION_GET) - pipeline_in_flight(middle, DIRECTION_GET)
+                            : 0;
+  return program->share->start_cycles + pipeline_in_flight(first, DIRECTION_GET) +
          (double)(later_steps % depth) * unchained +
-         (double)trips * pipeline_round_trip(pipeline, middle, DIRECTION_GET) + last->service[DIRECTION_GET] -
-         middle->service[DIRECTION_GET];
+         (double)trips * pipeline_round_trip(pipeline, middle, DIRECTION_GET) + longer;
 }
 
 // The same for the result buffers, each of which is held for a whole tile.
@@ -113,7 +119,7 @@ static double advance_rest(Program *program, double first_begin) {
   const PathRates *path_rates = program->path_rates;
   const Share *share = program->share;
   Clocks *clocks = &program->clocks;
-  const int64_t late_from = CLAMP(share->steps - pipeline->plan->steps_per_tile, 1, share->steps - 1);
+  const int64_t late_from = CLAMP(share->steps - (int64_t)pipeline->span, 1, share->steps - 1);
   program->walk.rates = path_rates->early;
   loop_nest_advance(&program->walk, share, 1, late_from, clocks);
   program->walk.rates = path_rates->late;
@@ -143,7 +149,8 @@ void worker_path_find(const Pipeline *pipeline, const Share *share, const PathRa
   path->computing =
       program.first.times.compute + (share->steps > 1 ? program.walk.total.compute + path->last.compute : 0);
   path->last_end = last_begin + path->last.compute;
-  double last_byte = larger(program.clocks.at[CLOCK_PUTS], path->last_end + path->last.service[DIRECTION_PUT]);
+  double last_byte = larger(program.clocks.at[CLOCK_PUTS],
+                            path->last_end + path->last.service[DIRECTION_PUT] + path->last.beside[DIRECTION_PUT]);
   if (pipeline->one_channel) last_byte = larger(last_byte, program.clocks.at[CLOCK_GETS] + program.deferred_puts);
   path->finish = last_byte + path->last.latency[DIRECTION_PUT] + path->last.staging[DIRECTION_PUT];
   if (share->steps == 1 || path->last.staging[DIRECTION_PUT] == 0) return;

@@ -1,7 +1,7 @@
 // The longest path through one worker's program, at rates that are given.
 #pragma once
 
-#include "models/pipeline.h"
+#include "models/coupling.h"
 
 // The rates in each part of a worker's run.
 typedef struct {
@@ -9,6 +9,7 @@ typedef struct {
   const Rate *early, *late; // by direction: before its last tile, and in it
   Rate drain;               // of its last puts
   const StepTimes *typical; // the nest's mean step at the early rates
+  const GroupStart *group;  // NULL unless it is taken to start with others
 } PathRates;
 
 typedef struct {

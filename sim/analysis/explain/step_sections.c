@@ -14,18 +14,21 @@
 static void say_transfers(Explanation *explanation, const TransferParts *parts, Direction direction) {
   if (parts->commands == 0) return;
   const bool gets = direction == DIRECTION_GET;
-  const double cycles = parts->setup_cycles + parts->data_cycles;
+  const double cycles = parts->setup_cycles + parts->data_cycles + parts->multicast_cycles;
   const bool bus_limits = parts->data_cycles <= parts->per_byte * parts->bytes * (1 + 1e-9);
   g_autofree char *rate =
       bus_limits
           ? g_strdup_printf("α(%s) = %s", number_brief(parts->contenders).text, number_brief(parts->per_byte).text)
           : g_strdup_printf("%s, slower than the bus's %s", number_brief(parts->data_cycles / parts->bytes).text,
                             number_brief(parts->per_byte).text);
+  g_autofree char *sent = parts->multicast_cycles == 0 ? g_strdup("")
+                                                       : g_strdup_printf(" + %s of latency and multicast",
+                                                                         number_brief(parts->multicast_cycles).text);
   explanation_say(explanation, gets ? "get_cycles" : "put_cycles", cycles,
-                  "  %s: %s = %s of setup (commands: %s, lines: %s) + %s of data (%s bytes at %s)",
+                  "  %s: %s = %s of setup (commands: %s, lines: %s) + %s of data (%s bytes at %s)%s",
                   gets ? "gets" : "puts", number_brief(cycles).text, number_brief(parts->setup_cycles).text,
                   number_brief(parts->commands).text, number_brief(parts->lines).text,
-                  number_brief(parts->data_cycles).text, number_brief(parts->bytes).text, rate);
+                  number_brief(parts->data_cycles).text, number_brief(parts->bytes).text, rate, sent);
 }
 
 // Sums over the first core's steps.
@@ -63,6 +66,8 @@ static void say_computation(Explanation *explanation, const Subject *subject, co
   if (overhead > 0) g_string_append_printf(terms, " + %s of overhead", number_brief(overhead).text);
   if (parts->sharing_cycles > 0)
     g_string_append_printf(terms, " + %s for the halo", number_brief(parts->sharing_cycles).text);
+  if (parts->summing_cycles > 0)
+    g_string_append_printf(terms, " + %s for partial sums", number_brief(parts->summing_cycles).text);
   explanation_say(explanation, "step_compute_cycles", parts->balance.compute_cycles, "C = %s cycles: %s.",
                   number_brief(parts->balance.compute_cycles).text, terms->str);
   if (rounding > 1)

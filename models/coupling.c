@@ -1,0 +1,92 @@
+#include "models/coupling.h"
+
+#include "models/grid_classes.h"
+#include "schedule/grid.h"
+
+static bool is_ragged(const Plan *plan, int loop) {
+  return plan->scenario->kernel.loops[loop].trips % plan->scenario->schedule.tile[loop] != 0;
+}
+
+// The time by which a core with less work along the loop may start late without delaying the leader. A sender can be
+// as far ahead as it has buffers, and a root waits for the sums of its first tile.
+static double slack_of(const Channels *channels, int64_t leader, int64_t worker, int loop, double period) {
+  const Plan *plan = channels->plan;
+  const Part *part = &plan->parts[leader];
+  const double spared = (1 - (double)plan->parts[worker].trips[loop] / (double)part->trips[loop]) * (double)part->steps;
+  if (plan->reduces[loop]) return period * spared / (double)part->tiles;
+  return period * smaller(spared, (double)channels->depth[DIRECTION_GET] - 1);
+}
+
+GroupStart coupling_start(const Channels *channels, int64_t leader, double period) {
+  const Plan *plan = channels->plan;
+  const unsigned coupled = grid_coupled_loops(plan);
+  int64_t worker = leader;
+  double slack = 0;
+  for (int loop = 0; loop < plan->scenario->kernel.loop_count; loop++) {
+    if ((coupled >> loop & 1U) == 0) continue;
+    const int64_t stride = grid_stride(plan, loop), last = worker + (plan->grid[loop] - 1) * stride;
+    worker += (MIN(grid_longest_positions(plan, loop), plan->grid[loop] - is_ragged(plan, loop)) - 1) * stride;
+    const double spared = slack_of(channels, leader, last, loop, period);
+    if (cost_start(plan->scenario, last) - spared <= cost_start(plan->scenario, worker)) continue;
+    worker = last;
+    slack += spared;
+  }
+  return (GroupStart){worker, cost_start(plan->scenario, worker) - slack};
+}
+
+double coupling_last_receiver(const Channels *channels, int channel, int64_t worker) {
+  const Plan *plan = channels->plan;
+  for (int loop = 0; loop < plan->scenario->kernel.loop_count; loop++)
+    if ((channels->at[channel].multicast_loops >> loop & 1U) != 0)
+      worker += (plan->grid[loop] - 1 - grid_position(plan, worker, loop)) * grid_stride(plan, loop);
+  return cost_start(plan->scenario, worker);
+}
+
+static double first_multicast(const Channels *channels, int64_t leader, double period) {
+  const GroupStart start = coupling_start(channels, leader, period);
+  const double slack = cost_start(channels->plan->scenario, start.worker) - start.cycles;
+  double cycles = start.cycles;
+  for (int c = DIRECTIONS; c < channels->count; c++)
+    cycles = larger(cycles, larger(coupling_last_receiver(channels, c, start.worker) - slack,
+                                   coupling_last_receiver(channels, c, leader)));
+  return cycles;
+}
+
+void coupling_delay_starts(const Channels *channels, double period, WorkClasses *classes) {
+  const Plan *plan = channels->plan;
+  if ((!plan->multicasts && !plan->splits) || cost_start(plan->scenario, 1) == cost_start(plan->scenario, 0)) return;
+  for (WorkClass *work_class = classes->at; work_class < classes->at + classes->count; work_class++) {
+    const double last = first_multicast(channels, work_class->last_worker, period);
+    work_class->held_back = last - work_class->last_start;
+    work_class->last_start = last;
+    work_class->first_start = work_class->first_worker == work_class->last_worker
+                                  ? last
+                                  : first_multicast(channels, work_class->first_worker, period);
+  }
+}
+
+void coupling_time_first_step(const Channels *channels, const GroupStart *start, Demand *first) {
+  const Plan *plan = channels->plan;
+  const double started = cost_start(plan->scenario, start->worker);
+  const int64_t leader = grid_first_along(plan, start->worker, grid_coupled_loops(plan));
+  for (int c = DIRECTIONS; c < channels->count; c++) {
+    const unsigned loops = channels->at[c].multicast_loops;
+    if (loops == 0) continue;
+    first->terms[c].issued_before -= started - cost_start(plan->scenario, grid_first_along(plan, start->worker, loops));
+    first->terms[c].room = larger(coupling_last_receiver(channels, c, start->worker) - started,
+                                  coupling_last_receiver(channels, c, leader) - start->cycles);
+  }
+}
+
+double coupling_share_of_last_tile(const Plan *plan) {
+  const unsigned coupled = grid_coupled_loops(plan);
+  double share = 1;
+  for (int loop = 0; loop < plan->scenario->kernel.loop_count; loop++) {
+    if ((coupled >> loop & 1U) == 0 || plan->reduces[loop]) continue;
+    const int64_t tile = plan->scenario->schedule.tile[loop], longest = grid_longest_positions(plan, loop);
+    const int64_t missing =
+        longest < plan->grid[loop] ? 0 : tile - 1 - (plan->scenario->kernel.loops[loop].trips - 1) % tile;
+    share *= ((double)longest - (double)missing / (double)tile) / (double)plan->grid[loop];
+  }
+  return share;
+}

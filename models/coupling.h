@@ -1,0 +1,25 @@
+// Cores that share gets or split a reduction wait for each other, so a late start of one delays its whole group.
+#pragma once
+
+#include "models/pipeline.h"
+#include "models/worker_classes.h"
+
+// When the group of a leader is taken to start.
+typedef struct {
+  int64_t worker; // the one whose start matters
+  double cycles;
+} GroupStart;
+
+GroupStart coupling_start(const Channels *channels, int64_t leader, double period);
+
+// The start of the last core that shares the channel's gets with this worker.
+double coupling_last_receiver(const Channels *channels, int channel, int64_t worker);
+
+// Moves each class's starts to when its groups have started, and could be sent their first gets.
+void coupling_delay_starts(const Channels *channels, double period, WorkClasses *classes);
+
+// Gives the first step's multicasts the starts of their senders and receivers.
+void coupling_time_first_step(const Channels *channels, const GroupStart *start, Demand *first);
+
+// The fraction of a group's cores that work on an output tile of their own during its last, weighted by its size.
+double coupling_share_of_last_tile(const Plan *plan);
