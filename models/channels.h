@@ -15,15 +15,20 @@ typedef struct {
   int64_t depth;      // the fewest buffers of its arrays
   double bytes;       // that all workers' channels of this kind move in the run
   double copies;      // how many of them there are
+  double nearby;      // of those, in the first cluster; counted only if its cores share a link or an engine
+  double step_copies; // the same in a step that all of them have
   double mean_copies; // each weighted by its bytes, relative to those of the worker that it waits for
 } Channel;
 
 typedef struct {
   const Plan *plan;
-  bool plain; // every worker has traffic of the same kind, and only on its own two channels
+  bool plain;             // every worker has traffic of the same kind, and only on its own two channels
+  unsigned coupled_loops; // see grid_classes.h
   int count;
-  int64_t depth[DIRECTIONS]; // the fewest buffers of any array that moves that way
+  int64_t depth[DIRECTIONS];      // the fewest buffers of any array that moves that way
+  double most[LINKS][DIRECTIONS]; // the most transfers that can be moving at once; not set if they are plain
   uint8_t of_array[MAX_ARRAYS];
+  double movers[MAX_ARRAYS]; // the workers that move each; not set if they are plain
   Channel at[MOST_CHANNELS]; // not set if they are plain
 } Channels;
 

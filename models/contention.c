@@ -22,14 +22,9 @@ static bool can_oppose(const Plan *plan) { return contention_couples(plan) && !c
 double contention_most_contenders(const Channels *channels, Home link) {
   const Plan *plan = channels->plan;
   const bool half_duplex = plan->scenario->platform.bus.duplex == DUPLEX_HALF;
-  const double own = contention_most_transfers(plan, (double)plan->workers);
-  if (channels->plain) return own * (half_duplex && can_oppose(plan) ? 2 : 1);
-  double most[DIRECTIONS] = {0, 0};
-  for (int c = 0; c < channels->count; c++) {
-    const Channel *channel = &channels->at[c];
-    const bool on_engine = c < DIRECTIONS && plan->scenario->platform.dma.shared_channels > 0 && channel->copies > 0;
-    if (channel->link == link) most[channel->direction] += on_engine ? own : channel->copies;
-  }
+  if (channels->plain)
+    return contention_most_transfers(plan, (double)plan->workers) * (half_duplex && can_oppose(plan) ? 2 : 1);
+  const double *most = channels->most[link];
   return larger(1, half_duplex ? most[0] + most[1] : larger(most[0], most[1]));
 }
 

@@ -15,6 +15,8 @@ typedef struct {
 typedef struct {
   double in_phase;              // the fraction of the other workers that move the same step's data at the same time
   bool burst;                   // in the first step or the last, so that all of them count in full
+  bool by_step;                 // see group_step.h
+  double in_step;               // then, the fraction that move it within that step, but at any time
   Contention background[LINKS]; // the traffic of the rest
 } Mix;
 
@@ -26,10 +28,19 @@ typedef struct {
   Mix mix;
 } Rate;
 
+static inline double rate_of_commands(const Rate *rate, double channel, double bytes, double bus_bytes, double least) {
+  const LinkUse path[] = {{bus_bytes, rate->bus, least, rate->contenders}, {.bytes = bytes, .per_byte = rate->link}};
+  return transfer_data_cycles(channel, path, G_N_ELEMENTS(path));
+}
+
+// Brief commands are limited by their number and the others by their bytes, so the two kinds are timed apart.
 static inline double rate_data_cycles(const Rate *rate, const Load *load) {
-  const LinkUse path[] = {{load->bus_bytes, rate->bus, load->bus_least, rate->contenders},
-                          {.bytes = load->bytes, .per_byte = rate->link}};
-  return transfer_data_cycles(load->channel, path, G_N_ELEMENTS(path));
+  const double whole = rate_of_commands(rate, load->channel, load->bytes, load->bus_bytes, load->bus_least);
+  if (load->brief.bus_bytes == 0) return whole;
+  return larger(whole,
+                rate_of_commands(rate, load->brief.channel, 0, load->brief.bus_bytes, load->brief.bus_least) +
+                    rate_of_commands(rate, load->channel - load->brief.channel, 0,
+                                     load->bus_bytes - load->brief.bus_bytes, load->bus_least - load->brief.bus_least));
 }
 
 // Whether one channel, or one pool of channels, serves both the gets and the puts of a worker.

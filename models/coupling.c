@@ -31,7 +31,7 @@ GroupStart coupling_start(const Channels *channels, int64_t leader, double perio
     worker = last;
     slack += spared;
   }
-  return (GroupStart){worker, cost_start(plan->scenario, worker) - slack};
+  return (GroupStart){worker, cost_start(plan->scenario, worker) - slack, 0};
 }
 
 double coupling_last_receiver(const Channels *channels, int channel, int64_t worker) {
@@ -55,14 +55,38 @@ static double first_multicast(const Channels *channels, int64_t leader, double p
 void coupling_delay_starts(const Channels *channels, double period, WorkClasses *classes) {
   const Plan *plan = channels->plan;
   if ((!plan->multicasts && !plan->splits) || cost_start(plan->scenario, 1) == cost_start(plan->scenario, 0)) return;
+  const int64_t group = plan->workers - 1 - grid_first_along(plan, plan->workers - 1, channels->coupled_loops);
   for (WorkClass *work_class = classes->at; work_class < classes->at + classes->count; work_class++) {
-    const double last = first_multicast(channels, work_class->last_worker, period);
-    work_class->held_back = last - work_class->last_start;
+    const double first = first_multicast(channels, work_class->first_worker, period);
+    const double last = work_class->first_worker == work_class->last_worker
+                            ? first
+                            : first_multicast(channels, work_class->last_worker, period);
+    work_class->first_held = first - work_class->first_start;
+    work_class->last_held = last - cost_start(plan->scenario, work_class->last_worker + group);
+    work_class->first_start = first;
     work_class->last_start = last;
-    work_class->first_start = work_class->first_worker == work_class->last_worker
-                                  ? last
-                                  : first_multicast(channels, work_class->first_worker, period);
   }
+}
+
+bool coupling_aligns_starts(const MeanWorker *mean, const SteadyState *together, const Demand *first) {
+  const Channels *channels = mean->pipeline.channels;
+  const Plan *plan = channels->plan;
+  if (!plan->multicasts || channels->coupled_loops != 0) return false;
+  double data[MOST_CHANNELS], multicast = 0, own = 0;
+  pipeline_data(&mean->pipeline, first, together->rates, data);
+  const double stagger = cost_start(plan->scenario, plan->workers - 1) - cost_start(plan->scenario, 0);
+  for (int c = 0; c < channels->count; c++) {
+    const Load *load = &first->moved[c];
+    if (channels->at[c].direction != DIRECTION_GET) continue;
+    if (channels->at[c].multicast_loops != 0)
+      multicast =
+          larger(multicast, larger(0, load->setup + data[c] + load->latency - stagger) + first->terms[c].multicast);
+    else
+      own = larger(own, (load->setup + (stagger > data[c] ? data[c] / channels->at[c].copies : data[c] - stagger)) *
+                                mean->pipeline.depth[DIRECTION_GET] +
+                            load->latency);
+  }
+  return multicast >= own;
 }
 
 void coupling_time_first_step(const Channels *channels, const GroupStart *start, Demand *first) {
@@ -71,9 +95,10 @@ void coupling_time_first_step(const Channels *channels, const GroupStart *start,
   const int64_t leader = grid_first_along(plan, start->worker, grid_coupled_loops(plan));
   for (int c = DIRECTIONS; c < channels->count; c++) {
     const unsigned loops = channels->at[c].multicast_loops;
+    first->terms[c].issued_before -= channels->at[c].direction == DIRECTION_GET ? start->queued : 0;
     if (loops == 0) continue;
     first->terms[c].issued_before -= started - cost_start(plan->scenario, grid_first_along(plan, start->worker, loops));
-    first->terms[c].room = larger(coupling_last_receiver(channels, c, start->worker) - started,
+    first->terms[c].room = larger(coupling_last_receiver(channels, c, start->worker) - started - start->queued,
                                   coupling_last_receiver(channels, c, leader) - start->cycles);
   }
 }

@@ -1,13 +1,14 @@
 // Cores that share gets or split a reduction wait for each other, so a late start of one delays its whole group.
 #pragma once
 
-#include "models/pipeline.h"
+#include "models/steady_state.h"
 #include "models/worker_classes.h"
 
 // When the group of a leader is taken to start.
 typedef struct {
   int64_t worker; // the one whose start matters
   double cycles;
+  double queued; // the part of that for which only its own gets wait, in a shared engine
 } GroupStart;
 
 GroupStart coupling_start(const Channels *channels, int64_t leader, double period);
@@ -17,6 +18,9 @@ double coupling_last_receiver(const Channels *channels, int channel, int64_t wor
 
 // Moves each class's starts to when its groups have started, and could be sent their first gets.
 void coupling_delay_starts(const Channels *channels, double period, WorkClasses *classes);
+
+// Whether the first multicast reaches the last core after all that core's other first gets, so that all go on together.
+bool coupling_aligns_starts(const MeanWorker *mean, const SteadyState *together, const Demand *first);
 
 // Gives the first step's multicasts the starts of their senders and receivers.
 void coupling_time_first_step(const Channels *channels, const GroupStart *start, Demand *first);

@@ -11,7 +11,7 @@ static void strip_load(const DmaCosts *dma, const Rate *rate, Load *load) {
   load->setup = load->commands * dma->setup;
   load->longest_setup = smaller(load->longest_setup, dma->setup);
   if (rate->contenders * load->bus_least < rate_data_cycles(rate, load)) load->bus_least = 0;
-  load->bytes = load->bus_bytes = load->channel = load->staging = 0;
+  load->bytes = load->bus_bytes = load->channel = load->staging = load->brief.bus_bytes = 0;
 }
 
 static StepCost split_period(const MeanWorker *mean, const SteadyState *together) {

@@ -1,6 +1,7 @@
 #include "models/demand.h"
 
 #include "base/count.h"
+#include "models/grid_classes.h"
 
 #include <math.h>
 #include <string.h>
@@ -26,6 +27,9 @@ static void add_load(Load *sum, const Load *load, double times) {
   sum->bytes += times * load->bytes;
   sum->bus_bytes += times * load->bus_bytes;
   sum->bus_least += times * load->bus_least;
+  sum->brief.channel += times * load->brief.channel;
+  sum->brief.bus_bytes += times * load->brief.bus_bytes;
+  sum->brief.bus_least += times * load->brief.bus_least;
   sum->latency += times * load->latency;
   sum->longest_setup += times * load->longest_setup;
   sum->staging += times * load->staging;
@@ -40,6 +44,8 @@ Load load_scaled(const Load *load, double times, double size) {
                 .bytes = load->bytes * times * size,
                 .bus_bytes = load->bus_bytes * times * size,
                 .bus_least = load->bus_least * times,
+                .brief = {load->brief.channel * times * size, load->brief.bus_bytes * times * size,
+                          load->brief.bus_least * times},
                 .latency = load->latency};
 }
 
@@ -78,6 +84,14 @@ static void add_staging(const Plan *plan, Transfer transfer, const Cost *cost, d
   own->staging = larger(own->staging, staging);
 }
 
+static void add_if_brief(const Plan *plan, Direction direction, const Cost *cost, double times, Load *load) {
+  const LinkUse contended = cost_on_bus(&plan->scenario->platform, direction, cost, (double)plan->workers);
+  if (transfer_data_cycles(cost->channel, &contended, 1) == contended.bytes * contended.per_byte) return;
+  load->brief.channel += times * cost->channel;
+  load->brief.bus_bytes += times * cost->bus_bytes;
+  load->brief.bus_least += times * cost->bus_least;
+}
+
 static void add_array(const Channels *channels, int a, Transfer transfer, const Cost *cost, double times,
                       Demand *demand) {
   const Plan *plan = channels->plan;
@@ -86,6 +100,8 @@ static void add_array(const Channels *channels, int a, Transfer transfer, const 
   Load *own = &demand->moved[direction];
   const double staged = own->bytes * own->staged_share;
   load_add(&demand->moved[c], cost, times);
+  if (plan->scenario->platform.dma.costs[direction].per_command > 0 || cost->bus_least > 0)
+    add_if_brief(plan, direction, cost, times, &demand->moved[c]);
   if (plan->scenario->kernel.arrays[a].home == HOME_MEMORY) add_staging(plan, transfer, cost, times, staged, own);
   if (c < DIRECTIONS && plan->arrays[a].depth == channels->depth[direction]) demand->awaited[direction] = *own;
 }
@@ -100,6 +116,14 @@ static void add_terms(const Channels *channels, const Step *step, int a, Demand 
     if (other != c && channels->at[other].direction == channel->direction && !demand->terms[other].received)
       terms->issued_before += demand->moved[other].issue;
   terms->steps_ahead = (double)(channel->depth - channels->depth[channel->direction]);
+  double share = channels->movers[a] / channel->copies;
+  for (unsigned loops = step->last_loops & channels->coupled_loops & ~channel->multicast_loops; loops != 0;
+       loops &= loops - 1) {
+    const int loop = __builtin_ctz(loops);
+    if (channel->direction == DIRECTION_GET || !channels->plan->reduces[loop])
+      share *= (double)grid_longest_positions(channels->plan, loop) / (double)channels->plan->grid[loop];
+  }
+  terms->share += (share - terms->share) * (double)step->moved[a].bytes / demand->moved[c].bytes;
   terms->received = (step->received >> a & 1U) != 0;
   if (channel->multicast_loops != 0)
     terms->multicast = cost_of_multicast(&channels->plan->scenario->platform, step->moved[a]);
@@ -197,6 +221,8 @@ static void add_to_mean(const Step *step, int64_t count, void *context) {
     if (channels->plain || one.moved[c].commands == 0) continue;
     mean->terms[c].issued_before += times * one.terms[c].issued_before;
     mean->terms[c].multicast += times * one.terms[c].multicast;
+    mean->terms[c].share +=
+        (one.terms[c].share - mean->terms[c].share) * times * one.moved[c].bytes / mean->moved[c].bytes;
     mean->terms[c].steps_ahead = one.terms[c].steps_ahead;
   }
 }

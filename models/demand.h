@@ -8,6 +8,10 @@
 // The Cost of a step's commands in one direction. In a mean step, even the commands are a fraction.
 typedef struct {
   double commands, issue, setup, channel, bytes, bus_bytes, bus_least, latency;
+  struct {
+    double channel, bus_bytes, bus_least;
+  } brief; // the part of those that belongs to commands too short for their bytes to limit them, even under full
+           // contention
   double longest_setup; // of any one command
   double staging;       // the time of the host's slowest thread
   double staged_share;  // the fraction of the bytes that are that thread's
@@ -19,6 +23,7 @@ typedef struct {
   double multicast;     // the time in which a sender passes the get on
   double room;          // when the last receiver has a buffer for it, counted from the step's first issue
   double steps_ahead;   // how much sooner its commands are issued than those of the array with the fewest buffers
+  double share;         // the fraction of the channel's copies that have the step
   bool received;        // another core issues them
 } ChannelTerms;
 

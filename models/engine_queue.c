@@ -61,11 +61,15 @@ static double first_wait(const FirstGets *first_gets, int64_t worker, double ste
 
 void engine_queue_delay_starts(const MeanWorker *mean, const Load *gets, const Rate *rate, WorkClasses *classes) {
   if (gets->commands == 0) return;
+  // Of a split reduction, only the roots may have gets of their own.
+  const Channels *channels = mean->pipeline.channels;
+  const double getting = channels->plain ? 1 : channels->at[DIRECTION_GET].copies / (double)channels->plan->workers;
   FirstGets first_gets = {&mean->pipeline, gets, &mean->step.moved[DIRECTION_GET], rate, 0};
   for (const WorkClass *work_class = classes->at; work_class < classes->at + classes->count; work_class++)
     first_gets.commands += work_class->workers * prefetched_commands(&first_gets, work_class->steps);
   for (WorkClass *work_class = classes->at; work_class < classes->at + classes->count; work_class++) {
-    work_class->first_start += first_wait(&first_gets, work_class->first_worker, work_class->steps);
-    work_class->last_start += first_wait(&first_gets, work_class->last_worker, work_class->steps);
+    work_class->first_start += getting * first_wait(&first_gets, work_class->first_worker, work_class->steps);
+    work_class->queued = getting * first_wait(&first_gets, work_class->last_worker, work_class->steps);
+    work_class->last_start += work_class->queued;
   }
 }

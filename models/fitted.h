@@ -12,6 +12,8 @@ typedef struct {
   double channel_overlap;
   // With a shared engine: the fraction of the first gets, and of the last puts, that move as a burst in one direction.
   double end_burst[DIRECTIONS];
+  // The fraction of a group's senders that waiting for each other's receivers keeps in phase.
+  double held_in_phase;
 } FittedConstants;
 
 extern const FittedConstants FITTED_CONSTANTS;

@@ -20,6 +20,13 @@ unsigned grid_coupled_loops(const Plan *plan) {
   return loops;
 }
 
+double grid_group_size(const Plan *plan, unsigned coupled_loops) {
+  double cores = 1;
+  for (int loop = 0; loop < plan->scenario->kernel.loop_count; loop++)
+    if ((coupled_loops >> loop & 1U) != 0) cores *= (double)plan->grid[loop];
+  return cores;
+}
+
 int64_t grid_longest_positions(const Plan *plan, int loop) {
   const int64_t tiles = count_divide_up(plan->scenario->kernel.loops[loop].trips, plan->scenario->schedule.tile[loop]);
   return (tiles - 1) % plan->grid[loop] + 1;

@@ -7,6 +7,9 @@
 // Bit l: cores along loop l of the grid wait for each other throughout the run.
 unsigned grid_coupled_loops(const Plan *plan);
 
+// The cores of a group.
+double grid_group_size(const Plan *plan, unsigned coupled_loops);
+
 // How many positions along the loop, from the first, have as many tiles as the first.
 int64_t grid_longest_positions(const Plan *plan, int loop);
 

@@ -46,11 +46,15 @@ static Divergence divergence_of_parts(const Plan *plan, const CriticalWorker *cr
   return NEVER;
 }
 
-static Divergence find_divergence(const Plan *plan, const CriticalWorker *critical, const WorkClass *other) {
+static double stagger_of(const WorkClass *ours, const WorkClass *other, bool aligned) {
+  const double held = aligned ? 0 : ours->last_held - (other->first_held + other->last_held) / 2;
+  return fabs(ours->last_start - (other->first_start + other->last_start) / 2 - held);
+}
+
+static Divergence find_divergence(const Plan *plan, const CriticalWorker *critical, const WorkClass *other,
+                                  double stagger) {
   const WorkClass *ours = &critical->classes.at[critical->index];
-  const double stagger =
-      larger(ours->held_back / 2, fabs(ours->last_start - (other->first_start + other->last_start) / 2));
-  if (stagger > 0) return (Divergence){0, stagger};
+  if (stagger > ROUNDING * ours->last_start) return (Divergence){0, stagger};
   if (other->compute_factor != ours->compute_factor) return (Divergence){0, INFINITY};
   if (schedule_has_grid(&plan->scenario->schedule)) return divergence_of_parts(plan, critical, ours, other);
   // Under affine bounds, workers diverge at a boundary tile, which may come at any step.
@@ -67,7 +71,8 @@ static Divergence find_divergence(const Plan *plan, const CriticalWorker *critic
   return first;
 }
 
-Lockstep lockstep_find(const MeanWorker *mean, const SteadyState *together, const CriticalWorker *critical) {
+Lockstep lockstep_find(const MeanWorker *mean, const SteadyState *together, const CriticalWorker *critical,
+                       bool aligned) {
   const Plan *plan = mean->pipeline.plan;
   const Variation *variation = &plan->scenario->platform.variation;
   const WorkClass *ours = &critical->classes.at[critical->index];
@@ -77,7 +82,8 @@ Lockstep lockstep_find(const MeanWorker *mean, const SteadyState *together, cons
   double diverged = 0, near = 0, steps = 0;
   for (const WorkClass *other = critical->classes.at; other < critical->classes.at + critical->classes.count; other++) {
     const double count = other->workers - (other == ours);
-    const Divergence divergence = jitter > 0 ? (Divergence){0, jitter} : find_divergence(plan, critical, other);
+    const Divergence divergence =
+        jitter > 0 ? (Divergence){0, jitter} : find_divergence(plan, critical, other, stagger_of(ours, other, aligned));
     if (divergence.step >= smaller(other->steps, ours->steps)) continue;
     diverged += count;
     steps += count * divergence.step;

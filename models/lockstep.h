@@ -10,8 +10,10 @@ typedef struct {
   double drift_steps; // from then until half of the near ones are out of phase
 } Lockstep;
 
-// `together` is the steady state of all workers in lockstep.
-Lockstep lockstep_find(const MeanWorker *mean, const SteadyState *together, const CriticalWorker *critical);
+// `together` is the steady state of all workers in lockstep. If `aligned`, waiting for a multicast undoes the stagger
+// of their starts.
+Lockstep lockstep_find(const MeanWorker *mean, const SteadyState *together, const CriticalWorker *critical,
+                       bool aligned);
 
 // The weight of the rates in lockstep against those out of phase, from 0 to 1, over the steps first .. end.
 double lockstep_weight(const Lockstep *lockstep, double first, double end);

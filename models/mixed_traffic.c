@@ -1,19 +1,51 @@
 #include "models/mixed_traffic.h"
 
+// Of all the workers, this one included.
+static double share_in_phase(const Plan *plan, const Mix *mix) {
+  return blended(mix->in_phase, 1, 1 / (double)plan->workers);
+}
+
+static double copies_of(const Channels *channels, int c, const Demand *demand, const Mix *mix) {
+  return larger(1, demand->terms[c].share * (mix->burst ? channels->at[c].copies : channels->at[c].step_copies));
+}
+
 // A shared engine moves several of a worker's commands at once, but no more in all than it has channels.
-static double transfers_of(const Channels *channels, int c, const Load *load, const Rate *rate) {
+static double transfers_of(const Channels *channels, int c, const Demand *demand, const Mix *mix) {
   const Plan *plan = channels->plan;
-  const double copies = rate->mix.burst ? channels->at[c].copies : channels->at[c].mean_copies;
-  const double shared = (double)plan->scenario->platform.dma.shared_channels;
+  const double copies = copies_of(channels, c, demand, mix),
+               shared = (double)plan->scenario->platform.dma.shared_channels;
   if (c >= DIRECTIONS || shared == 0) return copies;
-  return smaller(copies * clamped(load->commands, 1, shared), contention_most_transfers(plan, (double)plan->workers));
+  return smaller(copies * clamped(demand->moved[c].commands, 1, shared),
+                 contention_most_transfers(plan, (double)plan->workers) / share_in_phase(plan, mix));
+}
+
+// How many workers' loads each of those transfers moves, one after another.
+static double turns_of(const Channels *channels, int c, const Demand *demand, const Mix *mix) {
+  return c < DIRECTIONS ? copies_of(channels, c, demand, mix) / transfers_of(channels, c, demand, mix) : 1;
+}
+
+// Of the bytes on the bus, those that cross the first cluster's link.
+static double share_nearby(const Channels *channels, Direction direction) {
+  double nearby = 0;
+  for (const Channel *channel = channels->at; channel < channels->at + channels->count; channel++)
+    if (channel->link == HOME_MEMORY && channel->direction == direction && channel->copies > 0)
+      nearby += channel->bytes * channel->nearby / channel->copies;
+  return nearby / larger(1, (double)channels->plan->moved_bytes[direction]);
 }
 
 // The rate while so many transfers of the step are unfinished, counting those of all workers.
-static Rate rate_among(const Plan *plan, Home link, Direction direction, const Mix *mix, double transfers) {
+static Rate rate_among(const Channels *channels, Home link, Direction direction, const Mix *mix, double transfers) {
+  const Plan *plan = channels->plan;
   Contention contention = mix->background[link];
-  contention.own += 1 + mix->in_phase * larger(0, transfers - 1);
-  return link == HOME_MEMORY ? contention_rate(plan, direction, &contention) : contention_in_middle(plan, &contention);
+  contention.own = smaller(contention.own + larger(1, transfers * share_in_phase(plan, mix)),
+                           larger(1, channels->most[link][direction]));
+  contention.opposite = smaller(contention.opposite, channels->most[link][1 - direction]);
+  if (link == HOME_MIDDLE) return contention_in_middle(plan, &contention);
+  Rate rate = contention_rate(plan, direction, &contention);
+  if (rate.link > 0)
+    rate.link = larger(rate.link, plan->scenario->platform.cluster.link_per_byte * contention.own *
+                                      share_nearby(channels, direction));
+  return rate;
 }
 
 // The transfers begin together and share the link equally, so they end in the order of their sizes.
@@ -21,22 +53,22 @@ static void share_link(const Channels *channels, const Demand *demand, const Rat
                        double *data) {
   const Channel *any = &channels->at[order[0]];
   double transfers = 0, size[MOST_CHANNELS], moved = 0;
-  for (int n = 0; n < count; n++) transfers += transfers_of(channels, order[n], &demand->moved[order[n]], rate);
-  Rate shared = rate_among(channels->plan, any->link, any->direction, &rate->mix, transfers);
+  for (int n = 0; n < count; n++) transfers += transfers_of(channels, order[n], demand, &rate->mix);
+  Rate shared = rate_among(channels, any->link, any->direction, &rate->mix, transfers);
   for (int n = 0; n < count; n++) {
     const int c = order[n];
-    size[c] = rate_data_cycles(&shared, &demand->moved[c]);
+    size[c] = rate_data_cycles(&shared, &demand->moved[c]) * turns_of(channels, c, demand, &rate->mix);
     int place = n;
     for (; place > 0 && size[order[place - 1]] > size[c]; place--) order[place] = order[place - 1];
     order[place] = c;
   }
   for (int n = 0; n < count; n++) {
     const double part = size[order[n]] - moved;
-    if (part > 0 && n > 0) shared = rate_among(channels->plan, any->link, any->direction, &rate->mix, transfers);
+    if (part > 0 && n > 0) shared = rate_among(channels, any->link, any->direction, &rate->mix, transfers);
     for (const int *c = order + n; part > 0 && c < order + count; c++)
       data[*c] += part / size[*c] * rate_data_cycles(&shared, &demand->moved[*c]);
     moved += part;
-    transfers -= transfers_of(channels, order[n], &demand->moved[order[n]], rate);
+    transfers -= transfers_of(channels, order[n], demand, &rate->mix);
   }
 }
 
@@ -51,6 +83,13 @@ void mixed_traffic_data(const Channels *channels, const Demand *demand, const Ra
   for (int link = 0; link < LINKS; link++)
     for (int d = 0; d < DIRECTIONS; d++)
       if (counts[link][d] > 0) share_link(channels, demand, &rates[d], order[link][d], counts[link][d], data);
+}
+
+double mixed_traffic_alone(const Channels *channels, const Demand *demand, const Rate *rate, int channel) {
+  const Channel *ours = &channels->at[channel];
+  const Rate alone = rate_among(channels, ours->link, ours->direction, &rate->mix,
+                                transfers_of(channels, channel, demand, &rate->mix));
+  return rate_data_cycles(&alone, &demand->moved[channel]);
 }
 
 // The channels on one side of a link while all workers run.
@@ -71,12 +110,25 @@ static Usage usage_of(const Channels *channels, Home link, Direction direction, 
   return usage;
 }
 
+double mixed_traffic_others(const Channels *channels, const Demand *demand, Home link, Direction direction,
+                            const Mix *mix, const double *busy) {
+  double moving = 0, squares = 0;
+  for (int c = 0; c < channels->count; c++) {
+    if (channels->at[c].link != link || channels->at[c].direction != direction || demand->moved[c].commands == 0)
+      continue;
+    const double transfers = transfers_of(channels, c, demand, mix) * busy[c];
+    moving += transfers;
+    squares += transfers * busy[c];
+  }
+  return moving > 0 ? larger(0, moving - squares / moving) : 0;
+}
+
 static double fraction_of_others(const Plan *plan, double others) {
   return plan->workers > 1 ? others / (double)(plan->workers - 1) : 0;
 }
 
 Rate mixed_traffic_mean(const Channels *channels, Home link, Direction direction, const Mix *mix) {
-  return rate_among(channels->plan, link, direction, mix, channels_on_link(channels, link, direction));
+  return rate_among(channels, link, direction, mix, channels_on_link(channels, link, direction));
 }
 
 static Rate rate_of_mix(const Channels *channels, Direction direction, const Mix *mix) {
@@ -89,7 +141,8 @@ static Rate rate_of_mix(const Channels *channels, Direction direction, const Mix
 
 Rate mixed_traffic_rate(const Channels *channels, Direction direction, const Phases *phases, const double *busy) {
   const Plan *plan = channels->plan;
-  const double apart = phases->workers - phases->in_phase, opponents = phases->opposes_itself ? phases->workers : apart;
+  const double apart = phases->workers - phases->in_phase;
+  const double opponents = phases->workers - (phases->opposes_itself ? 0 : phases->in_phase);
   Mix mix = {.in_phase = plan->workers > 1 ? fraction_of_others(plan, phases->in_phase - 1) : 1};
   for (Home link = 0; link < (Home)LINKS; link++) {
     const Usage own = usage_of(channels, link, direction, busy), other = usage_of(channels, link, 1 - direction, busy);

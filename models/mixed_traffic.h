@@ -6,6 +6,14 @@
 // The time for which each channel moves the step's data.
 void mixed_traffic_data(const Channels *channels, const Demand *demand, const Rate rates[DIRECTIONS], double *data);
 
+// The same for one channel, if no other kind of channel is in phase with it.
+double mixed_traffic_alone(const Channels *channels, const Demand *demand, const Rate *rate, int channel);
+
+// How many other transfers of the step one of them meets on that side of a link, if their phases are independent and
+// each channel moves data for the fraction `busy` of the time.
+double mixed_traffic_others(const Channels *channels, const Demand *demand, Home link, Direction direction,
+                            const Mix *mix, const double *busy);
+
 // How the workers run beside each other.
 typedef struct {
   double workers, in_phase; // that are running, and in each group that is in lockstep

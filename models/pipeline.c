@@ -1,5 +1,6 @@
 #include "models/pipeline.h"
 
+#include "models/group_step.h"
 #include "models/mixed_traffic.h"
 #include "models/side_channels.h"
 
@@ -104,7 +105,8 @@ void pipeline_times_with(const Pipeline *pipeline, const Demand *demand, const R
 
 void pipeline_times(const Pipeline *pipeline, const Demand *demand, const Rate rates[DIRECTIONS], StepTimes *times) {
   double data[MOST_CHANNELS];
-  pipeline_data(pipeline, demand, rates, data);
+  (rates[DIRECTION_GET].mix.by_step || rates[DIRECTION_PUT].mix.by_step ? group_step_data
+                                                                        : pipeline_data)(pipeline, demand, rates, data);
   pipeline_times_with(pipeline, demand, rates, data, times);
 }
 

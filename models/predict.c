@@ -15,7 +15,7 @@ static void run_critical_worker(const RunRates *run, WorkerPath *path) {
                                 .late = run->late.steady.rates,
                                 .drain = run->drain,
                                 .typical = &run->early.steady.times,
-                                .group = pipeline->plan->multicasts ? &run->start : NULL};
+                                .group = &run->start};
   worker_path_find(pipeline, &share, &path_rates, path);
 }
 
@@ -25,7 +25,8 @@ static double finish_alone(const RunRates *run) {
   SteadyState alone;
   steady_state_solve(&run->mean, 1, 1, &alone);
   Share share = plan_share(pipeline->plan, run->ours->last_worker);
-  share.start_cycles += run->ours->held_back;
+  if (pipeline->plan->multicasts || pipeline->plan->splits)
+    share.start_cycles = run->ours->last_start - run->ours->queued;
   const PathRates path_rates = {alone.rates[DIRECTION_GET], alone.rates,  alone.rates,
                                 alone.rates[DIRECTION_PUT], &alone.times, NULL};
   WorkerPath path;

@@ -2,6 +2,8 @@
 
 #include "models/burst.h"
 #include "models/engine_queue.h"
+#include "models/grid_classes.h"
+#include "models/group_step.h"
 #include "models/halo_exchange.h"
 #include "models/jitter.h"
 #include "models/side_channels.h"
@@ -38,13 +40,15 @@ static Rate fill_rate(const RunRates *run, const WorkClass *ours, double running
   Arrivals groups[MOST_WORK_CLASSES];
   for (int c = 0; c < classes->count; c++) {
     groups[c] = starts_of(&classes->at[c], ours);
-    groups[c].most_ahead += classes->at[c].held_back;
+    groups[c].most_ahead += classes->at[c].first_held - ours->last_held;
+    groups[c].least_ahead += classes->at[c].last_held - ours->last_held;
     groups[c].size = burst_size(pipeline, DIRECTION_GET, &own, classes->at[c].first_work / ours->first_work);
   }
   const double prefetched = smaller(pipeline->depth[DIRECTION_GET], ours->steps);
   const Burst burst = {pipeline, DIRECTION_GET, &own, groups, classes->count, &run->first, ours->first_work / whole};
   double workers = burst_workers(&burst);
-  if (ours->last_start > worker_classes_first_start(classes) && pipeline->plan->steps > pipeline->plan->workers)
+  if (ours->last_start - larger(0, ours->last_held) > worker_classes_first_start(classes) &&
+      pipeline->plan->steps > pipeline->plan->workers)
     workers = larger(workers, smaller(running, (double)ours->last_worker + 1));
   return burst_rate(pipeline, DIRECTION_GET, workers, (double)pipeline->plan->workers, gets->commands * prefetched);
 }
@@ -62,8 +66,26 @@ static void count_repeats(RunRates *run) {
     run->repeats[c] = (double)plan->steps;
     if (each == 0 || (channels->plain && plan->parts == NULL)) continue;
     run->repeats[c] = (channels->plain ? (double)plan->moved_bytes[c] : channels->at[c].bytes) / each;
-    if (!channels->plain) channels->at[c].mean_copies = clamped(run->repeats[c] / work, 1, channels->at[c].copies);
+    if (channels->plain) continue;
+    Channel *channel = &channels->at[c];
+    channel->mean_copies = clamped(run->repeats[c] / work, 1, channel->copies);
+    channel->step_copies = smaller(channel->mean_copies / run->mean.step.terms[c].share, channel->copies);
   }
+}
+
+// The workers whose starts leave them within a step of the critical one, or within the puts that end its tiles.
+static double workers_in_step(const RunRates *run, const SteadyState *together) {
+  const WorkClasses *classes = &run->critical.classes;
+  const double window = larger(together->period, together->times.data[DIRECTION_PUT] * run->mean.pipeline.span);
+  const double group = grid_group_size(run->channels.plan, run->channels.coupled_loops);
+  double workers = group;
+  for (const WorkClass *other = classes->at; window > 0 && other < classes->at + classes->count; other++) {
+    const double soonest = fabs(run->ours->last_start - other->first_start),
+                 latest = fabs(run->ours->last_start - other->last_start);
+    workers +=
+        (other->workers - (other == run->ours ? group : 0)) * mean_of_ramp(1 - soonest / window, 1 - latest / window);
+  }
+  return workers;
 }
 
 // This uses a first estimate of the steady state, in which all workers are in lockstep and the directions do not
@@ -96,7 +118,7 @@ static void find_critical_worker(const Plan *plan, RunRates *run, SteadyState *t
   }
   halo_exchange_delay_starts(plan, together->period, classes);
   critical_worker_find(mean, together, &run->critical);
-  run->lockstep = lockstep_find(mean, together, &run->critical);
+  run->lockstep = lockstep_find(mean, together, &run->critical, coupling_aligns_starts(mean, together, &run->first));
   run->ours = &classes->at[run->critical.index];
 
   mean->step.compute *= run->ours->compute_factor;
@@ -105,11 +127,25 @@ static void find_critical_worker(const Plan *plan, RunRates *run, SteadyState *t
       run->channels.plain ? contention_couples(plan) : link_couples_directions(&plan->scenario->platform.bus);
   if (plan->parts != NULL && !plan->uneven)
     mean->pipeline.span = run->ours->steps / (double)plan->parts[run->ours->last_worker].tiles;
-  run->start = (GroupStart){run->ours->last_worker, run->ours->last_start};
+  run->start = (GroupStart){run->ours->last_worker, run->ours->last_start, run->ours->queued};
   if (plan->multicasts || plan->splits) {
     run->start = coupling_start(&run->channels, run->ours->last_worker, together->period);
+    run->start.cycles += run->start.queued = run->ours->queued;
   }
   if (mean->coupled) mean->concurrency = concurrency_of(mean, &first, &together->times);
+}
+
+// The workers that multicasts keep in phase with the critical one. Those that share its busiest gets have them at the
+// same instant. With one buffer, no sender can be ahead of another.
+static double held_in_phase(const RunRates *run) {
+  const Channels *channels = &run->channels;
+  const Pipeline *pipeline = &run->mean.pipeline;
+  const Plan *plan = channels->plan;
+  if (!plan->multicasts || channels->coupled_loops == 0) return 1;
+  const unsigned loops = channels->at[pipeline->busiest[DIRECTION_GET]].multicast_loops & channels->coupled_loops;
+  const double group = grid_group_size(plan, channels->coupled_loops);
+  if (pipeline->depth[DIRECTION_GET] == 1 && loops != 0 && !plan->splits) return group;
+  return blended(run->mean.fitted->held_in_phase, group, grid_group_size(plan, loops));
 }
 
 // The steady state over the critical worker's steps first .. end, while so many `workers` run.
@@ -121,7 +157,8 @@ static void solve_part(const RunRates *run, double workers, double first, double
     part->out_of_phase = part->steady;
     return;
   }
-  steady_state_solve(mean, workers, 1 + run->lockstep.lasting * (workers - 1), &part->out_of_phase);
+  steady_state_solve(mean, workers, clamped(held_in_phase(run), 1 + run->lockstep.lasting * (workers - 1), workers),
+                     &part->out_of_phase);
   steady_state_blend(mean, &part->out_of_phase, part->lockstep_weight, &part->steady);
 }
 
@@ -168,9 +205,17 @@ static Rate drain_rate(const RunRates *run, bool keeps_phase) {
       load_scaled(&run->mean.step.moved[pipeline->busiest[DIRECTION_PUT]], span, span > 1 ? 1 : run->ours->last_work);
   if (puts.commands == 0) return (Rate){0};
   const double in_phase = larger(1, last_puts_in_phase(run, &puts) - first_worker_lead(run, &puts));
+  if (run->channels.coupled_loops != 0) {
+    const double last = larger(1, in_phase * coupling_share_of_last_tile(pipeline->plan));
+    Rate rate = burst_rate(pipeline, DIRECTION_PUT, last, running, puts.commands);
+    rate.mix.by_step = true;
+    rate.mix.in_step = keeps_phase ? 0 : rate.mix.in_phase * (1 - late->steady.rates[DIRECTION_PUT].mix.in_phase);
+    rate.mix.in_phase -= rate.mix.in_step;
+    rate.queued = (rate.cluster_workers - 1) * puts.commands;
+    return rate;
+  }
   const double drifted = smaller(in_phase, late->out_of_phase.contention[DIRECTION_PUT].own);
-  double workers = blended(keeps_phase ? 1 : late->lockstep_weight, in_phase, drifted);
-  if (pipeline->plan->multicasts) workers = larger(1, workers * coupling_share_of_last_tile(pipeline->plan));
+  const double workers = blended(keeps_phase ? 1 : late->lockstep_weight, in_phase, drifted);
   Rate rate = burst_rate(pipeline, DIRECTION_PUT, workers, running, puts.commands);
   rate.queued = (rate.cluster_workers - 1) * puts.commands;
   return rate;
@@ -191,4 +236,8 @@ void run_rates_find(const Plan *plan, const FittedConstants *fitted, RunRates *r
     run->fill = fill_rate(run, run->ours, run->early.out_of_phase.contention[DIRECTION_GET].own);
   const bool keeps_phase = together.pace == PACE_CORE && !cost_varies(&plan->scenario->platform);
   run->drain = drain_rate(run, keeps_phase);
+  if (run->channels.coupled_loops == 0) return;
+  const double in_step = workers_in_step(run, &together);
+  group_step_rates(&run->mean.pipeline, in_step, critical->early_overlap, run->early.steady.rates);
+  group_step_rates(&run->mean.pipeline, in_step, critical->late_overlap, run->late.steady.rates);
 }

@@ -9,13 +9,14 @@
 typedef struct {
   double workers, start;
   double steps; // of them all
+  bool first;
 } Cluster;
 
 static Cluster cluster_at(const Plan *plan, int64_t cluster) {
   const int64_t leader = cluster * plan->workers_per_cluster;
   const int64_t end = MIN(plan->workers, leader + plan->workers_per_cluster);
   const Share first = plan_share(plan, leader), last = plan_share(plan, end - 1);
-  Cluster found = {.workers = (double)(end - leader), .start = first.start_cycles};
+  Cluster found = {.workers = (double)(end - leader), .start = first.start_cycles, .first = cluster == 0};
   found.steps = first.stride > 1 ? (double)plan->steps * found.workers / (double)plan->workers
                                  : (double)(last.first + last.steps - first.first);
   if (plan->parts == NULL) return found;
@@ -26,8 +27,11 @@ static Cluster cluster_at(const Plan *plan, int64_t cluster) {
 
 // The load of the cluster's mean step on that channel, relative to the mean worker's.
 static double share_in_cluster(const RunRates *run, int c, const Cluster *cluster) {
-  (void)cluster;
-  return run->repeats[c] / (double)run->mean.pipeline.plan->steps;
+  const Plan *plan = run->channels.plan;
+  const Channel *channel = &run->channels.at[c];
+  const double share = run->repeats[c] / (double)plan->steps;
+  if (run->channels.plain || !cluster->first || channel->copies == 0) return share;
+  return share * channel->nearby / channel->copies * (double)plan->workers / cluster->workers;
 }
 
 static bool uses_link(const Channels *channels, int c, Home link, Direction direction) {
@@ -40,7 +44,10 @@ static double all_steps_on_link(const RunRates *run, Home link, Direction direct
   for (int c = 0; c < run->channels.count; c++) {
     if (!uses_link(&run->channels, c, link, direction)) continue;
     const Load *load = &run->mean.step.moved[c];
-    cycles += run->repeats[c] * transfer_data_cycles(0, &(LinkUse){load->bus_bytes, per_byte, load->bus_least, 1}, 1);
+    const Rate rate = {.contenders = 1, .bus = per_byte};
+    cycles += run->repeats[c] * (rate_of_commands(&rate, 0, 0, load->brief.bus_bytes, load->brief.bus_least) +
+                                 rate_of_commands(&rate, 0, 0, load->bus_bytes - load->brief.bus_bytes,
+                                                  load->bus_least - load->brief.bus_least));
   }
   return cycles;
 }
@@ -160,7 +167,9 @@ static double end_of_run_cycles(const RunRates *run, Direction direction, const 
   if (load->commands == 0) return 0;
   const double workers = (double)pipeline->plan->workers, usual = run->early.steady.data[direction];
   const Rate burst = burst_rate(pipeline, direction, workers, workers, load->commands * steps / cluster->workers);
-  const double as_burst = larger(usual, rate_data_cycles(&burst, load));
+  double in_burst[MOST_CHANNELS];
+  pipeline_data(pipeline, &run->mean.step, (Rate[]){burst, burst}, in_burst);
+  const double as_burst = larger(usual, in_burst[direction]);
   const double data = blended(run->mean.fitted->end_burst[direction], as_burst, usual);
   return steps * share_in_cluster(run, direction, cluster) * (load->setup + data) / pipeline->engine_channels;
 }

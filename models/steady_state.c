@@ -47,7 +47,7 @@ static void find_mixed_contention(const MeanWorker *mean, double workers, double
   for (Direction d = 0; d < (Direction)DIRECTIONS; d++) {
     steady->rates[d] = mixed_traffic_rate(channels, d, &phases, busy);
     const double moving = smaller(1, busy[mean->pipeline.busiest[d]]);
-    steady->contention[d] = (Contention){.workers = workers, .own = in_phase + (workers - in_phase) * moving};
+    steady->contention[d] = (Contention){.workers = workers, .own = blended(moving, workers, in_phase)};
   }
   time_mean_step(mean, steady);
 }

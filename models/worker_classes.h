@@ -12,7 +12,8 @@ typedef struct {
   int64_t first_position;
   double workers;
   double first_start, last_start;
-  double held_back; // the part of the last start for which that worker waits for others of its group
+  double first_held, last_held; // the parts of those for which its first and its last core wait for other cores
+  double queued;                // the part of the last start for which that worker waits in a shared engine
   double steps;
   double work, first_work, last_work; // of all its steps, of the first and of the last
   double compute_factor;              // above 1 for a team that is smaller than the first

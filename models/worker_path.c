@@ -25,7 +25,7 @@ static void time_end_step(const Program *program, int64_t index, const Rate *rat
     demand_of_first_step(channels, &step, program->share->steps, &demand);
   else
     demand_of_step(channels, &step, &demand);
-  if (index == 0 && program->path_rates->group != NULL)
+  if (index == 0 && !channels->plain && program->path_rates->group != NULL)
     coupling_time_first_step(channels, program->path_rates->group, &demand);
   if (index == program->share->steps - 1) demand_await_all(channels, DIRECTION_PUT, &demand);
   loop_nest_time_step(&program->walk, &step, &demand, rates, timed);
