@@ -91,7 +91,7 @@ static void add_steps(const Step *step, int64_t count, void *context) {
   pipeline_add_times(&bounds->total, &bounds->latest, (double)count);
   bounds->sharing += (double)count * (bounds->latest.compute - step->compute_cycles * bounds->compute_factor);
   const Scenario *scenario = bounds->pipeline.plan->scenario;
-  for (int a = 0; a < scenario->kernel.array_count && cost_is_staged(&scenario->platform); a++)
+  for (int a = 0; a < scenario->kernel.array_count && bounds->pipeline.channels->staged; a++)
     if (step_moves_off_chip(bounds->pipeline.plan, step, a))
       bounds->staging[a] += (double)count * cost_of_staging(&scenario->platform, step->moved[a]);
 }

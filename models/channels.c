@@ -2,6 +2,7 @@
 
 #include "base/count.h"
 #include "models/grid_classes.h"
+#include "schedule/cost.h"
 
 #include <string.h>
 
@@ -90,6 +91,7 @@ void channels_find(const Plan *plan, Channels *channels) {
   const Dma *dma = &plan->scenario->platform.dma;
   bool uses_middle = false;
   channels->plan = plan;
+  channels->staged = cost_is_staged(&plan->scenario->platform);
   channels->depth[DIRECTION_GET] = channels->depth[DIRECTION_PUT] = MAX_BUFFERS;
   for (int a = 0; a < kernel->array_count; a++) {
     const ArrayPlan *array = &plan->arrays[a];

@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
   const Plan *plan;
   bool plain;             // every worker has traffic of the same kind, and only on its own two channels
+  bool staged;            // transfers on the bus go through the host
   unsigned coupled_loops; // see grid_classes.h
   int count;
   int64_t depth[DIRECTIONS];      // the fewest buffers of any array that moves that way

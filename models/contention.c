@@ -2,6 +2,13 @@
 
 #include <math.h>
 
+double rate_data_by_kind(const Rate *rate, const Load *load) {
+  const LinkUse brief = {load->brief.bus_bytes, rate->bus, load->brief.bus_least, rate->contenders};
+  const LinkUse rest = {load->bus_bytes - brief.bytes, rate->bus, load->bus_least - brief.least, rate->contenders};
+  return transfer_data_cycles(load->brief.channel, &brief, 1) +
+         transfer_data_cycles(load->channel - load->brief.channel, &rest, 1);
+}
+
 bool contention_one_channel(const Plan *plan) {
   const Dma *dma = &plan->scenario->platform.dma;
   return dma->channels == 1 || dma->shared_channels > 0;
@@ -39,23 +46,22 @@ static double mean_cost(double usual, double slowed, double fraction_slowed) {
   return fraction_slowed >= 1 ? slowed : 1 / ((1 - fraction_slowed) / usual + fraction_slowed / slowed);
 }
 
-Rate contention_rate(const Plan *plan, Direction direction, const Contention *contention) {
+void contention_update(const Plan *plan, Direction direction, const Contention *contention, Rate *rate) {
   const Platform *platform = &plan->scenario->platform;
-  Rate rate = {.contenders = contention->own,
-               .bus = cost_per_bus_byte(platform, direction, contention->own, false),
-               .cluster_workers = smaller(contention->workers, (double)plan->workers_per_cluster)};
-  if (contention->opposed > 0 && rate.bus > 0) {
+  const BusCosts *bus = &platform->bus.costs[direction];
+  rate->contenders = contention->own;
+  rate->bus = link_per_byte(bus, contention->own, false);
+  rate->cluster_workers = smaller(contention->workers, (double)plan->workers_per_cluster);
+  if (contention->opposed > 0 && rate->bus > 0) {
     const double added = platform->bus.duplex == DUPLEX_HALF ? contention->opposite : 0;
-    const double slowed = cost_per_bus_byte(platform, direction, contention->own + added, true);
-    rate.bus = mean_cost(rate.bus, slowed, contention->opposed);
-    rate.contenders = mean_cost(contention->own, contention->own + added, contention->opposed);
+    rate->bus = mean_cost(rate->bus, link_per_byte(bus, contention->own + added, true), contention->opposed);
+    rate->contenders = mean_cost(contention->own, contention->own + added, contention->opposed);
   }
   if (platform->cluster.link_per_byte > 0) {
     const double nearby =
-        contention_most_transfers(plan, rate.cluster_workers) / contention_most_transfers(plan, contention->workers);
-    rate.link = platform->cluster.link_per_byte * larger(1, contention->own * nearby);
+        contention_most_transfers(plan, rate->cluster_workers) / contention_most_transfers(plan, contention->workers);
+    rate->link = platform->cluster.link_per_byte * larger(1, contention->own * nearby);
   }
-  return rate;
 }
 
 Rate contention_in_middle(const Plan *plan, const Contention *contention) {

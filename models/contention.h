@@ -28,19 +28,14 @@ typedef struct {
   Mix mix;
 } Rate;
 
-static inline double rate_of_commands(const Rate *rate, double channel, double bytes, double bus_bytes, double least) {
-  const LinkUse path[] = {{bus_bytes, rate->bus, least, rate->contenders}, {.bytes = bytes, .per_byte = rate->link}};
-  return transfer_data_cycles(channel, path, G_N_ELEMENTS(path));
-}
-
 // Brief commands are limited by their number and the others by their bytes, so the two kinds are timed apart.
+double rate_data_by_kind(const Rate *rate, const Load *load);
+
 static inline double rate_data_cycles(const Rate *rate, const Load *load) {
-  const double whole = rate_of_commands(rate, load->channel, load->bytes, load->bus_bytes, load->bus_least);
-  if (load->brief.bus_bytes == 0) return whole;
-  return larger(whole,
-                rate_of_commands(rate, load->brief.channel, 0, load->brief.bus_bytes, load->brief.bus_least) +
-                    rate_of_commands(rate, load->channel - load->brief.channel, 0,
-                                     load->bus_bytes - load->brief.bus_bytes, load->bus_least - load->brief.bus_least));
+  const LinkUse path[] = {{load->bus_bytes, rate->bus, load->bus_least, rate->contenders},
+                          {.bytes = load->bytes, .per_byte = rate->link}};
+  const double least = load->brief.bus_bytes > 0 ? rate_data_by_kind(rate, load) : load->channel;
+  return transfer_data_cycles(least, path, G_N_ELEMENTS(path));
 }
 
 // Whether one channel, or one pool of channels, serves both the gets and the puts of a worker.
@@ -58,7 +53,14 @@ double contention_most_contenders(const Channels *channels, Home link);
 // α(q) of the link, while the other direction is idle.
 double contention_per_byte(const Plan *plan, Home link, Direction direction, double transfers);
 
-Rate contention_rate(const Plan *plan, Direction direction, const Contention *contention);
+// Sets those of the rate's figures that follow from the contention.
+void contention_update(const Plan *plan, Direction direction, const Contention *contention, Rate *rate);
+
+static inline Rate contention_rate(const Plan *plan, Direction direction, const Contention *contention) {
+  Rate rate = {0};
+  contention_update(plan, direction, contention, &rate);
+  return rate;
+}
 
 // The same on the middle memory's link.
 Rate contention_in_middle(const Plan *plan, const Contention *contention);

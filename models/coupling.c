@@ -17,13 +17,13 @@ static double slack_of(const Channels *channels, int64_t leader, int64_t worker,
   return period * smaller(spared, (double)channels->depth[DIRECTION_GET] - 1);
 }
 
-GroupStart coupling_start(const Channels *channels, int64_t leader, double period) {
+// Along each loop it is the last core with all the leader's work, or else the last of all, less its slack.
+static GroupStart start_of_group(const Channels *channels, int64_t leader, double period) {
   const Plan *plan = channels->plan;
-  const unsigned coupled = grid_coupled_loops(plan);
   int64_t worker = leader;
   double slack = 0;
   for (int loop = 0; loop < plan->scenario->kernel.loop_count; loop++) {
-    if ((coupled >> loop & 1U) == 0) continue;
+    if ((channels->coupled_loops >> loop & 1U) == 0) continue;
     const int64_t stride = grid_stride(plan, loop), last = worker + (plan->grid[loop] - 1) * stride;
     worker += (MIN(grid_longest_positions(plan, loop), plan->grid[loop] - is_ragged(plan, loop)) - 1) * stride;
     const double spared = slack_of(channels, leader, last, loop, period);
@@ -32,6 +32,13 @@ GroupStart coupling_start(const Channels *channels, int64_t leader, double perio
     slack += spared;
   }
   return (GroupStart){worker, cost_start(plan->scenario, worker) - slack, 0};
+}
+
+GroupStart coupling_start(const Channels *channels, const WorkClass *work_class, double period) {
+  if (!channels->plan->multicasts && !channels->plan->splits)
+    return (GroupStart){work_class->last_worker, work_class->last_start, work_class->queued};
+  const GroupStart start = start_of_group(channels, work_class->last_worker, period);
+  return (GroupStart){start.worker, start.cycles + work_class->queued, work_class->queued};
 }
 
 double coupling_last_receiver(const Channels *channels, int channel, int64_t worker) {
@@ -43,7 +50,7 @@ double coupling_last_receiver(const Channels *channels, int channel, int64_t wor
 }
 
 static double first_multicast(const Channels *channels, int64_t leader, double period) {
-  const GroupStart start = coupling_start(channels, leader, period);
+  const GroupStart start = start_of_group(channels, leader, period);
   const double slack = cost_start(channels->plan->scenario, start.worker) - start.cycles;
   double cycles = start.cycles;
   for (int c = DIRECTIONS; c < channels->count; c++)
@@ -72,27 +79,27 @@ bool coupling_aligns_starts(const MeanWorker *mean, const SteadyState *together,
   const Channels *channels = mean->pipeline.channels;
   const Plan *plan = channels->plan;
   if (!plan->multicasts || channels->coupled_loops != 0) return false;
-  double data[MOST_CHANNELS], multicast = 0, own = 0;
-  pipeline_data(&mean->pipeline, first, together->rates, data);
   const double stagger = cost_start(plan->scenario, plan->workers - 1) - cost_start(plan->scenario, 0);
+  double data[MOST_CHANNELS], multicast = 0, others = 0; // from the last core's start until each has arrived
+  pipeline_data(&mean->pipeline, first, together->rates, data);
   for (int c = 0; c < channels->count; c++) {
     const Load *load = &first->moved[c];
-    if (channels->at[c].direction != DIRECTION_GET) continue;
-    if (channels->at[c].multicast_loops != 0)
-      multicast =
-          larger(multicast, larger(0, load->setup + data[c] + load->latency - stagger) + first->terms[c].multicast);
-    else
-      own = larger(own, (load->setup + (stagger > data[c] ? data[c] / channels->at[c].copies : data[c] - stagger)) *
-                                mean->pipeline.depth[DIRECTION_GET] +
-                            load->latency);
+    if (channels->at[c].direction != DIRECTION_GET || load->commands == 0) continue;
+    if (channels->at[c].multicast_loops != 0) {
+      const double unfetched = larger(0, load->setup + data[c] + load->latency - stagger);
+      multicast = larger(multicast, unfetched + first->terms[c].multicast);
+    } else {
+      const double each = load->setup + larger(data[c] / channels->at[c].copies, data[c] - stagger);
+      others = larger(others, each * mean->pipeline.depth[DIRECTION_GET] + load->latency);
+    }
   }
-  return multicast >= own;
+  return multicast >= others;
 }
 
 void coupling_time_first_step(const Channels *channels, const GroupStart *start, Demand *first) {
   const Plan *plan = channels->plan;
   const double started = cost_start(plan->scenario, start->worker);
-  const int64_t leader = grid_first_along(plan, start->worker, grid_coupled_loops(plan));
+  const int64_t leader = grid_first_along(plan, start->worker, channels->coupled_loops);
   for (int c = DIRECTIONS; c < channels->count; c++) {
     const unsigned loops = channels->at[c].multicast_loops;
     first->terms[c].issued_before -= channels->at[c].direction == DIRECTION_GET ? start->queued : 0;
@@ -101,17 +108,4 @@ void coupling_time_first_step(const Channels *channels, const GroupStart *start,
     first->terms[c].room = larger(coupling_last_receiver(channels, c, start->worker) - started - start->queued,
                                   coupling_last_receiver(channels, c, leader) - start->cycles);
   }
-}
-
-double coupling_share_of_last_tile(const Plan *plan) {
-  const unsigned coupled = grid_coupled_loops(plan);
-  double share = 1;
-  for (int loop = 0; loop < plan->scenario->kernel.loop_count; loop++) {
-    if ((coupled >> loop & 1U) == 0 || plan->reduces[loop]) continue;
-    const int64_t tile = plan->scenario->schedule.tile[loop], longest = grid_longest_positions(plan, loop);
-    const int64_t missing =
-        longest < plan->grid[loop] ? 0 : tile - 1 - (plan->scenario->kernel.loops[loop].trips - 1) % tile;
-    share *= ((double)longest - (double)missing / (double)tile) / (double)plan->grid[loop];
-  }
-  return share;
 }

@@ -4,14 +4,15 @@
 #include "models/steady_state.h"
 #include "models/worker_classes.h"
 
-// When the group of a leader is taken to start.
+// When a worker is taken to start, if it leads a group.
 typedef struct {
-  int64_t worker; // the one whose start matters
+  int64_t worker; // the core of its group whose start matters
   double cycles;
   double queued; // the part of that for which only its own gets wait, in a shared engine
 } GroupStart;
 
-GroupStart coupling_start(const Channels *channels, int64_t leader, double period);
+// Of the class's last worker.
+GroupStart coupling_start(const Channels *channels, const WorkClass *work_class, double period);
 
 // The start of the last core that shares the channel's gets with this worker.
 double coupling_last_receiver(const Channels *channels, int channel, int64_t worker);
@@ -24,6 +25,3 @@ bool coupling_aligns_starts(const MeanWorker *mean, const SteadyState *together,
 
 // Gives the first step's multicasts the starts of their senders and receivers.
 void coupling_time_first_step(const Channels *channels, const GroupStart *start, Demand *first);
-
-// The fraction of a group's cores that work on an output tile of their own during its last, weighted by its size.
-double coupling_share_of_last_tile(const Plan *plan);

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-void load_add(Load *load, const Cost *cost, double times) {
+inline void load_add(Load *load, const Cost *cost, double times) {
   load->commands += times * (double)cost->commands;
   load->issue += times * cost->issue;
   load->setup += times * cost->setup;
@@ -49,13 +49,10 @@ Load load_scaled(const Load *load, double times, double size) {
                 .latency = load->latency};
 }
 
-// The rule for the middle memory's link is that of middle_use_link, which would need a copy of the platform.
-Cost demand_cost(const Plan *plan, int a, Transfer transfer) {
-  const Platform *platform = &plan->scenario->platform;
-  const Array *array = &plan->scenario->kernel.arrays[a];
-  Cost cost = cost_of_transfer(platform, array->direction, transfer);
-  if (array->home != HOME_MIDDLE) return cost;
-  cost.setup += (double)cost.commands * (platform->middle.setup - platform->dma.costs[array->direction].setup);
+// The rule is that of middle_use_link, which would need a copy of the platform.
+Cost demand_cost_in_middle(const Platform *platform, Direction direction, Transfer transfer) {
+  Cost cost = cost_of_transfer(platform, direction, transfer);
+  cost.setup += (double)cost.commands * (platform->middle.setup - platform->dma.costs[direction].setup);
   cost.bus_bytes = cost.bytes;
   cost.bus_least = cost.latency = 0;
   return cost;
@@ -64,7 +61,8 @@ Cost demand_cost(const Plan *plan, int a, Transfer transfer) {
 static void clear_demand(const Channels *channels, double compute, double sharing, Demand *demand) {
   demand->compute = compute;
   demand->sharing = sharing;
-  for (int d = 0; d < DIRECTIONS; d++) demand->awaited[d] = demand->moved[d] = (Load){0};
+  static const Load NONE; // copying it is quicker than zeroing
+  for (int d = 0; d < DIRECTIONS; d++) demand->awaited[d] = demand->moved[d] = NONE;
   for (int c = 0; !channels->plain && c < channels->count; c++) {
     demand->moved[c] = (Load){0};
     demand->terms[c] = (ChannelTerms){0};
@@ -77,7 +75,8 @@ void demand_copy(const Channels *channels, const Demand *from, Demand *to) {
 }
 
 // The host's threads count towards the worker's own channel, whichever channel moves their data.
-static void add_staging(const Plan *plan, Transfer transfer, const Cost *cost, double times, double staged, Load *own) {
+static void add_staging(const Plan *plan, Transfer transfer, const Cost *cost, double times, bool on_own, Load *own) {
+  const double staged = (own->bytes - (on_own ? times * cost->bytes : 0)) * own->staged_share;
   const double staging = times * cost_of_staging(&plan->scenario->platform, transfer);
   if (staging > 0 && own->bytes > 0)
     own->staged_share = smaller(1, (staging > own->staging ? times * cost->bytes : staged) / own->bytes);
@@ -92,17 +91,17 @@ static void add_if_brief(const Plan *plan, Direction direction, const Cost *cost
   load->brief.bus_least += times * cost->bus_least;
 }
 
-static void add_array(const Channels *channels, int a, Transfer transfer, const Cost *cost, double times,
-                      Demand *demand) {
+static inline void add_array(const Channels *channels, int a, Transfer transfer, const Cost *cost, double times,
+                             Demand *demand) {
   const Plan *plan = channels->plan;
   const Direction direction = plan->arrays[a].direction;
   const int c = channels->of_array[a];
   Load *own = &demand->moved[direction];
-  const double staged = own->bytes * own->staged_share;
   load_add(&demand->moved[c], cost, times);
   if (plan->scenario->platform.dma.costs[direction].per_command > 0 || cost->bus_least > 0)
     add_if_brief(plan, direction, cost, times, &demand->moved[c]);
-  if (plan->scenario->kernel.arrays[a].home == HOME_MEMORY) add_staging(plan, transfer, cost, times, staged, own);
+  if (channels->staged && channels_link(channels, c) == HOME_MEMORY)
+    add_staging(plan, transfer, cost, times, c < DIRECTIONS, own);
   if (c < DIRECTIONS && plan->arrays[a].depth == channels->depth[direction]) demand->awaited[direction] = *own;
 }
 

@@ -41,8 +41,14 @@ void load_add(Load *load, const Cost *cost, double times);
 // `times` as many commands, each `size` times as large.
 Load load_scaled(const Load *load, double times, double size);
 
+Cost demand_cost_in_middle(const Platform *platform, Direction direction, Transfer transfer);
+
 // The cost of a transfer of that array, on the link to its home.
-Cost demand_cost(const Plan *plan, int a, Transfer transfer);
+static inline Cost demand_cost(const Plan *plan, int a, Transfer transfer) {
+  const Array *array = &plan->scenario->kernel.arrays[a];
+  return (array->home == HOME_MIDDLE ? demand_cost_in_middle : cost_of_transfer)(&plan->scenario->platform,
+                                                                                 array->direction, transfer);
+}
 
 void demand_copy(const Channels *channels, const Demand *from, Demand *to);
 

@@ -6,25 +6,8 @@
 #include <math.h>
 
 enum { MOST_ROUNDS = 8 };
-static const double SETTLED = 1e-2; // the relative change of the period at which the rounds stop
-
-static bool puts_burst(const Pipeline *pipeline) {
-  return pipeline->depth[DIRECTION_GET] + pipeline->depth[DIRECTION_PUT] > 2;
-}
-
-void group_step_rates(const Pipeline *pipeline, double in_step, double running, Rate rates[DIRECTIONS]) {
-  const double others = (double)pipeline->plan->workers - 1;
-  for (int d = 0; d < DIRECTIONS; d++) {
-    Mix *mix = &rates[d].mix;
-    const double apart = (running - 1) / others - mix->in_phase;
-    mix->in_step = clamped((in_step - 1) / others - mix->in_phase, 0, larger(0, apart));
-    for (int link = 0; link < LINKS && apart > 0; link++) mix->background[link].own *= 1 - mix->in_step / apart;
-    mix->by_step = true;
-  }
-  // Puts that end a tile of several steps oppose the gets where they occur.
-  for (int link = 0; link < LINKS && puts_burst(pipeline); link++)
-    rates[DIRECTION_GET].mix.background[link].opposed = 0;
-}
+static const double SETTLED =
+    1e-2; // the change in the fraction of the time that a channel moves data, at which the rounds stop
 
 // The time from one such step to the next, by its computation and its gets.
 static double period_of(const Pipeline *pipeline, const Demand *demand, const double *data) {
@@ -146,7 +129,7 @@ void group_step_data(const Pipeline *pipeline, const Demand *demand, const Rate 
     offset_gets(pipeline, demand, &own[DIRECTION_GET], data);
     period = period_of(pipeline, demand, data);
   }
-  if (puts_burst(pipeline) && !rates[DIRECTION_PUT].mix.burst &&
+  if (group_step_opposes(pipeline) && !rates[DIRECTION_PUT].mix.burst &&
       link_couples_directions(&pipeline->plan->scenario->platform.bus))
     oppose_gets(pipeline, demand, period, own, data);
 }

@@ -4,8 +4,10 @@
 
 #include "models/pipeline.h"
 
-// Changes a steady state's rates for timing single steps, if so many of the running workers keep in step.
-void group_step_rates(const Pipeline *pipeline, double in_step, double running, Rate rates[DIRECTIONS]);
+// Whether a step's puts can move while the next steps' gets do.
+static inline bool group_step_opposes(const Pipeline *pipeline) {
+  return pipeline->depth[DIRECTION_GET] + pipeline->depth[DIRECTION_PUT] > 2;
+}
 
-// As mixed_traffic_data, at such rates.
+// As mixed_traffic_data, at rates that are `by_step`.
 void group_step_data(const Pipeline *pipeline, const Demand *demand, const Rate rates[DIRECTIONS], double *data);

@@ -1,7 +1,6 @@
 #include "models/pipeline.h"
 
 #include "models/group_step.h"
-#include "models/mixed_traffic.h"
 #include "models/side_channels.h"
 
 #include <math.h>
@@ -56,14 +55,6 @@ static double staging_spacing(const Pipeline *pipeline, const Load *load, const 
   return larger(load->staging, (load->staging + moving) / slots);
 }
 
-void pipeline_data(const Pipeline *pipeline, const Demand *demand, const Rate rates[DIRECTIONS], double *data) {
-  if (!pipeline->channels->plain) {
-    mixed_traffic_data(pipeline->channels, demand, rates, data);
-    return;
-  }
-  for (int d = 0; d < DIRECTIONS; d++) data[d] = rate_data_cycles(&rates[d], &demand->moved[d]);
-}
-
 // The data of the awaited commands on the worker's own channel, where all its commands' take `data`.
 static double awaited_data(const Pipeline *pipeline, const Demand *demand, const Rate *rate, Direction direction,
                            double data) {
@@ -105,8 +96,10 @@ void pipeline_times_with(const Pipeline *pipeline, const Demand *demand, const R
 
 void pipeline_times(const Pipeline *pipeline, const Demand *demand, const Rate rates[DIRECTIONS], StepTimes *times) {
   double data[MOST_CHANNELS];
-  (rates[DIRECTION_GET].mix.by_step || rates[DIRECTION_PUT].mix.by_step ? group_step_data
-                                                                        : pipeline_data)(pipeline, demand, rates, data);
+  if (rates[DIRECTION_GET].mix.by_step || rates[DIRECTION_PUT].mix.by_step)
+    group_step_data(pipeline, demand, rates, data);
+  else
+    pipeline_data(pipeline, demand, rates, data);
   pipeline_times_with(pipeline, demand, rates, data, times);
 }
 

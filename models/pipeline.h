@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/breakdown.h"
-#include "models/contention.h"
+#include "models/mixed_traffic.h"
 
 typedef struct {
   const Plan *plan;
@@ -40,7 +40,14 @@ static inline double pipeline_service(const Load *load, double busy) {
 }
 
 // The time for which each channel moves the step's data.
-void pipeline_data(const Pipeline *pipeline, const Demand *demand, const Rate rates[DIRECTIONS], double *data);
+static inline void pipeline_data(const Pipeline *pipeline, const Demand *demand, const Rate rates[DIRECTIONS],
+                                 double *data) {
+  if (!pipeline->channels->plain) {
+    mixed_traffic_data(pipeline->channels, demand, rates, data);
+    return;
+  }
+  for (int d = 0; d < DIRECTIONS; d++) data[d] = rate_data_cycles(&rates[d], &demand->moved[d]);
+}
 
 // `data` is that of pipeline_data.
 void pipeline_times_with(const Pipeline *pipeline, const Demand *demand, const Rate rates[DIRECTIONS],

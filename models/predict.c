@@ -25,8 +25,7 @@ static double finish_alone(const RunRates *run) {
   SteadyState alone;
   steady_state_solve(&run->mean, 1, 1, &alone);
   Share share = plan_share(pipeline->plan, run->ours->last_worker);
-  if (pipeline->plan->multicasts || pipeline->plan->splits)
-    share.start_cycles = run->ours->last_start - run->ours->queued;
+  share.start_cycles = larger(share.start_cycles, run->channels.plain ? 0 : run->ours->last_start - run->ours->queued);
   const PathRates path_rates = {alone.rates[DIRECTION_GET], alone.rates,  alone.rates,
                                 alone.rates[DIRECTION_PUT], &alone.times, NULL};
   WorkerPath path;

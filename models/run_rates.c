@@ -2,8 +2,7 @@
 
 #include "models/burst.h"
 #include "models/engine_queue.h"
-#include "models/grid_classes.h"
-#include "models/group_step.h"
+#include "models/group_phases.h"
 #include "models/halo_exchange.h"
 #include "models/jitter.h"
 #include "models/side_channels.h"
@@ -73,43 +72,34 @@ static void count_repeats(RunRates *run) {
   }
 }
 
-// The workers whose starts leave them within a step of the critical one, or within the puts that end its tiles.
-static double workers_in_step(const RunRates *run, const SteadyState *together) {
-  const WorkClasses *classes = &run->critical.classes;
-  const double window = larger(together->period, together->times.data[DIRECTION_PUT] * run->mean.pipeline.span);
-  const double group = grid_group_size(run->channels.plan, run->channels.coupled_loops);
-  double workers = group;
-  for (const WorkClass *other = classes->at; window > 0 && other < classes->at + classes->count; other++) {
-    const double soonest = fabs(run->ours->last_start - other->first_start),
-                 latest = fabs(run->ours->last_start - other->last_start);
-    workers +=
-        (other->workers - (other == run->ours ? group : 0)) * mean_of_ramp(1 - soonest / window, 1 - latest / window);
-  }
-  return workers;
+// Fills in the mean worker and the classes, and finds a first estimate of the steady state. In that, all workers are in
+// lockstep and the directions do not interact.
+static void describe_workers(const Plan *plan, const Share *share, const Step *first, RunRates *run,
+                             SteadyState *together) {
+  MeanWorker *mean = &run->mean;
+  const double workers = (double)plan->workers;
+  channels_find(plan, &run->channels);
+  mean->pipeline = pipeline_of(&run->channels);
+  mean->pipeline.compute_factor = jitter_compute_factor(plan, share->team);
+  mean->coupled = false;
+  mean->concurrency = 0;
+  demand_of_step(&run->channels, first, &run->first);
+  demand_mean(&run->channels, first, &mean->step);
+  worker_classes_find(plan, &run->critical.classes);
+  count_repeats(run);
+  steady_state_solve(mean, workers, workers, together);
+  if (run->channels.count == DIRECTIONS) return;
+  side_channels_choose(&mean->pipeline, &mean->step, together->data);
+  steady_state_solve(mean, workers, workers, together);
 }
 
-// This uses a first estimate of the steady state, in which all workers are in lockstep and the directions do not
-// interact. It is left in `together`.
 static void find_critical_worker(const Plan *plan, RunRates *run, SteadyState *together) {
   MeanWorker *mean = &run->mean;
   WorkClasses *classes = &run->critical.classes;
   const Share share = plan_share(plan, 0);
   Step first;
   plan_step(plan, &share, 0, &first);
-  channels_find(plan, &run->channels);
-  mean->pipeline = pipeline_of(&run->channels);
-  mean->pipeline.compute_factor = jitter_compute_factor(plan, share.team);
-  mean->coupled = false;
-  mean->concurrency = 0;
-  demand_of_step(&run->channels, &first, &run->first);
-  demand_mean(&run->channels, &first, &mean->step);
-  worker_classes_find(plan, classes);
-  count_repeats(run);
-  steady_state_solve(mean, (double)plan->workers, (double)plan->workers, together);
-  if (run->channels.count > DIRECTIONS) {
-    side_channels_choose(&mean->pipeline, &mean->step, together->data);
-    steady_state_solve(mean, (double)plan->workers, (double)plan->workers, together);
-  }
+  describe_workers(plan, &share, &first, run, together);
 
   coupling_delay_starts(&run->channels, together->period, classes);
   if (mean->pipeline.engine_channels > 0) {
@@ -127,38 +117,21 @@ static void find_critical_worker(const Plan *plan, RunRates *run, SteadyState *t
       run->channels.plain ? contention_couples(plan) : link_couples_directions(&plan->scenario->platform.bus);
   if (plan->parts != NULL && !plan->uneven)
     mean->pipeline.span = run->ours->steps / (double)plan->parts[run->ours->last_worker].tiles;
-  run->start = (GroupStart){run->ours->last_worker, run->ours->last_start, run->ours->queued};
-  if (plan->multicasts || plan->splits) {
-    run->start = coupling_start(&run->channels, run->ours->last_worker, together->period);
-    run->start.cycles += run->start.queued = run->ours->queued;
-  }
+  run->start = coupling_start(&run->channels, run->ours, together->period);
   if (mean->coupled) mean->concurrency = concurrency_of(mean, &first, &together->times);
-}
-
-// The workers that multicasts keep in phase with the critical one. Those that share its busiest gets have them at the
-// same instant. With one buffer, no sender can be ahead of another.
-static double held_in_phase(const RunRates *run) {
-  const Channels *channels = &run->channels;
-  const Pipeline *pipeline = &run->mean.pipeline;
-  const Plan *plan = channels->plan;
-  if (!plan->multicasts || channels->coupled_loops == 0) return 1;
-  const unsigned loops = channels->at[pipeline->busiest[DIRECTION_GET]].multicast_loops & channels->coupled_loops;
-  const double group = grid_group_size(plan, channels->coupled_loops);
-  if (pipeline->depth[DIRECTION_GET] == 1 && loops != 0 && !plan->splits) return group;
-  return blended(run->mean.fitted->held_in_phase, group, grid_group_size(plan, loops));
 }
 
 // The steady state over the critical worker's steps first .. end, while so many `workers` run.
 static void solve_part(const RunRates *run, double workers, double first, double end, RunPart *part) {
   const MeanWorker *mean = &run->mean;
-  steady_state_solve(mean, workers, workers, &part->steady);
+  const double in_phase = clamped(group_phases_held(mean), 1 + run->lockstep.lasting * (workers - 1), workers);
   part->lockstep_weight = lockstep_weight(&run->lockstep, first, end);
-  if (run->lockstep.lasting == 1) {
-    part->out_of_phase = part->steady;
+  steady_state_solve(mean, workers, run->lockstep.lasting == 1 ? workers : in_phase, &part->out_of_phase);
+  if (run->lockstep.lasting == 1 || part->lockstep_weight == 0) {
+    part->steady = part->out_of_phase;
     return;
   }
-  steady_state_solve(mean, workers, clamped(held_in_phase(run), 1 + run->lockstep.lasting * (workers - 1), workers),
-                     &part->out_of_phase);
+  steady_state_solve(mean, workers, workers, &part->steady);
   steady_state_blend(mean, &part->out_of_phase, part->lockstep_weight, &part->steady);
 }
 
@@ -205,18 +178,12 @@ static Rate drain_rate(const RunRates *run, bool keeps_phase) {
       load_scaled(&run->mean.step.moved[pipeline->busiest[DIRECTION_PUT]], span, span > 1 ? 1 : run->ours->last_work);
   if (puts.commands == 0) return (Rate){0};
   const double in_phase = larger(1, last_puts_in_phase(run, &puts) - first_worker_lead(run, &puts));
-  if (run->channels.coupled_loops != 0) {
-    const double last = larger(1, in_phase * coupling_share_of_last_tile(pipeline->plan));
-    Rate rate = burst_rate(pipeline, DIRECTION_PUT, last, running, puts.commands);
-    rate.mix.by_step = true;
-    rate.mix.in_step = keeps_phase ? 0 : rate.mix.in_phase * (1 - late->steady.rates[DIRECTION_PUT].mix.in_phase);
-    rate.mix.in_phase -= rate.mix.in_step;
-    rate.queued = (rate.cluster_workers - 1) * puts.commands;
-    return rate;
-  }
   const double drifted = smaller(in_phase, late->out_of_phase.contention[DIRECTION_PUT].own);
   const double workers = blended(keeps_phase ? 1 : late->lockstep_weight, in_phase, drifted);
-  Rate rate = burst_rate(pipeline, DIRECTION_PUT, workers, running, puts.commands);
+  Rate rate = run->channels.coupled_loops == 0
+                  ? burst_rate(pipeline, DIRECTION_PUT, workers, running, puts.commands)
+                  : group_phases_last_puts(&run->channels, in_phase, running,
+                                           keeps_phase ? 1 : late->steady.rates[DIRECTION_PUT].mix.in_phase);
   rate.queued = (rate.cluster_workers - 1) * puts.commands;
   return rate;
 }
@@ -237,7 +204,7 @@ void run_rates_find(const Plan *plan, const FittedConstants *fitted, RunRates *r
   const bool keeps_phase = together.pace == PACE_CORE && !cost_varies(&plan->scenario->platform);
   run->drain = drain_rate(run, keeps_phase);
   if (run->channels.coupled_loops == 0) return;
-  const double in_step = workers_in_step(run, &together);
-  group_step_rates(&run->mean.pipeline, in_step, critical->early_overlap, run->early.steady.rates);
-  group_step_rates(&run->mean.pipeline, in_step, critical->late_overlap, run->late.steady.rates);
+  const double in_step = group_phases_in_step(&run->mean, &together, &critical->classes, run->ours);
+  group_phases_by_step(&run->mean.pipeline, in_step, critical->early_overlap, run->early.steady.rates);
+  group_phases_by_step(&run->mean.pipeline, in_step, critical->late_overlap, run->late.steady.rates);
 }

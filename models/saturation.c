@@ -44,10 +44,9 @@ static double all_steps_on_link(const RunRates *run, Home link, Direction direct
   for (int c = 0; c < run->channels.count; c++) {
     if (!uses_link(&run->channels, c, link, direction)) continue;
     const Load *load = &run->mean.step.moved[c];
-    const Rate rate = {.contenders = 1, .bus = per_byte};
-    cycles += run->repeats[c] * (rate_of_commands(&rate, 0, 0, load->brief.bus_bytes, load->brief.bus_least) +
-                                 rate_of_commands(&rate, 0, 0, load->bus_bytes - load->brief.bus_bytes,
-                                                  load->bus_least - load->brief.bus_least));
+    const LinkUse brief = {load->brief.bus_bytes, per_byte, load->brief.bus_least, 1};
+    const LinkUse rest = {load->bus_bytes - brief.bytes, per_byte, load->bus_least - brief.least, 1};
+    cycles += run->repeats[c] * (transfer_data_cycles(0, &brief, 1) + transfer_data_cycles(0, &rest, 1));
   }
   return cycles;
 }

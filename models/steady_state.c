@@ -17,7 +17,7 @@ static void time_mean_step(const MeanWorker *mean, SteadyState *steady) {
 static void apply_contention(const MeanWorker *mean, SteadyState *steady) {
   for (Direction d = 0; d < (Direction)DIRECTIONS; d++)
     if (mean->step.moved[d].commands > 0)
-      steady->rates[d] = contention_rate(mean->pipeline.plan, d, &steady->contention[d]);
+      contention_update(mean->pipeline.plan, d, &steady->contention[d], &steady->rates[d]);
   time_mean_step(mean, steady);
 }
 
@@ -40,8 +40,9 @@ static double own_transfers(const MeanWorker *mean, Direction direction, bool ch
   return channels > 0 && channels_to_spare ? clamped(mean->step.moved[direction].commands, 1, channels) : 1;
 }
 
-static void find_mixed_contention(const MeanWorker *mean, double workers, double in_phase, const double *busy,
-                                  SteadyState *steady) {
+// Kept apart so that the common case stays small.
+__attribute__((noinline)) static void find_mixed_contention(const MeanWorker *mean, double workers, double in_phase,
+                                                            const double *busy, SteadyState *steady) {
   const Channels *channels = mean->pipeline.channels;
   const Phases phases = {workers, in_phase, mean->coupled ? mean->concurrency : 0, opposes_itself(&mean->pipeline)};
   for (Direction d = 0; d < (Direction)DIRECTIONS; d++) {

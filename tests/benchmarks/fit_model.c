@@ -19,6 +19,7 @@ typedef struct {
   const char *name;
   double *value;
   double step;
+  bool of_groups; // it is fitted on the families with an accelerator's features, and otherwise on the rest
 } Constant;
 
 static FittedConstants trial;
@@ -28,12 +29,13 @@ static const Constant CONSTANTS[] = {
     {"channel_overlap", &trial.channel_overlap, 0.1},
     {"end_burst[DIRECTION_GET]", &trial.end_burst[DIRECTION_GET], 0.1},
     {"end_burst[DIRECTION_PUT]", &trial.end_burst[DIRECTION_PUT], 0.1},
+    {"held_in_phase", &trial.held_in_phase, 0.1, true},
 };
 enum { CONSTANT_COUNT = G_N_ELEMENTS(CONSTANTS) };
 
 static bool print_makespans(const Family *family, G_GNUC_UNUSED void *context) {
   for (uint32_t seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++)
-    printf("%.17g\n", model_error_simulate(&family->options, seed).simulation.makespan_cycles);
+    printf("%.17g\n", model_error_simulate(family, seed).simulation.makespan_cycles);
   return true;
 }
 
@@ -52,16 +54,18 @@ static double predict_with_trial(const Plan *plan) { return model_predict_with(p
 static bool fit_constant(const Constant *constant, const double *makespans) {
   const double before = *constant->value;
   double percent[CANDIDATES] = {0};
-  for (int n = 0; n < SCENARIOS; n++) {
+  const int first = constant->of_groups ? CLASSIC_FAMILIES * SEEDS : 0;
+  const int end = constant->of_groups ? SCENARIOS : CLASSIC_FAMILIES * SEEDS;
+  for (int n = first; n < end; n++) {
     static Scenario scenario;
     const Family family = model_error_family(n / SEEDS);
-    random_scenario(FIRST_SEED + n % SEEDS, &family.options, &scenario);
+    model_error_draw(&family, FIRST_SEED + n % SEEDS, &scenario);
     g_auto(Plans) plans;
     g_autoptr(GError) error = NULL;
     if (!plans_init(&plans, &scenario, &error)) g_error("%s: %s", family.name, error->message);
     for (int c = 0; c < CANDIDATES; c++) {
       *constant->value = (c + 1) * constant->step;
-      percent[c] += 100 * fabs(plans_model(&plans, predict_with_trial) / makespans[n] - 1) / SCENARIOS;
+      percent[c] += 100 * fabs(plans_model(&plans, predict_with_trial) / makespans[n] - 1) / (end - first);
     }
   }
   int best = 0;
@@ -80,7 +84,7 @@ static void fit(const double *makespans) {
 }
 
 int main(int argc, char **argv) {
-  if (argc == 2 && strcmp(argv[1], "simulate") == 0) return model_error_each_family(print_makespans, NULL) ? 0 : 1;
+  if (argc == 2 && strcmp(argv[1], "simulate") == 0) return model_error_each_family(0, print_makespans, NULL) ? 0 : 1;
   if (argc != 2 || strcmp(argv[1], "fit") != 0) {
     fputs("usage: fit_model simulate > MAKESPANS, and then fit_model fit < MAKESPANS\n", stderr);
     return 2;

@@ -7,7 +7,7 @@ enum { SCENARIOS = 400, WIDE_SCENARIOS = 100 };
 
 START_TEST(the_median_is_within_1_percent_and_the_90th_percentile_within_10) {
   const Family family = model_error_family(_i);
-  const ModelErrors errors = model_error_measure(&family.options, 0, SCENARIOS);
+  const ModelErrors errors = model_error_measure(&family, 0, SCENARIOS);
   ck_assert_msg(errors.predicted.median <= 1 && errors.predicted.p90 <= 10, "%s: median %.2f%%, 90th percentile %.2f%%",
                 family.name, errors.predicted.median, errors.predicted.p90);
   ck_assert_int_eq(errors.bounds_broken, 0);
@@ -16,7 +16,7 @@ END_TEST
 
 START_TEST(on_large_machines_and_mixtures_the_worst_is_within_35_percent) {
   const Family family = model_error_family(_i);
-  const ModelErrors errors = model_error_measure(&family.options, 0, WIDE_SCENARIOS);
+  const ModelErrors errors = model_error_measure(&family, 0, WIDE_SCENARIOS);
   ck_assert_msg(errors.predicted.p90 <= 10 && errors.predicted.worst <= 35, "%s: 90th percentile %.2f%%, worst %.2f%%",
                 family.name, errors.predicted.p90, errors.predicted.worst);
   ck_assert_int_eq(errors.bounds_broken, 0);
@@ -52,7 +52,10 @@ Suite *model_accuracy_suite(void) {
   Suite *suite = suite_create("model_accuracy");
   TCase *tests = tcase_create("model_accuracy");
   tcase_add_loop_test(tests, the_median_is_within_1_percent_and_the_90th_percentile_within_10, 0, SMALL_FAMILIES);
-  tcase_add_loop_test(tests, on_large_machines_and_mixtures_the_worst_is_within_35_percent, SMALL_FAMILIES, FAMILIES);
+  tcase_add_loop_test(tests, on_large_machines_and_mixtures_the_worst_is_within_35_percent, SMALL_FAMILIES,
+                      CLASSIC_FAMILIES);
+  tcase_add_loop_test(tests, the_median_is_within_1_percent_and_the_90th_percentile_within_10, CLASSIC_FAMILIES,
+                      ACCELERATOR_FAMILIES);
   tcase_add_test(tests, the_heaviest_of_many_unequal_cores_decides);
   tcase_add_test(tests, short_tiles_take_as_long_on_a_bus_that_charges_by_the_command);
   suite_add_tcase(suite, tests);

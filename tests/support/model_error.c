@@ -11,6 +11,39 @@
 
 enum { REPETITIONS = 20 };
 
+static const char *const SMALL_CHIPS[] = {"cell", "p2012", NULL};
+static const char *const LARGE_CHIPS[] = {"wormhole", "blackhole", NULL};
+
+static Family accelerator_family(int index) {
+  enum { MULTICAST = ACCELERATOR_MULTICAST, SPLIT = ACCELERATOR_SPLIT, SPILL = ACCELERATOR_SPILL };
+  static const Family LATER[FAMILIES - CLASSIC_FAMILIES - ACCELERATOR_FEATURES] = {
+      {"grid, 33 to 128 cores", {.least_cores = 33, .most_cores = 128}, ACCELERATOR_GRID},
+      {"multicast, 33 to 128 cores", {.least_cores = 33, .most_cores = 128}, MULTICAST},
+      {"split reduction, 33 to 128 cores", {.least_cores = 33, .most_cores = 128}, SPLIT},
+      {"spilt sums, 33 to 128 cores", {.least_cores = 33, .most_cores = 128}, SPILL},
+      {"home: middle, 33 to 128 cores", {.least_cores = 33, .most_cores = 128}, ACCELERATOR_HOME_MIDDLE},
+      {"multicast on `wormhole` and `blackhole`", {.presets = LARGE_CHIPS, .least_cores = 33}, MULTICAST},
+      {"split reduction on those", {.presets = LARGE_CHIPS, .least_cores = 33}, SPLIT},
+      {"spilt sums on those", {.presets = LARGE_CHIPS, .least_cores = 33}, SPILL},
+      {"2 to 7 together", {0}, .accelerator_mix = true},
+      {"2 to 7 together, 33 to 128 cores", {.least_cores = 33, .most_cores = 128}, .accelerator_mix = true},
+      {"2 to 7 together, `wormhole` and `blackhole`",
+       {.presets = LARGE_CHIPS, .least_cores = 33},
+       .accelerator_mix = true},
+      {"multicast and 3 or 4 further features", {.mixed = true}, MULTICAST},
+      {"2 to 7 together, and 3 or 4 further features", {.mixed = true}, .accelerator_mix = true},
+      {"the same, 33 to 128 cores", {.least_cores = 33, .most_cores = 128, .mixed = true}, .accelerator_mix = true},
+      {"the same, `wormhole` and `blackhole`",
+       {.presets = LARGE_CHIPS, .least_cores = 33, .mixed = true},
+       .accelerator_mix = true},
+      {"matrix products", .workload = WORKLOAD_PRODUCT},
+      {"convolutions", .workload = WORKLOAD_CONVOLUTION},
+      {"attention", .workload = WORKLOAD_ATTENTION},
+  };
+  if (index >= ACCELERATOR_FEATURES) return LATER[index - ACCELERATOR_FEATURES];
+  return (Family){random_accelerator_name(index), .accelerator = 1U << index};
+}
+
 Family model_error_family(int index) {
   static const Family BASIC[BASIC_FAMILIES] = {
       {"up to 40 steps a core", {0}},
@@ -24,9 +57,7 @@ Family model_error_family(int index) {
       {"bursts on up to 110 cores", {.burst = true, .most_cores = 110}},
       {"triangular nests", {.triangular = true}},
   };
-  static const char *const SMALL_CHIPS[] = {"cell", "p2012", NULL}, *const LARGE_CHIPS[] = {"wormhole", "blackhole",
-                                                                                            NULL};
-  static const Family WIDE[FAMILIES - SMALL_FAMILIES] = {
+  static const Family WIDE[CLASSIC_FAMILIES - SMALL_FAMILIES] = {
       {"33 to 128 cores", {.least_cores = 33, .most_cores = 128}},
       {"33 to 128 cores, ragged and staggered",
        {.least_cores = 33, .most_cores = 128, .ragged = true, .starts = STARTS_STAGGERED}},
@@ -54,15 +85,16 @@ Family model_error_family(int index) {
         .starts = STARTS_STAGGERED,
         .costs = COSTS_INDEPENDENT}},
   };
+  if (index >= CLASSIC_FAMILIES) return accelerator_family(index - CLASSIC_FAMILIES);
   if (index >= SMALL_FAMILIES) return WIDE[index - SMALL_FAMILIES];
   if (index < BASIC_FAMILIES) return BASIC[index];
   return (Family){random_feature_name(index - BASIC_FAMILIES), {.features = 1U << (index - BASIC_FAMILIES)}};
 }
 
 // A process that has simulated for long has to fork for every run, so each family gets a fresh one.
-bool model_error_each_family(bool (*job)(const Family *family, void *context), void *context) {
+bool model_error_each_family(int first, bool (*job)(const Family *family, void *context), void *context) {
   bool succeeded = true;
-  for (int index = 0; index < FAMILIES; index++) {
+  for (int index = first; index < FAMILIES; index++) {
     fflush(stdout);
     const pid_t child = fork();
     if (child == 0) {
@@ -75,9 +107,19 @@ bool model_error_each_family(bool (*job)(const Family *family, void *context), v
   return succeeded;
 }
 
-Result model_error_simulate(const RandomOptions *options, uint32_t seed) {
+void model_error_draw(const Family *family, uint32_t seed, Scenario *scenario) {
+  const unsigned features = family->accelerator_mix ? random_accelerator_mix(seed) : family->accelerator;
+  if (family->workload != WORKLOAD_NONE)
+    chip_workload(seed, family->workload, scenario);
+  else if (features != 0)
+    random_accelerator(seed, features, &family->options, scenario);
+  else
+    random_scenario(seed, &family->options, scenario);
+}
+
+Result model_error_simulate(const Family *family, uint32_t seed) {
   Scenario scenario;
-  random_scenario(seed, options, &scenario);
+  model_error_draw(family, seed, &scenario);
   if (cost_varies(&scenario.platform)) scenario.platform.variation.repetitions = REPETITIONS;
   Result result;
   g_autoptr(GError) error = NULL;
@@ -90,11 +132,11 @@ static Errors summarise(const double *errors, int count) {
                   statistics_percentile(errors, count, 99), statistics_percentile(errors, count, 100)};
 }
 
-ModelErrors model_error_measure(const RandomOptions *options, uint32_t first_seed, int count) {
+ModelErrors model_error_measure(const Family *family, uint32_t first_seed, int count) {
   g_autofree double *predicted = g_new(double, count), *saidi = g_new(double, count), *bound = g_new(double, count);
   ModelErrors errors = {0};
   for (int n = 0; n < count; n++) {
-    const Result result = model_error_simulate(options, first_seed + n);
+    const Result result = model_error_simulate(family, first_seed + n);
     const double simulated = result.simulation.makespan_cycles;
     predicted[n] = 100 * fabs(result.predicted_cycles / simulated - 1);
     saidi[n] = 100 * fabs(result.paper_cycles / simulated - 1);

@@ -2,23 +2,37 @@
 #pragma once
 
 #include "result/result.h"
-#include "support/random_scenario.h"
+#include "support/chip_workload.h"
+#include "support/random_accelerator.h"
 
 typedef struct {
   const char *name;
   RandomOptions options;
+  unsigned accelerator; // a mask of AcceleratorFeature
+  bool accelerator_mix; // each seed has its own
+  Workload workload;    // if set, all else is ignored
 } Family;
 
 // The basic rules drawn in several ways, then each further feature by itself, and then large machines and mixtures.
-enum { BASIC_FAMILIES = 10, SMALL_FAMILIES = BASIC_FAMILIES + FEATURES, FAMILIES = SMALL_FAMILIES + 12 };
+enum { BASIC_FAMILIES = 10, SMALL_FAMILIES = BASIC_FAMILIES + FEATURES, CLASSIC_FAMILIES = SMALL_FAMILIES + 12 };
+
+// After those, an accelerator's features: each by itself, and on large machines and mixed. Then those mixed with the
+// further features too, and last the workloads.
+enum {
+  ACCELERATOR_FAMILIES = CLASSIC_FAMILIES + ACCELERATOR_FEATURES + 11,
+  RANDOM_FAMILIES = ACCELERATOR_FAMILIES + 4,
+  FAMILIES = RANDOM_FAMILIES + 3
+};
 
 Family model_error_family(int index);
 
-// Runs the job for each family in turn, in a process of its own. Returns whether all succeeded.
-bool model_error_each_family(bool (*job)(const Family *family, void *context), void *context);
+void model_error_draw(const Family *family, uint32_t seed, Scenario *scenario);
+
+// Runs the job for each family from number `first` on, in a process of its own. Returns whether all succeeded.
+bool model_error_each_family(int first, bool (*job)(const Family *family, void *context), void *context);
 
 // The result of one seed's scenario. With variation, its makespan is the mean of 20 repetitions.
-Result model_error_simulate(const RandomOptions *options, uint32_t seed);
+Result model_error_simulate(const Family *family, uint32_t seed);
 
 // Of the absolute error, in percent of the simulated makespan.
 typedef struct {
@@ -32,4 +46,4 @@ typedef struct {
 } ModelErrors;
 
 // Over `count` seeds from `first_seed`.
-ModelErrors model_error_measure(const RandomOptions *options, uint32_t first_seed, int count);
+ModelErrors model_error_measure(const Family *family, uint32_t first_seed, int count);
