@@ -1,6 +1,7 @@
 #include "schedule/resident.h"
 
 #include "base/count.h"
+#include "schedule/domain.h"
 #include "schedule/storage.h"
 #include "schedule/union.h"
 
@@ -27,6 +28,19 @@ static void add_tile(Touched *touched, const Tile *tile) {
     box_of_tile(kernel, &kernel->arrays[a], tile, &box);
     add_box(touched, &kernel->arrays[a], box);
   }
+}
+
+static void add_nest(Touched *touched) {
+  const Plan *plan = touched->plan;
+  const Kernel *kernel = &plan->scenario->kernel;
+  const Tile nest = tile_of_nest(kernel);
+  if (plan->domain == NULL) {
+    add_tile(touched, &nest);
+    return;
+  }
+  bool unused;
+  for (int a = 0; a < kernel->array_count; a++)
+    if ((touched->arrays >> a & 1U) != 0) add_box(touched, &kernel->arrays[a], *domain_box(plan->domain, a, &unused));
 }
 
 // Cuts the output tiles first .. end-1 into rectangles. They lie within `tile`, which has `within` of them.
@@ -75,7 +89,7 @@ static void add_share(Touched *touched, const Share *share) {
   } else if (plan->steps <= MOST_UNITED_BOXES) {
     add_steps(touched, share);
   } else {
-    add_tile(touched, &tile);
+    add_nest(touched);
   }
 }
 
@@ -96,13 +110,12 @@ static int64_t count_elements(const Plan *plan, int a, const Share *share) {
   g_autoptr(GArray) boxes = g_array_new(FALSE, FALSE, sizeof(Box));
   Touched touched = {plan, boxes_of_array(kernel, a), boxes};
   if (touched.arrays == 0) return 0;
-  const Tile nest = tile_of_nest(kernel);
   if (share != NULL)
     add_share(&touched, share);
   else if (array_has_shape(array))
     add_box(&touched, array, storage_extent(array, &(Box){0}));
   else
-    add_tile(&touched, &nest);
+    add_nest(&touched);
   return union_count(boxes, array->dimensions);
 }
 

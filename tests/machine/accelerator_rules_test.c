@@ -1,8 +1,10 @@
 // Grids, multicast, split and spilt sums and the ways to store an array, against the rules worked out by brute force.
+#include "result/plans.h"
 #include "scenario/write.h"
 #include "support/brute_force.h"
 #include "support/evaluate.h"
 #include "support/random_accelerator.h"
+#include "support/random_draw.h"
 
 // The older features that the brute force knows.
 static const unsigned KNOWN = FEATURE_BUFFER_SHARING | FEATURE_MAX_COMMAND | FEATURE_ALIGNMENT | FEATURE_ARRAY_BUFFERS |
@@ -36,13 +38,23 @@ static void assert_traffic(const Scenario *scenario, const Result *result, const
   ASSERT_EQUAL(sum.multicast_bytes, expected->multicast_bytes);
 }
 
-// A core holds such an array's gaps between its tiles too, which the union of its steps' boxes leaves out.
-static bool has_strided_resident(const Kernel *kernel) {
+// Whether an index has a stride or two indices move together, so that the boxes of a rectangle of tiles leave gaps.
+static bool leaves_gaps(const Kernel *kernel, const Array *array) {
+  for (int loop = 0; loop < kernel->loop_count; loop++) {
+    int moved = 0;
+    for (const Index *index = array->index; index < array->index + array->dimensions; index++) {
+      if (index->low.per_loop[loop] > index->high.constant - index->low.constant + 1) return true;
+      moved += index->high.per_loop[loop] != 0;
+    }
+    if (moved > 1) return true;
+  }
+  return false;
+}
+
+// A core holds those gaps too, which the union of its steps' boxes leaves out.
+static bool holds_gaps(const Kernel *kernel) {
   for (const Array *array = kernel->arrays; array < kernel->arrays + kernel->array_count; array++)
-    for (int d = 0; d < array->dimensions && array->home == HOME_SCRATCHPAD; d++)
-      for (int loop = 0; loop < kernel->loop_count; loop++)
-        if (array->index[d].low.per_loop[loop] > array->index[d].high.constant - array->index[d].low.constant + 1)
-          return true;
+    if (array->home == HOME_SCRATCHPAD && leaves_gaps(kernel, array)) return true;
   return false;
 }
 
@@ -52,7 +64,7 @@ static void assert_counts(const Scenario *scenario, const Result *result, const 
   ASSERT_EQUAL(result->active_cores, expected->active_cores);
   assert_traffic(scenario, result, expected);
   ASSERT_EQUAL(result->middle_bytes, expected->middle_bytes);
-  if (has_strided_resident(&scenario->kernel))
+  if (holds_gaps(&scenario->kernel))
     ck_assert_int_ge(result->scratchpad_bytes, expected->scratchpad_bytes);
   else
     ASSERT_EQUAL(result->scratchpad_bytes, expected->scratchpad_bytes);
@@ -128,6 +140,70 @@ START_TEST(a_hundred_cores_equal_brute_force) {
 }
 END_TEST
 
+#define ODD_READ(indices)                                                                                              \
+  "loops: {i: 23, j: 9, k: 7}, arrays: {X: {element: 2, read: " indices "}, Y: {element: 4, write: [i, j]}}"
+
+static const char *const ODD_KERNELS[] = {
+    ODD_READ("[i+j+k]"),
+    ODD_READ("[i-j, j]"),
+    ODD_READ("[[i, k], [k, i]]"),
+    ODD_READ("[[i-1, j], [i+9, j+2]]"),
+    ODD_READ("[3*i, 2*k..2*k+1]"),
+    ODD_READ("[20-i, 4-k..5-k]"),
+    ODD_READ("[0..i, k]"),
+    ODD_READ("[j..2*j, k-2]"),
+    ODD_READ("[7]"),
+    ODD_READ("[10*i+k-5]"),
+    "loops: {i: 23, j: 9}, arrays: {X: {element: 2, read: [i-2..i+1]}, Z: {element: 2, read: [j]}}",
+    "loops: {i: 23, j: 9}, arrays: {Y: {element: 2, write: [22-i, j+4]}}",
+    "loops: {i: 3..20, k: -2..6}, arrays: {X: {element: 2, read: [i+k]}, Y: {element: 2, write: [[i], [i+40]]}}",
+    "loops: {i: 11, k: 9}, arrays: {X: {element: 2, read: [k]}, Y: {element: 2, write: [2*i..2*i+1, 0..2]}}",
+    "loops: {i: 23, j: i+1}, arrays: {X: {element: 4, read: [i-1..i+1, j-2..j+2]}, Y: {element: 4, write: [i, j]}}",
+    "loops: {i: 23, j: i..22}, arrays: {X: {element: 4, read: [j-3]}, Y: {element: 2, write: [i]}}",
+    "loops: {i: 24, j: i-2..i+2}, arrays: {A: {element: 8, read: [i, j-i]}, X: {element: 4, read: [j]}}",
+    "loops: {i: 12, j: 0..i, k: j..i}, arrays: {A: {element: 4, read: [i, k]}, B: {element: 4, read: [k, j]}, "
+    "C: {element: 4, write: [i, j]}}",
+};
+
+static void draw_odd(GRand *random, unsigned features, Scenario *scenario) {
+  Schedule *schedule = &scenario->schedule;
+  const bool bounded = kernel_is_bounded(&scenario->kernel), on_grid = !bounded && chance(random, 0.6);
+  schedule->omitted = (Choices){0};
+  schedule->cores = on_grid ? 1 : between(random, 1, 7);
+  schedule->buffers = between(random, 1, 4);
+  for (int loop = 0; loop < scenario->kernel.loop_count; loop++) {
+    const int64_t size = between(random, 1, 6);
+    schedule->tile[loop] = MIN(size, scenario->kernel.loops[loop].trips);
+    if (on_grid) schedule->cores *= schedule->grid[loop] = chance(random, 0.5) ? 1 : between(random, 2, 3);
+  }
+  if (chance(random, 0.2)) schedule->sharing = SHARING_BUFFER;
+  if (bounded) features &= ~(unsigned)(ACCELERATOR_MULTIPLE | ACCELERATOR_SPILL | ACCELERATOR_SCRATCH);
+  random_accelerator_switch_on(random, features, &(RandomOptions){0}, scenario);
+}
+
+START_TEST(odd_indices_and_bounds_equal_brute_force) {
+  g_autofree char *yaml = g_strdup_printf(
+      "platform: {cores: 27, scratchpad: {size: 1MiB}, dma: {setup: 9, per_line: 2}, bus: {per_byte: 0.3},"
+      " core: {copy_per_byte: 0.1}, network: {per_byte: 0.2, synchronisation: 7}}\nkernel: {compute: 2, %s}",
+      ODD_KERNELS[_i]);
+  const Scenario plain = scenario_from_yaml(yaml);
+  g_autoptr(GRand) random = g_rand_new_with_seed(_i);
+  Tally tally = {0};
+  int compared = 0;
+  for (uint32_t seed = 0; seed < 100; seed++) {
+    Scenario scenario = plain;
+    draw_odd(random, random_accelerator_mix(seed), &scenario);
+    g_auto(Plans) plans;
+    if (!plans_init(&plans, &scenario, NULL)) continue;
+    evaluate_both_ways(&scenario);
+    compare(&scenario, &tally);
+    compared++;
+  }
+  ck_assert_int_ge(compared, 20);
+  ck_assert_int_le(tally.chaotic, compared / 10);
+}
+END_TEST
+
 // The controller is one core whose tiles are the middle tiles, and to which the middle memory is a scratchpad.
 START_TEST(a_middle_level_moves_what_its_controller_would) {
   for (uint32_t seed = 0; seed < 200; seed++) {
@@ -155,6 +231,7 @@ Suite *accelerator_rules_suite(void) {
   tcase_add_test(tests, mixed_features_equal_brute_force);
   tcase_add_test(tests, a_hundred_cores_equal_brute_force);
   tcase_add_test(tests, a_middle_level_moves_what_its_controller_would);
+  tcase_add_loop_test(tests, odd_indices_and_bounds_equal_brute_force, 0, G_N_ELEMENTS(ODD_KERNELS));
   suite_add_tcase(suite, tests);
   return suite;
 }

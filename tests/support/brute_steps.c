@@ -60,15 +60,15 @@ static void visit(const Scenario *scenario, BruteStep *step) {
     step->scratch_elements[a] = brute_volume(&kernel->scratch[a], &scratch[a]);
 }
 
-// Gives the steps from `first` on the written boxes of their whole output tile.
+// Gives the steps from `first` on the puts' boxes of their whole output tile.
 static void end_tile(const Kernel *kernel, guint first, BruteSteps *all) {
   if (first == all->steps->len) return;
   BruteStep *const steps = &g_array_index(all->steps, BruteStep, first), *const end = steps + (all->steps->len - first);
   for (int a = 0; a < kernel->array_count; a++) {
     BruteBox box = steps->boxes[a];
     for (BruteStep *step = steps; step < end; step++) brute_join(&kernel->arrays[a], &box, &step->boxes[a]);
-    for (BruteStep *step = steps; step < end && kernel->arrays[a].direction == DIRECTION_PUT; step++)
-      step->boxes[a] = box;
+    const bool is_put = kernel->arrays[a].direction == DIRECTION_PUT && kernel->arrays[a].home != HOME_SCRATCHPAD;
+    for (BruteStep *step = steps; step < end && is_put; step++) step->boxes[a] = box;
     if (first == 0) all->whole[a] = box;
     brute_join(&kernel->arrays[a], &all->whole[a], &box);
   }

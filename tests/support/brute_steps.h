@@ -7,7 +7,7 @@ typedef struct {
   int64_t tile, iterations;
   int64_t place[MAX_LOOPS];   // which tile of each loop it has
   int64_t extent[MAX_LOOPS];  // and how long that is
-  BruteBox boxes[MAX_ARRAYS]; // of a written array, its whole output tile's
+  BruteBox boxes[MAX_ARRAYS]; // of an array that is put, its whole output tile's
   int64_t scratch_elements[MAX_SCRATCH_ARRAYS];
 } BruteStep;
 

@@ -271,6 +271,12 @@ static void draw_kernel(GRand *random, unsigned features, Scenario *scenario) {
   if (features & ACCELERATOR_HOME_MIDDLE) draw_arrays(random, ACCELERATOR_HOME_MIDDLE, 0.15, scenario);
 }
 
+void random_accelerator_switch_on(GRand *random, unsigned features, const RandomOptions *options, Scenario *scenario) {
+  draw_schedule(random, features, scenario);
+  draw_platform(random, features, options, &scenario->platform);
+  draw_kernel(random, features, scenario);
+}
+
 // Moves some or all of a whole tile's computation into `fixed + ceil(first / 4) * last * each`, of two loops' extents.
 static void draw_step_cost(GRand *random, Scenario *scenario) {
   Kernel *kernel = &scenario->kernel;
@@ -337,9 +343,7 @@ void random_accelerator(uint32_t seed, unsigned features, const RandomOptions *o
     random_platform(random, &full, scenario);
     draw_nest(random, features, &full, scenario);
     random_switch_on(random, full.features, scenario);
-    draw_schedule(random, features, scenario);
-    draw_platform(random, features, &full, &scenario->platform);
-    draw_kernel(random, features, scenario);
+    random_accelerator_switch_on(random, features, &full, scenario);
     if (finish(random, features, full.costs, scenario)) return;
   }
   g_error("seed %u: no scenario has the features %#x and %#x", seed, features, full.features);

@@ -33,3 +33,6 @@ unsigned random_accelerator_mix(uint32_t seed);
 // Fills in a scenario that plans_init accepts, with a mask of AcceleratorFeature. The options' features that these
 // would be refused with are left out. `most_loops` defaults to 4; `burst`, `triangular` and `short_rows` do not apply.
 void random_accelerator(uint32_t seed, unsigned features, const RandomOptions *options, Scenario *scenario);
+
+// Gives any scenario those features, but for a grid and compute_per_step. It may then be refused, or not use them.
+void random_accelerator_switch_on(GRand *random, unsigned features, const RandomOptions *options, Scenario *scenario);
