@@ -152,6 +152,15 @@ static bool check_sizes(const Plan *plan, GError **error) {
   const Kernel *kernel = &plan->scenario->kernel;
   if (plan->iterations == COUNT_OVERFLOW)
     return error_set(error, ERROR_INPUT, "kernel.loops: the nest has too many iterations for a 64-bit count");
+  int64_t rounded = 1;
+  for (int loop = 0; loop < kernel->loop_count; loop++) {
+    const Loop *cut = &kernel->loops[loop];
+    rounded =
+        count_multiply(rounded, count_round_up(MIN(plan->scenario->schedule.tile[loop], cut->trips), cut->multiple));
+  }
+  if (rounded == COUNT_OVERFLOW)
+    return error_set(error, ERROR_INPUT,
+                     "kernel.multiple: rounded up, a step has too many iterations for a 64-bit count");
   for (int a = 0; a < kernel->array_count; a++)
     if (plan->arrays[a].bytes == COUNT_OVERFLOW)
       return error_set(error, ERROR_INPUT, "kernel.arrays.%s: the array has too many bytes for a 64-bit count",

@@ -68,6 +68,9 @@ START_TEST(counts_that_overflow_are_refused) {
   assert_cannot_run(ERROR_INPUT, "the traffic has too many bytes",
                     CELL
                     "kernel: {preset: fir, params: {k: 1000}, loops: {i: 1e18}, compute: 1}\nschedule: {tile: {i: 1}}");
+  assert_cannot_run(
+      ERROR_INPUT, "kernel.multiple: rounded up",
+      CELL "kernel: {preset: gemm, loops: {i: 8, j: 8, k: 8}, compute: 1, multiple: {i: 1e9, j: 1e9, k: 1e9}}");
 }
 END_TEST
 
