@@ -49,6 +49,7 @@ static void add(const Core *core, Span span, LongTicks begin, LongTicks moves, L
   span.begin = cycles_in_window(launch, begin);
   span.moves = cycles_in_window(launch, moves);
   span.end = cycles_in_window(launch, end);
+  span.shape = launch->stage->shape;
   span.outer_step = launch->controller != NULL ? launch->controller->index : NO_STEP;
   if (launch->controller != NULL && span.array != NO_ARRAY) span.array = launch->plan->arrays[span.array].source;
   GArray *spans = recording_of(launch)->spans;

@@ -25,8 +25,9 @@ enum { SPAN_KINDS = SPAN_STAGING + 1 };
 // Times are in cycles, and are cut to the window.
 typedef struct {
   SpanKind kind;
-  int array;  // its number in the outermost stage
-  int stream; // of a channel's span, in its own stage
+  int array;      // its number in the outermost stage
+  int stream;     // of a channel's span, in its own stage
+  unsigned shape; // of an inner stage
   bool on_middle_link;
   int64_t cluster, worker, step;
   int64_t outer_step; // the controller's step that launched this worker, or NO_STEP

@@ -45,9 +45,9 @@ static int compare_placed(const void *first, const void *second) {
   return 0;
 }
 
-// The inner stages all have the same streams and hardware, so the first stands for them.
+// Inner stages differ in their streams: a ragged middle tile may leave a sender with no other core to send to.
 static const Stage *stage_of(const Stage *outer, const Span *span) {
-  return span->outer_step == NO_STEP ? outer : outer->inner;
+  return span->outer_step == NO_STEP ? outer : stage_inner(outer, span->shape);
 }
 
 static const Stream *stream_of(const Stage *outer, const Span *span) {

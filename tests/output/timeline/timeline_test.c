@@ -153,6 +153,20 @@ START_TEST(a_middle_memory_shows_the_controller_and_the_cores) {
 }
 END_TEST
 
+// The second middle tile has one tile of j, so its one core gets both arrays on its ordinary channel.
+START_TEST(a_ragged_middle_tile_may_have_no_sender) {
+  const Scenario scenario = scenario_from_yaml(
+      "platform: {cores: 2, scratchpad: {size: 1KiB}, bus: {per_byte: 1}, network: {per_byte: 1, synchronisation: 0},"
+      " middle: {size: 1MiB, per_byte: 1}}\n"
+      "kernel: {loops: {j: 3}, compute: 1, arrays: {X: {element: 4, read: [0]}, Z: {element: 4, read: [j]}}}\n"
+      "schedule: {tile: {j: 1}, grid: {j: 2}, multicast: true, middle: {tile: {j: 2}}}");
+  g_autoptr(Timeline) timeline = make(&scenario, WHOLE_RUN, false);
+  ck_assert_int_eq(span_on(timeline, "core 0 sender of X", 1)->kind, SPAN_MULTICAST);
+  const Span *get = span_on(timeline, "core 0 get channel", 1);
+  ck_assert(get->array == 0 && get->outer_step == 1);
+}
+END_TEST
+
 START_TEST(direct_access_says_that_it_is_translated) {
   const Scenario scenario =
       scenario_from_yaml("platform: {preset: tesla-c2050}\nkernel: {preset: vop, loops: {i: 4096}, "
@@ -172,6 +186,7 @@ Suite *timeline_suite(void) {
   tcase_add_loop_test(cases, a_timeline_accounts_for_the_result, 0, CASES);
   tcase_add_test(cases, a_window_deep_in_a_long_run_is_reached_by_skipping);
   tcase_add_loop_test(cases, a_middle_memory_shows_the_controller_and_the_cores, 0, 2);
+  tcase_add_test(cases, a_ragged_middle_tile_may_have_no_sender);
   tcase_add_test(cases, direct_access_says_that_it_is_translated);
   tcase_add_test(cases, a_window_before_the_last_start_ends_the_run);
   suite_add_tcase(suite, cases);
