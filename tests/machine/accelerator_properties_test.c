@@ -1,5 +1,6 @@
 // What must hold of every scenario, tried on seeded random ones with grids, multicast, spilt sums and the like.
 #include "scenario/write.h"
+#include "schedule/capacity.h"
 #include "support/evaluate.h"
 #include "support/random_accelerator.h"
 
@@ -112,6 +113,33 @@ START_TEST(coupled_cores_can_be_extrapolated) {
 }
 END_TEST
 
+static void assert_infeasible(const Scenario *scenario, uint32_t seed) {
+  Result result;
+  g_autoptr(GError) error = NULL;
+  ck_assert_msg(!result_evaluate(scenario, &(ResultOptions){0}, &result, &error) && error->code == ERROR_INFEASIBLE,
+                "seed %u", seed);
+}
+
+// The machine's own grants check the exact fit, and the tuner steers by capacity_needed.
+START_TEST(an_exact_fit_runs_and_a_byte_less_is_infeasible) {
+  for (uint32_t seed = 0; seed < 300; seed++) {
+    Scenario scenario;
+    const RandomOptions options = {.most_cores = 8, .most_trips = 40};
+    random_accelerator(seed, random_accelerator_mix(seed), &options, &scenario);
+    const Result roomy = evaluate_once(&scenario);
+    if (!scenario.schedule.uses_middle) ck_assert_int_eq(capacity_needed(&scenario), roomy.scratchpad_bytes);
+    Platform *platform = &scenario.platform;
+    platform->scratchpad.size = roomy.scratchpad_bytes;
+    platform->middle.size = roomy.middle_bytes;
+    ck_assert_double_eq(evaluate_once(&scenario).simulation.makespan_cycles, roomy.simulation.makespan_cycles);
+    platform->scratchpad.size--;
+    assert_infeasible(&scenario, seed);
+    platform->scratchpad.size++;
+    if (--platform->middle.size > 0) assert_infeasible(&scenario, seed);
+  }
+}
+END_TEST
+
 static void assert_same_result(const char *text, const Result *expected) {
   const Scenario loaded = scenario_from_yaml(text);
   const Result result = evaluate_once(&loaded);
@@ -144,6 +172,7 @@ Suite *accelerator_properties_suite(void) {
   tcase_add_test(tests, shortcuts_change_no_column_on_whole_chips);
   tcase_add_test(tests, running_ahead_is_exact_with_round_costs_and_with_none);
   tcase_add_test(tests, coupled_cores_can_be_extrapolated);
+  tcase_add_test(tests, an_exact_fit_runs_and_a_byte_less_is_infeasible);
   tcase_add_test(tests, a_written_scenario_has_the_same_result);
   suite_add_tcase(suite, tests);
   return suite;
