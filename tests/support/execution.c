@@ -340,10 +340,11 @@ static void finish(Worker *worker) {
 // nothing, and so can run first.
 static void run_tiled(const Plan *plan, uint32_t seed, uint64_t *memory) {
   g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-  g_autofree Worker *workers = g_new0(Worker, plan->workers);
+  const int64_t count = plan->workers;
+  g_autofree Worker *workers = g_new0(Worker, count);
   g_autoptr(GHashTable) sums = values_new();
   int64_t step = 0;
-  for (int64_t w = 0; w < plan->workers; w++) {
+  for (int64_t w = 0; w < count; w++) {
     workers[w] = (Worker){.plan = plan, .random = random, .share = plan_share(plan, w), .sums = sums};
     workers[w].memory = memory;
     workers[w].computed = values_new();
@@ -353,13 +354,13 @@ static void run_tiled(const Plan *plan, uint32_t seed, uint64_t *memory) {
     finish(&workers[w]);
   }
   const double switching = g_rand_boolean(random) ? 1 : 0.02;
-  Worker *worker = &workers[plan->workers - 1];
+  Worker *worker = &workers[count - 1];
   for (; step < plan->steps; step++) {
-    if (g_rand_double(random) < switching) worker = &workers[g_rand_int_range(random, 0, (gint32)plan->workers)];
-    while (worker->index == worker->share.steps) worker = worker > workers ? worker - 1 : &workers[plan->workers - 1];
+    if (g_rand_double(random) < switching) worker = &workers[g_rand_int_range(random, 0, (gint32)count)];
+    while (worker->index == worker->share.steps) worker = worker > workers ? worker - 1 : &workers[count - 1];
     run_step(worker);
   }
-  for (int64_t w = plan->workers - 1; w >= 0; w--)
+  for (int64_t w = count; w-- > 0;)
     if (!hands_over(&workers[w])) finish(&workers[w]);
 }
 
