@@ -138,7 +138,7 @@ static Ticks next_event(const BusActor *bus) { return MIN(bus->due, heap_least(&
 static void advance(BusActor *bus, Ticks horizon) {
   bus->horizon = horizon;
   for (Ticks time = next_event(bus); time < bus->horizon; time = next_event(bus)) {
-    bus->now = time;
+    bus->now = MAX(bus->now, time);
     Flow *flow = time == bus->due ? NULL : heap_pop(&bus->arrivals);
     if (flow == NULL)
       end_due_flows(bus);
@@ -217,7 +217,7 @@ void bus_pause_after(BusActor *bus, Ticks time) {
 
 Ticks bus_settled(BusActor *bus) {
   const Ticks alarm = next_alarm(bus);
-  return MIN(bus->now, alarm);
+  return MIN(MIN(bus->now, alarm), next_event(bus));
 }
 
 void bus_reorder(BusActor *bus) {

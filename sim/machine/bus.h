@@ -96,11 +96,12 @@ static inline void bus_notice(BusActor *bus, Ticks time) {
   if (time <= bus->wakes) group_wake(bus->group, &bus->waiter);
 }
 
-// The flow will start to move data at that time. One that crosses no link affects no other, and may be told late.
+// The flow will start to move data at that time. One that crosses no link affects no other, and may be told late. It
+// still comes before any later alarm, since a multicast resumes cores whose commands the arbiters must see first.
 static inline void bus_carry(BusActor *bus, Flow *flow, Ticks time) {
   g_assert(time >= bus->now || flow->path->length == 0);
   flow->done.time = time;
-  heap_push(&bus->arrivals, bus->group->arena, MAX(time, bus->now), flow);
+  heap_push(&bus->arrivals, bus->group->arena, time, flow);
   bus_notice(bus, time);
 }
 

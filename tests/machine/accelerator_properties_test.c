@@ -85,6 +85,28 @@ START_TEST(running_ahead_is_exact_with_round_costs_and_with_none) {
 }
 END_TEST
 
+// While the bus runs ahead by a setup, a quick multicast can resume a core, whose commands then precede others' in a
+// limited or shared queue.
+START_TEST(a_multicast_quicker_than_a_setup_keeps_the_queues_in_order) {
+  for (uint32_t seed = 0; seed < 300; seed++) {
+    Scenario scenario;
+    const RandomOptions options = {.features =
+                                       (seed % 3 > 0 ? FEATURE_SHARED_ENGINE : 0) | (seed % 3 < 2 ? FEATURE_QUEUE : 0),
+                                   .most_cores = 12,
+                                   .most_steps = 40,
+                                   .most_trips = 100};
+    const unsigned sums = seed % 4 == 0 ? ACCELERATOR_SPLIT : seed % 4 == 1 ? 0 : ACCELERATOR_SPILL;
+    random_accelerator(seed, ACCELERATOR_MULTICAST | sums, &options, &scenario);
+    Platform *platform = &scenario.platform;
+    for (int d = 0; d < DIRECTIONS; d++) platform->dma.costs[d] = (DmaCosts){.setup = 200};
+    platform->core.overhead = platform->network.per_byte = platform->network.per_command = 0;
+    platform->network.synchronisation = seed % 5;
+    scenario.kernel.compute = 0;
+    evaluate_both_ways(&scenario);
+  }
+}
+END_TEST
+
 // A skip that landed on steps of another kind would trip the scratchpad's checks, or deadlock.
 START_TEST(coupled_cores_can_be_extrapolated) {
   const ResultOptions hasty = {.machine = {.tolerance = 0.03, .step_limit = 6000}};
@@ -171,6 +193,7 @@ Suite *accelerator_properties_suite(void) {
   tcase_add_test(tests, shortcuts_change_no_column_of_a_long_mixed_run);
   tcase_add_test(tests, shortcuts_change_no_column_on_whole_chips);
   tcase_add_test(tests, running_ahead_is_exact_with_round_costs_and_with_none);
+  tcase_add_test(tests, a_multicast_quicker_than_a_setup_keeps_the_queues_in_order);
   tcase_add_test(tests, coupled_cores_can_be_extrapolated);
   tcase_add_test(tests, an_exact_fit_runs_and_a_byte_less_is_infeasible);
   tcase_add_test(tests, a_written_scenario_has_the_same_result);
