@@ -37,6 +37,19 @@ static void free_inner(void *inner) {
   g_free(inner);
 }
 
+// A resident array stays through all middle tiles, so a ragged one leaves it as much room as a full one.
+static void place_residents(Plans *plans) {
+  const GPtrArray *inners = plans->middle->inners;
+  Plan *full = &((Inner *)inners->pdata[0])->plan;
+  middle_place_residents(plans->scenario, &plans->outer, full);
+  for (guint n = 1; n < inners->len; n++) {
+    Plan *ragged = &((Inner *)inners->pdata[n])->plan;
+    for (int a = 0; a < MIN(ragged->scenario->kernel.array_count, full->scenario->kernel.array_count); a++)
+      if (ragged->arrays[a].resident && full->arrays[a].resident)
+        plan_set_room(ragged, a, full->arrays[a].buffer_bytes);
+  }
+}
+
 static bool plan_middle(Plans *plans, GError **error) {
   if (!middle_check(plans->scenario, error)) return false;
   MiddlePlans *middle = plans->middle = g_new(MiddlePlans, 1);
@@ -58,7 +71,7 @@ static bool plan_middle(Plans *plans, GError **error) {
         !legality_check_inner(plans->scenario, &inner->plan, error))
       return false;
   }
-  middle_place_residents(plans->scenario, &plans->outer, &((Inner *)middle->inners->pdata[0])->plan);
+  place_residents(plans);
   if (plans->outer.uniform) return true;
   return error_set(error, ERROR_INFEASIBLE,
                    "schedule.middle.tile: a middle level needs boxes that keep their shape, and their place among an "
@@ -71,8 +84,11 @@ static unsigned inner_count(const Plans *plans) { return plans->middle == NULL ?
 
 static bool check_capacity(const Plans *plans, GError **error) {
   if (plans->middle == NULL) return capacity_check_middle(&plans->outer, error) && capacity_check(&plans->outer, error);
+  // A ragged middle tile can need the most, as when its sums do not spill and so keep all their buffers.
+  unsigned fullest = 0;
+  while (inner_at(plans, fullest)->plan.scratchpad_bytes < plans->scratchpad_bytes) fullest++;
   return capacity_check_named(&plans->outer, "schedule.middle.tile", "middle memory", error) &&
-         capacity_check(&inner_at(plans, 0)->plan, error);
+         capacity_check(&inner_at(plans, fullest)->plan, error);
 }
 
 static bool plan_lanes(Plans *plans, GError **error) {
