@@ -18,7 +18,8 @@ static double period_of(const Pipeline *pipeline, const Demand *demand, const do
   const double puts = busy[DIRECTION_PUT] / pipeline->span;
   const double blocked = pipeline->depth[DIRECTION_PUT] == 1 ? puts : 0;
   const double trip = (demand->compute + busy[DIRECTION_GET] + blocked) / pipeline->depth[DIRECTION_GET];
-  return larger(larger(demand->compute + blocked, trip), larger(busy[DIRECTION_GET], puts));
+  return larger(larger(demand->compute + blocked, trip),
+                pipeline->one_channel ? busy[DIRECTION_GET] + puts : larger(busy[DIRECTION_GET], puts));
 }
 
 // Adds the workers that are in step but out of phase, each for the fraction of the period in which it moves data.

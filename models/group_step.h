@@ -6,7 +6,7 @@
 
 // Whether a step's puts can move while the next steps' gets do.
 static inline bool group_step_opposes(const Pipeline *pipeline) {
-  return pipeline->depth[DIRECTION_GET] + pipeline->depth[DIRECTION_PUT] > 2;
+  return !pipeline->one_channel && pipeline->depth[DIRECTION_GET] + pipeline->depth[DIRECTION_PUT] > 2;
 }
 
 // As mixed_traffic_data, at rates that are `by_step`.

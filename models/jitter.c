@@ -39,11 +39,12 @@ static Variances find_variances(const MeanWorker *mean, const SteadyState *stead
   const double of_slowest_member = 12 * team / ((team + 1) * (team + 1) * (team + 2));
   Variances variances = {.compute = variance_of(mean->step.compute, variation->compute) * of_slowest_member};
   for (int d = 0; d < DIRECTIONS; d++) {
-    const double draws = mean->step.moved[d].commands;
+    const double draws = mean->step.moved[mean->pipeline.busiest[d]].commands;
     if (draws == 0) continue;
     // On a busy bus, a worker that falls behind is given what the others no longer use.
-    const double own = times->busy[d] - times->data[d] * (1 - 1 / steady->rates[d].contenders);
-    variances.channel[d] = variance_of(times->busy[d], variation->transfer) / draws;
+    const double drawn = times->busy[d] - (mean->pipeline.busiest[d] < DIRECTIONS ? 0 : times->trailing[d]);
+    const double own = drawn - times->data[d] * (1 - 1 / steady->rates[d].contenders);
+    variances.channel[d] = variance_of(drawn, variation->transfer) / draws;
     variances.lag[d] = variance_of(own, variation->transfer) / draws;
   }
   return variances;

@@ -161,7 +161,10 @@ static void advance_mean(NestWalk *walk, const Share *share, int64_t first, int6
 
 void loop_nest_advance(NestWalk *walk, const Share *share, int64_t first, int64_t end, Clocks *clocks) {
   if (first >= end) return;
-  if (walk->pipeline->plan->uneven)
+  // A chunk that is no rectangle has no equal tiles to repeat.
+  if (share->part != NULL && share->part->irregular)
+    for (int64_t position = first; position < end; position++) advance_step(walk, position, (Target){clocks, 1, 1});
+  else if (walk->pipeline->plan->uneven && share->part == NULL)
     advance_mean(walk, share, first, end, clocks);
   else if (share->stride > 1)
     advance_round_robin(walk, first, end, clocks);

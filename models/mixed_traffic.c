@@ -98,13 +98,18 @@ typedef struct {
   double busy;   // the fraction of the time in which one of those does
 } Usage;
 
-static Usage usage_of(const Channels *channels, Home link, Direction direction, const double *busy) {
+// A shared engine has only those channels left for them that the workers `in_phase` do not take.
+static Usage usage_of(const Channels *channels, Home link, Direction direction, const double *busy, double in_phase) {
   Usage usage = {0, 0};
   for (int c = 0; c < channels->count; c++) {
     const Channel *channel = &channels->at[c];
     if (channel->link != link || channel->direction != direction) continue;
-    usage.moving += channel->mean_copies * busy[c];
-    usage.busy += channel->mean_copies * busy[c] * smaller(1, busy[c]);
+    double moving = channel->mean_copies * busy[c];
+    if (c < DIRECTIONS && channels->plan->scenario->platform.dma.shared_channels > 0)
+      moving = smaller(
+          moving, larger(0, contention_most_transfers(channels->plan, (double)channels->plan->workers) - in_phase));
+    usage.moving += moving;
+    usage.busy += moving * smaller(1, busy[c]);
   }
   if (usage.moving > 0) usage.busy /= usage.moving;
   return usage;
@@ -145,7 +150,8 @@ Rate mixed_traffic_rate(const Channels *channels, Direction direction, const Pha
   const double opponents = phases->workers - (phases->opposes_itself ? 0 : phases->in_phase);
   Mix mix = {.in_phase = plan->workers > 1 ? fraction_of_others(plan, phases->in_phase - 1) : 1};
   for (Home link = 0; link < (Home)LINKS; link++) {
-    const Usage own = usage_of(channels, link, direction, busy), other = usage_of(channels, link, 1 - direction, busy);
+    const Usage own = usage_of(channels, link, direction, busy, phases->in_phase),
+                other = usage_of(channels, link, 1 - direction, busy, 0);
     Contention *traffic = &mix.background[link];
     traffic->workers = phases->workers;
     traffic->own = larger(0, own.moving - own.busy) * fraction_of_others(plan, apart);

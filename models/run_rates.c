@@ -115,7 +115,7 @@ static void find_critical_worker(const Plan *plan, RunRates *run, SteadyState *t
   mean->pipeline.takes_early = halo_exchange_take_early(plan, run->ours->last_worker);
   mean->coupled =
       run->channels.plain ? contention_couples(plan) : link_couples_directions(&plan->scenario->platform.bus);
-  if (plan->parts != NULL && !plan->uneven)
+  if (plan->parts != NULL && !plan->parts[run->ours->last_worker].irregular)
     mean->pipeline.span = run->ours->steps / (double)plan->parts[run->ours->last_worker].tiles;
   run->start = coupling_start(&run->channels, run->ours, together->period);
   if (mean->coupled) mean->concurrency = concurrency_of(mean, &first, &together->times);

@@ -1,6 +1,6 @@
 // Saïdi's model. It assumes whole tiles, a channel each way, and a bus that all p cores share at all times.
 #include "models/breakdown.h"
-#include "models/contention.h"
+#include "models/mixed_traffic.h"
 #include "models/share_totals.h"
 
 typedef struct {
@@ -8,17 +8,19 @@ typedef struct {
   double busy[MOST_CHANNELS], compute;
 } Sums;
 
-// Its p is the number of channels that share the link.
+// Its p is the number of transfers that share the link under full contention.
 static void add_transfers(Sums *sums, const Step *step, Direction direction, double times) {
   const Plan *plan = sums->channels.plan;
   for (int a = 0; a < plan->scenario->kernel.array_count; a++) {
     if (plan->arrays[a].direction != direction || step->moved[a].bytes == 0) continue;
     const Home link = plan->scenario->kernel.arrays[a].home;
-    const double sharers = channels_on_link(&sums->channels, link, direction);
+    const int c = sums->channels.of_array[a];
+    const double sharers =
+        sums->channels.plain ? (double)plan->workers : mixed_traffic_full(&sums->channels, c, false).contenders;
     const Cost cost = demand_cost(plan, a, step->moved[a]);
     double busy = cost.setup + cost.bytes * contention_per_byte(plan, link, direction, sharers);
     if (plan->arrays[a].multicast_loops != 0) busy += cost_of_multicast(&plan->scenario->platform, step->moved[a]);
-    sums->busy[sums->channels.of_array[a]] += times * busy;
+    sums->busy[c] += times * busy;
   }
 }
 
