@@ -144,15 +144,16 @@ static void assert_infeasible(const Scenario *scenario, uint32_t seed) {
 
 // The machine's own grants check the exact fit, and the tuner steers by capacity_needed.
 START_TEST(an_exact_fit_runs_and_a_byte_less_is_infeasible) {
-  for (uint32_t seed = 0; seed < 300; seed++) {
+  for (uint32_t seed = 0; seed < 600; seed++) {
     Scenario scenario;
-    const RandomOptions options = {.most_cores = 8, .most_trips = 40};
+    const RandomOptions options = {
+        .features = seed % 3 > 0 ? FEATURE_MIDDLE : 0, .mixed = seed % 2 == 0, .most_cores = 8, .most_trips = 40};
     random_accelerator(seed, random_accelerator_mix(seed), &options, &scenario);
     const Result roomy = evaluate_once(&scenario);
     if (!scenario.schedule.uses_middle) ck_assert_int_eq(capacity_needed(&scenario), roomy.scratchpad_bytes);
     Platform *platform = &scenario.platform;
     platform->scratchpad.size = roomy.scratchpad_bytes;
-    platform->middle.size = roomy.middle_bytes;
+    platform->middle.size = MAX(roomy.middle_bytes, 1); // 0 would mean that there is none
     ck_assert_double_eq(evaluate_once(&scenario).simulation.makespan_cycles, roomy.simulation.makespan_cycles);
     platform->scratchpad.size--;
     assert_infeasible(&scenario, seed);
