@@ -66,6 +66,8 @@ static Cause slowest_part(const Scenario *scenario, const Result *result, Direct
   consider(&parts, (Cause){bytes * platform->cluster.link_per_byte * (double)MIN(platform->cores, result->active_cores),
                            "the clusters' links"});
   consider(&parts, (Cause){bytes * platform->dma.costs[direction].per_byte, "the DMA channels' bandwidth"});
+  consider(&parts, (Cause){load_of(result, direction).commands * platform->dma.costs[direction].per_command,
+                           "the DMA channels' rate of commands"});
   return parts.first;
 }
 

@@ -91,6 +91,7 @@ static void try_lower_costs(WhatIf *what_if) {
   try_halving(what_if, &get->setup, &put->setup, "platform.dma.setup");
   try_halving(what_if, &get->per_line, &put->per_line, "platform.dma.per_line");
   try_halving(what_if, &get->per_byte, &put->per_byte, "platform.dma.per_byte");
+  try_halving(what_if, &get->per_command, &put->per_command, "platform.dma.per_command");
   try_halving(what_if, &get->latency, &put->latency, "platform.dma.latency");
   try_halving(what_if, &platform->bus.costs[DIRECTION_GET].per_command, &platform->bus.costs[DIRECTION_PUT].per_command,
               "platform.bus.per_command");
