@@ -1,6 +1,7 @@
 #include "result/fitted_range.h"
 
 #include "base/number.h"
+#include "schedule/loaded_latency.h"
 
 #include <math.h>
 
@@ -9,12 +10,8 @@ enum { OUTSIDE_CORES = 1, OUTSIDE_GETS = 2, OUTSIDE_PUTS = 4 };
 static unsigned command_bit(Direction direction) { return direction == DIRECTION_GET ? OUTSIDE_GETS : OUTSIDE_PUTS; }
 
 // The mean, since the short commands of a ragged edge or a small array hardly affect the time.
-double fitted_range_command_bytes(const Scenario *scenario, const Result *result, Direction direction) {
-  double commands = 0;
-  for (int a = 0; a < result->array_count && !result->translated; a++)
-    if (scenario->kernel.arrays[result->arrays[a].source].direction == direction)
-      commands += (double)result->arrays[a].commands;
-  return commands > 0 ? (double)result->moved_bytes[direction] / commands : 0;
+static double command_bytes(const Result *result, Direction direction) {
+  return result->translated ? 0 : mean_command_bytes(result->arrays, result->array_count, direction);
 }
 
 static void widen(CountRange *range, double value) {
@@ -23,10 +20,10 @@ static void widen(CountRange *range, double value) {
   range->most = MAX(range->most, (int64_t)ceil(value));
 }
 
-void fitted_range_include(FittedRange *range, const Scenario *scenario, const Result *result) {
+void fitted_range_include(FittedRange *range, const Result *result) {
   widen(&range->cores, (double)result->active_cores);
   for (Direction direction = DIRECTION_GET; direction <= DIRECTION_PUT; direction++)
-    widen(&range->command, fitted_range_command_bytes(scenario, result, direction));
+    widen(&range->command, command_bytes(result, direction));
 }
 
 static bool is_outside(CountRange range, double value) {
@@ -37,8 +34,7 @@ unsigned fitted_range_compare(const Scenario *scenario, const Result *result) {
   const FittedRange *fitted = &scenario->platform.fitted;
   unsigned outside = is_outside(fitted->cores, (double)result->active_cores) ? OUTSIDE_CORES : 0;
   for (Direction direction = DIRECTION_GET; direction <= DIRECTION_PUT; direction++)
-    if (is_outside(fitted->command, fitted_range_command_bytes(scenario, result, direction)))
-      outside |= command_bit(direction);
+    if (is_outside(fitted->command, command_bytes(result, direction))) outside |= command_bit(direction);
   return outside;
 }
 
@@ -73,7 +69,7 @@ char *fitted_range_describe(const Scenario *scenario, const Result *result) {
     if (!(result->outside_fit & command_bit(direction))) continue;
     g_string_append_printf(text, "%s%s of %s a command", text->len > 0 ? "; " : "",
                            direction == DIRECTION_GET ? "gets" : "puts",
-                           number_bytes(fitted_range_command_bytes(scenario, result, direction)).text);
+                           number_bytes(command_bytes(result, direction)).text);
     append_range(text, fitted->command, number_bytes);
   }
   return g_string_free(text, FALSE);

@@ -3,11 +3,8 @@
 
 #include "result/result_record.h"
 
-// The bytes in the run's mean command of that direction, or 0 if it has none.
-double fitted_range_command_bytes(const Scenario *scenario, const Result *result, Direction direction);
-
 // Widens the range to hold the run. A zeroed range holds nothing yet.
-void fitted_range_include(FittedRange *range, const Scenario *scenario, const Result *result);
+void fitted_range_include(FittedRange *range, const Result *result);
 
 // The bits of Result.outside_fit.
 unsigned fitted_range_compare(const Scenario *scenario, const Result *result);

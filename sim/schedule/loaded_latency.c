@@ -2,12 +2,14 @@
 
 #include <math.h>
 
-static double mean_command_bytes(const Plan *plan, Direction direction) {
-  const Kernel *kernel = &plan->scenario->kernel;
-  double commands = 0;
-  for (int a = 0; a < kernel->array_count; a++)
-    if (kernel->arrays[a].direction == direction) commands += (double)plan->arrays[a].commands;
-  return commands > 0 ? (double)plan->moved_bytes[direction] / commands : 0;
+double mean_command_bytes(const ArrayPlan *arrays, int count, Direction direction) {
+  double bytes = 0, commands = 0;
+  for (const ArrayPlan *array = arrays; array < arrays + count; array++) {
+    if (array->direction != direction) continue;
+    bytes += (double)array->moved_bytes;
+    commands += (double)array->commands;
+  }
+  return commands > 0 ? bytes / commands : 0;
 }
 
 void loaded_latency_apply(Plan *plan) {
@@ -18,6 +20,7 @@ void loaded_latency_apply(Plan *plan) {
   if (plan->scenario == plan->given) plan->scenario = g_memdup2(plan->given, sizeof *plan->given);
   Dma *dma = &((Scenario *)plan->scenario)->platform.dma;
   for (Direction direction = DIRECTION_GET; direction <= DIRECTION_PUT; direction++)
-    dma->costs[direction].latency += per_byte * mean_command_bytes(plan, direction);
+    dma->costs[direction].latency +=
+        per_byte * mean_command_bytes(plan->arrays, plan->scenario->kernel.array_count, direction);
   dma->latency_per_byte.count = 0;
 }

@@ -4,5 +4,8 @@
 
 #include "schedule/plan.h"
 
+// The bytes in the mean off-chip command of that direction, or 0 if the arrays have none.
+double mean_command_bytes(const ArrayPlan *arrays, int count, Direction direction);
+
 // Adds dma.latency_per_byte to the latencies of the scenario that runs. The plan's traffic must have been counted.
 void loaded_latency_apply(Plan *plan);

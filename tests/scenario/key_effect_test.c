@@ -108,6 +108,7 @@ static char *result_text(const char *const *context, const char *key, const char
   GString *text = g_string_new(NULL);
   for (int c = 0; c < count; c++) {
     const Cell cell = columns_cell(&columns[c], &(Outcome){&result, NULL});
+    if (cell.kind == CELL_TEXT && cell.text != NULL) g_string_append(text, cell.text);
     g_string_append_printf(text, "%.9g,",
                            cell.kind == CELL_NUMBER  ? cell.number
                            : cell.kind == CELL_COUNT ? (double)cell.count

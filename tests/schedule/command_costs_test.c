@@ -76,6 +76,59 @@ START_TEST(starts_spread_over_the_same_window_for_any_cores) {
 }
 END_TEST
 
+START_TEST(a_table_of_skews_goes_by_the_cores_in_use) {
+  const char *const table = "platform.host.skew={1: 0, 3: 16000}";
+  assert_takes(evaluate_yaml(FETCH, table), 4096);
+  // Halfway the window is 8,000. The second core starts at its end, and has the bus alone for 2,048.
+  assert_staggered_takes(evaluate_yaml(FETCH, table, "schedule.cores=2"), 10048);
+  // Past its end the table keeps its last value: 16,000 + 1,024.
+  assert_staggered_takes(evaluate_yaml(FETCH, table, "schedule.cores=4"), 17024);
+  // A plain number delays a lone core too.
+  assert_takes(evaluate_yaml(FETCH, "platform.host.skew=8000"), 12096);
+}
+END_TEST
+
+START_TEST(a_core_starts_with_the_skew_of_its_first_transfer) {
+  const char *const skews = "platform.host={get: {skew: 100}, put: {skew: 700}}";
+  assert_takes(evaluate_yaml(FETCH, skews), 4196);
+  assert_takes(evaluate_yaml(FETCH, skews, "kernel.preset=fill"), 4796);
+  // Four blocking gets and as many puts.
+  assert_takes(evaluate_yaml(FETCH, skews, "kernel.arrays.Y={element: 4, write: [i]}"), 8292);
+}
+END_TEST
+
+START_TEST(latency_grows_with_the_mean_command) {
+  // Each of 4 blocking gets waits 100 + 2,048 / 4 more. Split in two, its commands hold 1,024 bytes: 100 + 256.
+  const char *const latency = "platform.dma={latency: 100, latency_per_byte: 0.25}";
+  assert_takes(evaluate_yaml(FETCH, latency), 4096 + 4 * 612);
+  assert_takes(evaluate_yaml(FETCH, latency, "platform.dma.max_command=1024"), 4096 + 4 * 356);
+  // Tiles of 6,144 and 2,048 bytes both wait for the mean of 4,096.
+  assert_takes(evaluate_yaml(FETCH, latency, "schedule.tile.i=1536"), 4096 + 2 * 1124);
+  // Puts of 512 bytes have a latency of their own: 256 + 100 + 128 for each.
+  assert_takes(evaluate_yaml(FETCH, latency, "kernel.arrays.Y={element: 1, write: [i]}"), 4096 + 4 * 612 + 4 * 484);
+  assert_cannot_run(ERROR_INPUT, "platform.dma.latency_per_byte: this cost is unknown", FETCH,
+                    "platform.dma.latency_per_byte=unknown");
+}
+END_TEST
+
+START_TEST(latency_grows_with_the_cores_in_use) {
+  // Two cores take two tiles each, in lockstep, and wait 0.1 × 2,048 for each. Four wait 0.3 × 2,048 once.
+  const char *const table = "platform.dma.latency_per_byte={1: 0, 4: 0.3}";
+  assert_takes(evaluate_yaml(FETCH, table), 4096);
+  assert_takes(evaluate_yaml(FETCH, table, "schedule.cores=2"), 4096 + 2 * 204.8);
+  assert_takes(evaluate_yaml(FETCH, table, "schedule.cores=4"), 4096 + 614.4);
+}
+END_TEST
+
+START_TEST(only_the_bus_has_latency_under_load) {
+  // The controller gets 8,192 bytes in 4,096 cycles and waits 2,048. The core then takes them in 1,024, with no
+  // latency.
+  assert_takes(evaluate_yaml(FETCH, "platform.dma.latency_per_byte=0.25", "schedule.middle.tile.i=2048",
+                             "platform.middle={size: 1MiB, per_byte: 0.125}"),
+               7168);
+}
+END_TEST
+
 Suite *command_costs_suite(void) {
   TCase *tests = tcase_create("command_costs");
   tcase_add_test(tests, a_header_travels_with_each_command);
@@ -84,6 +137,11 @@ Suite *command_costs_suite(void) {
   tcase_add_test(tests, a_cost_of_puts_leaves_gets_alone);
   tcase_add_test(tests, each_launch_takes_longer_than_the_last);
   tcase_add_test(tests, starts_spread_over_the_same_window_for_any_cores);
+  tcase_add_test(tests, a_table_of_skews_goes_by_the_cores_in_use);
+  tcase_add_test(tests, a_core_starts_with_the_skew_of_its_first_transfer);
+  tcase_add_test(tests, latency_grows_with_the_mean_command);
+  tcase_add_test(tests, latency_grows_with_the_cores_in_use);
+  tcase_add_test(tests, only_the_bus_has_latency_under_load);
   Suite *suite = suite_create("command_costs");
   suite_add_tcase(suite, tests);
   return suite;

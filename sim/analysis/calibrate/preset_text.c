@@ -131,7 +131,7 @@ static bool measure_range(const Measurements *measurements, FittedRange *range, 
     Result result;
     if (scenario == NULL || !result_evaluate(scenario, &(ResultOptions){.analytic = true}, &result, error))
       return false;
-    fitted_range_include(range, scenario, &result);
+    fitted_range_include(range, &result);
   }
   return true;
 }
