@@ -36,7 +36,7 @@ const char *const SELECTION_COSTS[] = {"platform.bus.per_byte",
                                        NULL};
 
 enum { MAX_PASSES = 4, MAX_TABLE_ENTRIES = 8, ROWS_PER_UNKNOWN = 2 };
-static const double STEP_PRECISION = 0.2;
+static const double STEP_PRECISION = 0.2, ROUNDING = 1e-9;
 
 typedef struct {
   Objective *objective;
@@ -127,6 +127,28 @@ static bool is_separable(Objective *objective, const Fit *fit, int first) {
   return false;
 }
 
+// A least time that binds in one row alone can absorb that row's noise, and nothing would contradict it.
+static bool acts_on_several_rows(Objective *objective, const Fit *fit, int position) {
+  g_autofree double *with = g_new(double, objective->rows);
+  g_autofree double *without = g_new(double, objective->rows);
+  Fit free_of_it = *fit;
+  free_of_it.unknowns[position].value = unknown_allowed(&fit->unknowns[position], 0);
+  if (!objective_residuals(objective, fit, with, NULL) || !objective_residuals(objective, &free_of_it, without, NULL))
+    return true;
+  int rows = 0;
+  for (int row = 0; row < objective->rows; row++) rows += fabs(with[row] - without[row]) > ROUNDING;
+  return rows > 1;
+}
+
+// Replaces `best` with the trial if its new cost is worth adding, and fits better than any other form of it so far.
+static void try_new_cost(const Selection *selection, Fit trial, int position, Fit *best) {
+  if (!search_reveal(selection->objective, &trial, position)) return;
+  trial.unknowns[position].scale = trial.unknowns[position].value;
+  if (is_worth_adding(selection, &trial) && acts_on_several_rows(selection->objective, &trial, position) &&
+      trial.loss < best->loss)
+    *best = trial;
+}
+
 // A cost that the scenario has already is refitted whenever the rows determine it. A new one must gain more than its
 // penalty.
 static void try_key(Selection *selection, const char *name) {
@@ -139,9 +161,15 @@ static void try_key(Selection *selection, const char *name) {
     accept_if(selection, &trial, true);
     return;
   }
-  if (!search_reveal(selection->objective, &trial, first)) return;
-  unknown->scale = unknown->value;
-  accept_if(selection, &trial, is_worth_adding(selection, &trial));
+  Fit best = selection->fit;
+  try_new_cost(selection, trial, first, &best);
+  // Rows of one core contradict a plain skew, so it is also tried as a table that is 0 for them.
+  if (g_str_has_suffix(name, ".skew") && trial.count == first + 1 && selection->entry_count > 1 &&
+      selection->entries[0] == 1) {
+    unknown->at = selection->entries[1];
+    try_new_cost(selection, trial, first, &best);
+  }
+  accept_if(selection, &best, best.count > selection->fit.count);
 }
 
 static void try_split(Selection *selection, const char *cost) {

@@ -121,6 +121,41 @@ START_TEST(it_chooses_the_costs_that_show) {
 }
 END_TEST
 
+// Each core gets one tile, and the starts lie so far apart that the last core has the bus alone. A run of several
+// tiles on one core shows the setup.
+START_TEST(it_chooses_a_skew_by_the_cores_in_use) {
+  static const double SKEW[] = {0, 20000, 30000};
+  g_autoptr(GString) csv = g_string_new("kernel.loops.i,schedule.tile.i,schedule.cores,measured_cycles\n");
+  for (int elements = 16; elements <= 2048; elements *= 2) {
+    g_string_append_printf(csv, "%d,%d,1,%d\n", 5 * elements, elements, 5 * (400 + elements));
+    for (int p = 0; p < 3; p++)
+      g_string_append_printf(csv, "%d,%d,%d,%.0f\n", elements << p, elements, 1 << p, SKEW[p] + 400 + elements);
+  }
+  scratch_write(folder, "m.csv", csv->str);
+  g_autofree char *given = calibrate("--set 'platform.host.skew={1: 0, 2: 9000, 4: 9000}' "
+                                     "--fit platform.host.skew,platform.dma.setup,platform.bus.per_byte");
+  assert_value(given, 0, "platform.host.skew[2]", 20000);
+  assert_value(given, 1, "platform.host.skew[4]", 30000);
+  assert_value(given, 2, "platform.dma.setup", 400);
+  g_free(calibrate("-o fit.yaml"));
+  g_free(program_output(folder, "dmatile validate m.csv chip.yaml --set platform.bus.per_byte=0.25 "
+                                "--set platform.preset=fit.yaml --max-error 0.1%%"));
+}
+END_TEST
+
+// Three blocking tiles, each (bytes + 64) × (1 + 5% for each KiB) at a quarter of a cycle a byte.
+START_TEST(it_recovers_costs_that_multiply_another) {
+  g_autoptr(GString) csv = g_string_new("kernel.loops.i,schedule.tile.i,schedule.cores,measured_cycles\n");
+  for (int bytes = 64; bytes <= 32768; bytes *= 2)
+    g_string_append_printf(csv, "%d,%d,1,%.4f\n", 3 * bytes / 4, bytes / 4,
+                           0.75 * (bytes + 64) * (1 + 0.05 * bytes / 1024));
+  scratch_write(folder, "m.csv", csv->str);
+  g_autofree char *values = calibrate("--fit platform.bus.per_byte,platform.bus.header,platform.bus.blocking");
+  assert_value(values, 1, "platform.bus.header", 64);
+  assert_value(values, 2, "platform.bus.blocking", 0.05);
+}
+END_TEST
+
 START_TEST(the_preset_gives_the_reported_error_with_any_workers) {
   measure((Truth){.setup = 400, .alpha = {0.25, 0.5, 1}, .noise = 0.02, .seed = 2});
   g_autofree char *one = calibrate("--fit platform.dma.setup,platform.bus.per_byte -j 1 -o one.yaml");
@@ -234,6 +269,8 @@ Suite *calibrate_command_suite(void) {
   tcase_add_test(tests, it_recovers_a_clock_and_needs_no_start);
   tcase_add_test(tests, it_names_what_the_data_cannot_tell);
   tcase_add_test(tests, it_chooses_the_costs_that_show);
+  tcase_add_test(tests, it_chooses_a_skew_by_the_cores_in_use);
+  tcase_add_test(tests, it_recovers_costs_that_multiply_another);
   tcase_add_test(tests, the_preset_gives_the_reported_error_with_any_workers);
   tcase_add_test(tests, a_wild_row_does_not_drag_the_fit);
   tcase_add_test(tests, intervals_hold_the_truth_and_are_tight);
