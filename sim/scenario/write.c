@@ -269,7 +269,8 @@ bool scenario_value_curve(const Scenario *scenario, const char *dotted, Curve *v
   if (!key_find(&SCENARIO_KEYS, dotted, &match, error)) return false;
   const Key *key = match.key;
   if (key->type == KEY_TABLE) {
-    *value = *(const Curve *)field_of(scenario, key->field);
+    const Curve *table = field_of(scenario, key->field);
+    *value = table->count > 0 ? *table : (Curve){.count = 1, .points = {{1, 0}}}; // a default of 0 is not stored
     return true;
   }
   if (key->type != KEY_REAL && key->type != KEY_INTEGER)
