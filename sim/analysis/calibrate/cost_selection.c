@@ -191,8 +191,10 @@ static void try_cost(Selection *selection, const char *cost) {
     if (find_directed(&selection->fit, cost, direction) < 0) try_key(selection, directed_name(cost, direction));
 }
 
-// A barrier's table goes by a cluster's cores, and the entries on offer are the cores in use.
+// A barrier's table goes by a cluster's cores, and the entries on offer are the cores in use. A skew that one core pays
+// too stays plain, since as a table it could stand in for the launch.
 static bool takes_entries(const Unknown *unknown) {
+  if (g_str_has_suffix(unknown->name, ".skew")) return unknown->at > 1;
   return unknown->key->type == KEY_TABLE && strcmp(unknown->name, "platform.cluster.barrier") != 0;
 }
 

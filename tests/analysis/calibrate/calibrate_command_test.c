@@ -138,8 +138,8 @@ START_TEST(it_chooses_a_skew_by_the_cores_in_use) {
   assert_value(given, 1, "platform.host.skew[4]", 30000);
   assert_value(given, 2, "platform.dma.setup", 400);
   g_free(calibrate("-o fit.yaml"));
-  g_free(program_output(folder, "dmatile validate m.csv chip.yaml --set platform.bus.per_byte=0.25 "
-                                "--set platform.preset=fit.yaml --max-error 0.1%%"));
+  g_free(program_output(folder, "dmatile validate m.csv --set platform.preset=fit.yaml --set kernel.preset=fetch "
+                                "--set schedule.buffers=1 --max-error 0.1%%"));
 }
 END_TEST
 
