@@ -230,8 +230,9 @@ static double middle_link_bound(const Bounds *bounds) {
   for (const Channel *channel = channels->at + DIRECTIONS; channel < channels->at + channels->count; channel++)
     if (channel->link == HOME_MIDDLE && channel->bytes > 0)
       cycles[channel->direction] += channel->bytes * bounds->shared_per_byte[HOME_MIDDLE][channel->direction];
-  const double busy =
-      scenario->platform.bus.duplex == DUPLEX_HALF ? cycles[0] + cycles[1] : larger(cycles[0], cycles[1]);
+  const double busy = scenario->platform.bus.duplex == DUPLEX_HALF
+                          ? cycles[DIRECTION_GET] + cycles[DIRECTION_PUT]
+                          : larger(cycles[DIRECTION_GET], cycles[DIRECTION_PUT]);
   return busy > 0 ? cost_start(scenario, 0) + (scenario->platform.middle.setup + busy) * bounds->transfer_factor : 0;
 }
 

@@ -16,8 +16,8 @@ typedef struct {
   double bytes;       // that all workers' channels of this kind move in the run
   double copies;      // how many of them there are
   double nearby;      // of those, in the first cluster; counted only if its cores share a link or an engine
+  double mean_copies; // the copies, each weighted by its bytes relative to those of its group's leader
   double step_copies; // the same in a step that all of them have
-  double mean_copies; // each weighted by its bytes, relative to those of the worker that it waits for
 } Channel;
 
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
   int64_t depth[DIRECTIONS];      // the fewest buffers of any array that moves that way
   double most[LINKS][DIRECTIONS]; // the most transfers that can be moving at once; not set if they are plain
   uint8_t of_array[MAX_ARRAYS];
-  double movers[MAX_ARRAYS]; // the workers that move each; not set if they are plain
+  double movers[MAX_ARRAYS]; // the workers that move each, by the size of their boxes; not set if they are plain
   Channel at[MOST_CHANNELS]; // not set if they are plain
 } Channels;
 

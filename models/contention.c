@@ -32,7 +32,8 @@ double contention_most_contenders(const Channels *channels, Home link) {
   if (channels->plain)
     return contention_most_transfers(plan, (double)plan->workers) * (half_duplex && can_oppose(plan) ? 2 : 1);
   const double *most = channels->most[link];
-  return larger(1, half_duplex ? most[0] + most[1] : larger(most[0], most[1]));
+  return larger(1, half_duplex ? most[DIRECTION_GET] + most[DIRECTION_PUT]
+                               : larger(most[DIRECTION_GET], most[DIRECTION_PUT]));
 }
 
 double contention_per_byte(const Plan *plan, Home link, Direction direction, double transfers) {

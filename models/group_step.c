@@ -6,10 +6,9 @@
 #include <math.h>
 
 enum { MOST_ROUNDS = 8 };
-static const double SETTLED =
-    1e-2; // the change in the fraction of the time that a channel moves data, at which the rounds stop
+static const double SETTLED = 1e-2; // the change in a channel's busy fraction at which the rounds stop
 
-// The time from one such step to the next, by its computation and its gets.
+// The time from one such step to the next, roughly.
 static double period_of(const Pipeline *pipeline, const Demand *demand, const double *data) {
   const Channels *channels = pipeline->channels;
   double busy[DIRECTIONS] = {0, 0};
@@ -60,6 +59,7 @@ static double lag_of(const Pipeline *pipeline, const Demand *demand, const doubl
   const double busy = side_channels_busy(demand, busiest, data[busiest]);
   const double setup = load->setup / load->commands - ours->setup / ours->commands;
   if (pipeline->depth[DIRECTION_GET] == 1 || busy <= demand->compute) return setup;
+  // The lag builds up as the other channel gains on the busiest, so this is its mean over the run.
   const double gained =
       larger(0, busy - side_channels_busy(demand, c, data[c])) * (double)pipeline->plan->parts->steps / 2;
   return smaller(gained, demand->compute) + setup;

@@ -98,16 +98,16 @@ typedef struct {
   double busy;   // the fraction of the time in which one of those does
 } Usage;
 
-// A shared engine has only those channels left for them that the workers `in_phase` do not take.
+// A shared engine has only those channels to spare that the workers `in_phase` do not take.
 static Usage usage_of(const Channels *channels, Home link, Direction direction, const double *busy, double in_phase) {
+  const Plan *plan = channels->plan;
+  const bool shared = plan->scenario->platform.dma.shared_channels > 0;
+  const double spare = shared ? larger(0, contention_most_transfers(plan, (double)plan->workers) - in_phase) : INFINITY;
   Usage usage = {0, 0};
   for (int c = 0; c < channels->count; c++) {
     const Channel *channel = &channels->at[c];
     if (channel->link != link || channel->direction != direction) continue;
-    double moving = channel->mean_copies * busy[c];
-    if (c < DIRECTIONS && channels->plan->scenario->platform.dma.shared_channels > 0)
-      moving = smaller(
-          moving, larger(0, contention_most_transfers(channels->plan, (double)channels->plan->workers) - in_phase));
+    const double moving = smaller(channel->mean_copies * busy[c], c < DIRECTIONS ? spare : INFINITY);
     usage.moving += moving;
     usage.busy += moving * smaller(1, busy[c]);
   }

@@ -1,11 +1,8 @@
 #include "models/side_channels.h"
 
-#include <math.h>
-
-// A sender's channel waits for its get to complete, and then passes it on.
+// A sender's channel waits for its get to complete, and then passes it on. The middle memory's link has no latency.
 static double after_data(const Demand *demand, int channel) {
-  const double multicast = channel < DIRECTIONS ? 0 : demand->terms[channel].multicast;
-  return multicast > 0 ? demand->moved[channel].latency + multicast : 0;
+  return channel < DIRECTIONS ? 0 : demand->moved[channel].latency + demand->terms[channel].multicast;
 }
 
 double side_channels_busy(const Demand *demand, int channel, double data) {
@@ -46,10 +43,11 @@ void side_channels_add(const Pipeline *pipeline, const Demand *demand, const dou
     busy[c] = side_channels_busy(demand, c, data[c]);
     latency[c] = load->latency + terms->multicast;
     service[c] = terms->issued_before + pipeline_service(load, load->setup + data[c]);
-    if (terms->multicast > 0) service[c] = larger(service[c], terms->room - load->latency);
+    if (channels->at[c].multicast_loops != 0) service[c] = larger(service[c], terms->room - load->latency);
     if (!terms->received) times->issue[channels->at[c].direction] += load->issue;
   }
-  const double period = larger(pipeline_core(times), larger(busy[pipeline->busiest[0]], busy[pipeline->busiest[1]]));
+  const double period = larger(pipeline_core(times),
+                               larger(busy[pipeline->busiest[DIRECTION_GET]], busy[pipeline->busiest[DIRECTION_PUT]]));
   double completion[DIRECTIONS] = {0, 0};
   for (int c = 0; c < channels->count; c++) {
     const Direction direction = channels->at[c].direction;

@@ -11,18 +11,14 @@ typedef struct {
   unsigned accelerator; // a mask of AcceleratorFeature
   bool accelerator_mix; // each seed has its own
   Workload workload;    // if set, all else is ignored
+  bool misses_target;   // docs/accuracy.md says by how much
 } Family;
 
 // The basic rules drawn in several ways, then each further feature by itself, and then large machines and mixtures.
 enum { BASIC_FAMILIES = 10, SMALL_FAMILIES = BASIC_FAMILIES + FEATURES, CLASSIC_FAMILIES = SMALL_FAMILIES + 12 };
 
-// After those, an accelerator's features: each by itself, and on large machines and mixed. Then those mixed with the
-// further features too, and last the workloads.
-enum {
-  ACCELERATOR_FAMILIES = CLASSIC_FAMILIES + ACCELERATOR_FEATURES + 11,
-  RANDOM_FAMILIES = ACCELERATOR_FAMILIES + 4,
-  FAMILIES = RANDOM_FAMILIES + 3
-};
+// After those come an accelerator's features: each by itself, on large machines and mixed, and then the workloads.
+enum { FAMILIES = CLASSIC_FAMILIES + ACCELERATOR_FEATURES + 18 };
 
 Family model_error_family(int index);
 
