@@ -7,5 +7,5 @@ const FittedConstants FITTED_CONSTANTS = {
     .channel_overlap = 0.6,
     .end_burst[DIRECTION_GET] = 0.8,
     .end_burst[DIRECTION_PUT] = 0.5,
-    .held_in_phase = 0.3,
+    .held_in_phase = 0.2,
 };
