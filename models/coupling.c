@@ -80,7 +80,7 @@ bool coupling_aligns_starts(const MeanWorker *mean, const SteadyState *together,
   const Plan *plan = channels->plan;
   if (!plan->multicasts || channels->coupled_loops != 0) return false;
   const double stagger = cost_start(plan->scenario, plan->workers - 1) - cost_start(plan->scenario, 0);
-  double data[MOST_CHANNELS], multicast = 0, others = 0; // from the last core's start until each has arrived
+  double data[MOST_CHANNELS] = {0}, multicast = 0, others = 0; // from the last core's start until each has arrived
   pipeline_data(&mean->pipeline, first, together->rates, data);
   for (int c = 0; c < channels->count; c++) {
     const Load *load = &first->moved[c];

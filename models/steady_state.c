@@ -86,7 +86,8 @@ void steady_state_solve(const MeanWorker *mean, double workers, double in_phase,
   const Pipeline *pipeline = &mean->pipeline;
   const int count = pipeline->channels->count;
   double busy[MOST_CHANNELS], previous = 0;
-  for (int c = 0; c < count; c++) busy[c] = 0;
+  busy[DIRECTION_GET] = busy[DIRECTION_PUT] = 0;
+  for (int c = DIRECTIONS; c < count; c++) busy[c] = 0;
   steady->rates[DIRECTION_GET] = steady->rates[DIRECTION_PUT] = (Rate){0};
   find_contention(mean, workers, workers, busy, steady);
   const bool opposed = mean->coupled && opposes_itself(pipeline) && mean->concurrency > 0;

@@ -81,11 +81,12 @@ END_TEST
 
 // B takes 10 + 400 on its own link, beside A's 200 on the bus, and Y stays where it is.
 START_TEST(the_middle_memory_has_channels_of_its_own) {
-  const Result result = evaluate_yaml(
-      SMALL_MACHINE "kernel: {loops: {i: 1000}, compute: 1, arrays: {A: {element: 4, read: [i]},\n"
+  const Result result =
+      evaluate_yaml("platform: {cores: 1, scratchpad: {size: 1MiB}, dma: {setup: 100}, bus: {per_byte: 0.25},\n"
+                    "  middle: {size: 1MiB, setup: 10, per_byte: 1}}\n"
+                    "kernel: {loops: {i: 1000}, compute: 1, arrays: {A: {element: 4, read: [i]},\n"
                     "  B: {element: 4, read: [i], home: middle}, Y: {element: 4, write: [i], home: scratchpad}}}\n"
-                    "schedule: {tile: {i: 100}}",
-      "platform.middle.size=1MiB", "platform.middle.setup=10", "platform.middle.per_byte=1");
+                    "schedule: {tile: {i: 100}}");
   assert_exact(result, 10 * 410 + 100);
   assert_close(result.contended.transfer_cycles, 410);
   assert_close(result.paper_cycles, 10 * 410 + 100);
@@ -118,10 +119,9 @@ END_TEST
 // With four cores on the bus, A's ten lines of 40 bytes take the channel's 50 cycles each, and B's 400 bytes take 400.
 START_TEST(the_channel_limits_brief_commands_and_the_bus_long_ones) {
   const Result result = evaluate_yaml(
-      SMALL_MACHINE
+      "platform: {cores: 4, scratchpad: {size: 1MiB}, dma: {max_lines: 1, per_command: 50}, bus: {per_byte: 0.25}}\n"
       "kernel: {loops: {i: 40, j: 10}, compute: 1, arrays: {A: {element: 4, shape: [40, 20], read: [i, j]},\n"
-      "  B: {element: 40, read: [i]}}}\nschedule: {tile: {i: 10}}",
-      "platform.cores=4", "platform.dma.setup=0", "platform.dma.max_lines=1", "platform.dma.per_command=50");
+      "  B: {element: 40, read: [i]}}}\nschedule: {tile: {i: 10}}");
   assert_exact(result, 10 * 50 + 400 + 100);
 }
 END_TEST
