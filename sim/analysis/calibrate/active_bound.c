@@ -7,14 +7,15 @@
 // The threshold is three standard errors, since noise alone gives half of the costs that are truly 0 a best fit below
 // their bound.
 static const double CLEAR_GAIN = 9;
+static const double NEAR_END = 2e-3; // of a param's size: a descent comes no closer to an end that it does not know
 
-// An integer's range also ends where rows stop running, as when a cost would be negative.
+// The range of an integer or a param also ends where rows stop running, as when a cost would be negative.
 static bool is_at_end(Objective *objective, const Fit *fit, int position, int direction) {
   const Unknown *unknown = &fit->unknowns[position];
-  if (unknown->key->type != KEY_INTEGER)
+  if (!unknown->whole && !unknown_is_param(unknown))
     return direction > 0 ? unknown->value >= unknown->key->most : unknown->value <= 2 * unknown_allowed(unknown, 0);
   Fit beyond = *fit;
-  beyond.unknowns[position].value += direction;
+  beyond.unknowns[position].value += direction * (unknown->whole ? 1 : NEAR_END * unknown_size(unknown));
   return isinf(objective_score(objective, &beyond));
 }
 
@@ -42,7 +43,7 @@ static bool gains_beyond(Objective *objective, const Fit *fit, int position, int
   g_autofree double *work = g_new(double, rows);
   if (!objective_residuals(objective, fit, residuals, NULL)) return false;
   g_autofree double *slopes = objective_slopes(objective, fit, residuals);
-  if (unknown->key->type == KEY_INTEGER)
+  if (unknown->whole)
     take_inward_slopes(objective, fit, position, direction, residuals, slopes + (size_t)position * rows);
   LinearModel linear;
   linear_init(&linear, objective, fit, residuals, slopes, work);

@@ -43,7 +43,7 @@ static bool hold_undetermined(Objective *objective, Fit *fit, GError **error) {
     Unknown *unknown = &trial.unknowns[u];
     const bool determined = identifiabilities[u].shows && identifiabilities[u].unique > COLLINEAR_SHARE;
     const bool has_fallback = !isnan(unknown->prior) || (unknown->at == 1 && fit_entries(fit, u) == 1);
-    const bool lacks_slopes = unknown->key->type == KEY_INTEGER && !identifiabilities[u].shows;
+    const bool lacks_slopes = unknown->whole && !identifiabilities[u].shows;
     if (determined || !has_fallback || lacks_slopes) continue;
     unknown->value = unknown->prior;
     unknown->held = true;
@@ -56,12 +56,15 @@ static bool hold_undetermined(Objective *objective, Fit *fit, GError **error) {
   return fit_free_count(fit) == free_before || correction_set(objective, fit, error);
 }
 
-static void round_values(Fit *fit) {
-  for (Unknown *unknown = fit->unknowns; unknown < fit->unknowns + fit->count; unknown++) {
+// Params at the end of their range keep their digits, if rounding would make some row's cost negative.
+static void round_values(Objective *objective, Fit *fit) {
+  Fit rounded = *fit;
+  for (Unknown *unknown = rounded.unknowns; unknown < rounded.unknowns + fit->count; unknown++) {
     if (!unknown_is_smooth(unknown) || unknown->value == 0) continue;
-    const double unit = pow(10, floor(log10(unknown->value)) + 1 - SIGNIFICANT_DIGITS);
+    const double unit = pow(10, floor(log10(fabs(unknown->value))) + 1 - SIGNIFICANT_DIGITS);
     unknown->value = unknown_allowed(unknown, round(unknown->value / unit) * unit);
   }
+  if (isfinite(objective_score(objective, &rounded))) *fit = rounded;
 }
 
 static bool measure_accuracy(Objective *objective, const Fit *fits, const int *choices, Accuracy *accuracy,
@@ -93,15 +96,17 @@ static bool fit_without_fold(int fold, void *output, void *context, G_GNUC_UNUSE
     folds->objective->left_out[row] = folds->fold_of_row[row] == fold;
   for (Unknown *unknown = fit->unknowns; unknown < fit->unknowns + fit->count; unknown++)
     if (unknown_is_smooth(unknown)) unknown->value = unknown_allowed(unknown, unknown->value * (fold % 2 ? 0.8 : 1.25));
-  const Fit start = *fit;
-  descent_run(folds->objective, fit, FOLD_PRECISION);
-  // An integer may have moved to where a row that was left out cannot run.
+  // An integer or a param may be, or may move to, where some row cannot run.
   Objective whole = *folds->objective;
   g_autofree bool *none = g_new0(bool, whole.rows);
   whole.left_out = none;
-  if (!fit_has_free_integer(fit) || isfinite(objective_score(&whole, fit))) return true;
+  if (isinf(objective_score(&whole, fit))) *fit = *folds->fit;
+  const Fit start = *fit;
+  descent_run(folds->objective, fit, FOLD_PRECISION);
+  if (isfinite(objective_score(&whole, fit))) return true;
   *fit = start;
   descent_run_smooth(folds->objective, fit, FOLD_PRECISION);
+  if (isinf(objective_score(&whole, fit))) *fit = start;
   return true;
 }
 
@@ -131,15 +136,22 @@ static bool assess(Objective *objective, Calibration *calibration, GError **erro
          cross_validate(objective, calibration, error);
 }
 
+static bool finish(Objective *objective, Calibration *calibration, GError **error) {
+  bool finished = false;
+  correction_renew_budget(objective);
+  if (!search_finish(objective, &calibration->fit, &finished, error)) return false;
+  calibration->finished &= finished;
+  return true;
+}
+
 static bool run_stage(Objective *objective, Calibration *calibration, FitStage stage, GError **error) {
   switch (stage) {
   case STAGE_ESCAPE:
     return search_escape(objective, &calibration->fit, error);
   case STAGE_REFINE:
-    return search_refine(objective, &calibration->fit, error);
+    return search_refine(objective, &calibration->fit, &calibration->finished, error);
   case STAGE_FINISH:
-    correction_renew_budget(objective);
-    return search_finish(objective, &calibration->fit, &calibration->finished, error);
+    return finish(objective, calibration, error);
   default:
     return hold_undetermined(objective, &calibration->fit, error);
   }
@@ -170,7 +182,7 @@ static bool calibrate(Objective *objective, const char *const *keys, Calibration
                                    : fit_given_keys(objective, prior, keys, fit, error)))
     return false;
   if (!polish(objective, calibration, &progress, error)) return false;
-  round_values(fit);
+  round_values(objective, fit);
   if (automatic) diagnostics_remark_on_unchosen(objective, prior, calibration);
   return assess(objective, calibration, error);
 }

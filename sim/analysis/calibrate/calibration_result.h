@@ -10,7 +10,7 @@ typedef enum {
   FIT_STATUS_INSEPARABLE, // other values can stand in for it
   FIT_STATUS_NO_EFFECT,   // it shows in no row
   FIT_STATUS_AT_BOUND,    // the rows call for a value that it cannot have
-  FIT_STATUS_UNFINISHED,  // the search was still gaining when its budget was spent
+  FIT_STATUS_UNFINISHED,  // the search was still gaining when it reached its limit
 } FitStatus;
 
 typedef struct {

@@ -49,28 +49,31 @@ static bool take_step(Objective *objective, Fit *fit, double *residuals, double 
   return false;
 }
 
-static void descend(Objective *objective, Fit *fit, double precision) {
+static bool descend(Objective *objective, Fit *fit, double precision) {
   g_autofree double *residuals = g_new(double, objective->rows);
   const bool runs = objective_residuals(objective, fit, residuals, NULL);
   fit->loss = runs ? residuals_loss(residuals, objective->rows) : INFINITY;
   double radius = 1;
   for (int step = 0; step < MAX_STEPS && isfinite(fit->loss); step++)
-    if (!take_step(objective, fit, residuals, &radius, precision * residuals_noise(objective, fit, residuals))) return;
+    if (!take_step(objective, fit, residuals, &radius, precision * residuals_noise(objective, fit, residuals)))
+      return true;
+  return !isfinite(fit->loss);
 }
 
-void descent_run_smooth(Objective *objective, Fit *fit, double precision) {
+bool descent_run_smooth(Objective *objective, Fit *fit, double precision) {
   Fit smooth = *fit;
   for (int u = 0; u < fit->count; u++) smooth.unknowns[u].held = !unknown_is_smooth(&fit->unknowns[u]);
-  descend(objective, &smooth, precision);
+  const bool settled = descend(objective, &smooth, precision);
   for (int u = 0; u < fit->count; u++) fit->unknowns[u].value = smooth.unknowns[u].value;
   fit->loss = smooth.loss;
+  return settled;
 }
 
 // A step that fails because of an integer shrinks the radius for all unknowns, so the smooth ones then get a descent of
 // their own.
-void descent_run(Objective *objective, Fit *fit, double precision) {
-  descend(objective, fit, precision);
-  if (fit_has_free_integer(fit)) descent_run_smooth(objective, fit, precision);
+bool descent_run(Objective *objective, Fit *fit, double precision) {
+  const bool settled = descend(objective, fit, precision);
+  return (!fit_has_free_integer(fit) || descent_run_smooth(objective, fit, precision)) && settled;
 }
 
 double descent_relaxed_loss(Objective *objective, const Fit *fit) {

@@ -4,11 +4,11 @@
 #include "analysis/calibrate/objective.h"
 
 // Moves the unknowns that have slopes, and sets the loss. Stops once a step gains less than `precision` times the
-// noise.
-void descent_run(Objective *objective, Fit *fit, double precision);
+// noise, or else at a limit of steps, and then returns false.
+bool descent_run(Objective *objective, Fit *fit, double precision);
 
 // The same, but leaves the integers alone.
-void descent_run_smooth(Objective *objective, Fit *fit, double precision);
+bool descent_run_smooth(Objective *objective, Fit *fit, double precision);
 
 // The loss that the end of a descent would have if its integers could take fractions.
 double descent_relaxed_loss(Objective *objective, const Fit *fit);

@@ -28,11 +28,11 @@ static char *list_partners(const Fit *fit, const Identifiability *identifiabilit
 }
 
 static FitStatus classify(const Unknown *unknown, const Identifiability *identifiability, Interval interval) {
-  const bool smooth = unknown->key->type != KEY_INTEGER;
   const double size = fabs(unknown->value);
   const bool wide = interval.high - interval.low > (size > 0 ? size : NARROW_SHARE * unknown->scale);
   const bool loose = wide || (size > 0 && (unknown->value < 0 ? -interval.high : interval.low) < size / 4);
-  if (!identifiability->shows && (smooth || (isinf(interval.low) && isinf(interval.high)))) return FIT_STATUS_NO_EFFECT;
+  if (!identifiability->shows && (!unknown->whole || (isinf(interval.low) && isinf(interval.high))))
+    return FIT_STATUS_NO_EFFECT;
   if (identifiability->unique < INSEPARABLE_SHARE && (wide || unknown->held)) return FIT_STATUS_INSEPARABLE;
   return loose || unknown->held ? FIT_STATUS_WEAK : FIT_STATUS_FITTED;
 }
@@ -76,7 +76,7 @@ static void mark_if_stopped_short(Objective *objective, Calibration *calibration
           ? g_strdup_printf("the data call for a %s value than it can have, so the scenario may lack a "
                             "cost or overstate another",
                             pressure > 0 ? "larger" : "smaller")
-          : g_strdup("the search was still gaining when its budget was spent; calibrate again from these values");
+          : g_strdup("the search was still gaining when it reached its limit; calibrate again from these values");
 }
 
 void diagnostics_assign(Objective *objective, Calibration *calibration) {
@@ -91,6 +91,8 @@ void diagnostics_assign(Objective *objective, Calibration *calibration) {
   for (int u = 0; u < fit->count; u++)
     diagnostics[u].note = explain(fit, u, &identifiabilities[u], diagnostics[u].status);
   for (int u = 0; u < fit->count; u++) mark_if_stopped_short(objective, calibration, u);
+  if (!calibration->finished)
+    g_ptr_array_add(calibration->remarks, g_strdup("The search stopped short, so these are not the best values."));
 }
 
 void diagnostics_remark_on_unchosen(Objective *objective, const Prior *prior, Calibration *calibration) {

@@ -74,20 +74,27 @@ bool fit_has_free_integer(const Fit *fit) {
   return false;
 }
 
-bool unknown_is_smooth(const Unknown *unknown) { return !unknown->held && unknown->key->type != KEY_INTEGER; }
+bool unknown_is_smooth(const Unknown *unknown) { return !unknown->held && !unknown->whole; }
 
-bool unknown_is_free_integer(const Unknown *unknown) { return !unknown->held && unknown->key->type == KEY_INTEGER; }
+bool unknown_is_free_integer(const Unknown *unknown) { return !unknown->held && unknown->whole; }
 
 bool unknown_is_param(const Unknown *unknown) { return g_str_has_prefix(unknown->name, "kernel.params."); }
+
+bool unknown_is_cost(const Unknown *unknown) {
+  return unknown_is_smooth(unknown) &&
+         (unknown_is_param(unknown) ? unknown->proportional : unknown->key->unit != UNIT_HERTZ);
+}
 
 bool unknown_is_alpha(const Unknown *unknown) {
   return unknown->key->type == KEY_TABLE && unknown->key->unit == UNIT_CYCLES_PER_BYTE;
 }
 
+double unknown_size(const Unknown *unknown) { return fmax(fabs(unknown->value), unknown->scale); }
+
 double unknown_allowed(const Unknown *unknown, double value) {
   const Key *key = unknown->key;
   const double least = NEGLIGIBLE * unknown->scale;
-  if (key->type == KEY_INTEGER) return CLAMP(round(value), key->least, key->most) + 0.0; // never -0
-  if (value < least) value = unknown_is_alpha(unknown) ? least : 0;
+  if (unknown->whole) return CLAMP(round(value), key->least, key->most) + 0.0; // never -0
+  if ((unknown_is_param(unknown) ? fabs(value) : value) < least) value = unknown_is_alpha(unknown) ? least : 0;
   return CLAMP(value, key->least, key->most);
 }

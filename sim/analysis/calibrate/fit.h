@@ -15,7 +15,8 @@ typedef struct {
   double prior;      // what the scenario says, or NaN if it says nothing
   double scale;      // a value large enough to matter, which sizes the steps of a search
   bool held;         // the search leaves it alone
-  bool proportional; // an integer that acts as a cost does
+  bool whole;        // it takes no fractions
+  bool proportional; // a param that acts as a cost does
 } Unknown;
 
 typedef struct {
@@ -53,8 +54,14 @@ bool unknown_is_free_integer(const Unknown *unknown);
 
 bool unknown_is_param(const Unknown *unknown);
 
+// Whether it is smooth, and the rows take longer in proportion to it.
+bool unknown_is_cost(const Unknown *unknown);
+
 // Whether it is an α. That is never 0, since other costs of the bus are measured against it.
 bool unknown_is_alpha(const Unknown *unknown);
+
+// Its value without the sign, or its scale if that is larger.
+double unknown_size(const Unknown *unknown);
 
 // The nearest value that its key allows.
 double unknown_allowed(const Unknown *unknown, double value);

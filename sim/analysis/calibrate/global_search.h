@@ -18,9 +18,10 @@ double search_far_value(const Unknown *unknown, int index);
 // ends at the simulator's best fit.
 bool search_escape(Objective *objective, Fit *fit, GError **error);
 
-// Descends from the base point with slope corrections. The result is the new base point.
-bool search_refine(Objective *objective, Fit *fit, GError **error);
+// Descends from the base point with slope corrections. The result is the new base point. Sets *finished
+// unless its last round still gained clearly.
+bool search_refine(Objective *objective, Fit *fit, bool *finished, GError **error);
 
 // Searches from the base point until no clearly better fit is found. The result is the new base point. Clears *finished
-// if the rounds or the budget of steps run out first.
+// if the rounds, the steps of its last descent or the budget run out first.
 bool search_finish(Objective *objective, Fit *fit, bool *finished, GError **error);

@@ -32,7 +32,7 @@ static double *cosines(const double *slopes, int rows, const Fit *fit, Identifia
       for (int row = 0; row < rows; row++)
         matrix[a * n + b] += slopes[(size_t)a * rows + row] * slopes[(size_t)b * rows + row];
     lengths[a] = sqrt(matrix[a * n + a]);
-    identifiabilities[a].shows = lengths[a] * fmax(fit->unknowns[a].scale, fabs(fit->unknowns[a].value)) > LEAST_EFFECT;
+    identifiabilities[a].shows = lengths[a] * unknown_size(&fit->unknowns[a]) > LEAST_EFFECT;
   }
   for (int a = 0; a < n; a++)
     for (int b = 0; b < n; b++) {

@@ -4,35 +4,9 @@
 
 #include <math.h>
 
-enum { LARGEST_POWER = 40, ALL_UP_TO = 32, ZOOM_VALUES = 16 };
+enum { LARGEST_POWER = 40, LEAST_POWER = -12, ALL_UP_TO = 32, ZOOM_VALUES = 16 };
 static const double PRECISION = 0.1;
 static const double LEAST_GAIN = 1e-3; // in units of noise: below it two values tie, and the first stays
-
-// Doubles the rise until some row changes by `share` of its measurement, and leaves the unknown there.
-static bool raise_until_it_shows(Objective *objective, Fit *fit, int position, double share) {
-  g_autofree double *before = g_new(double, objective->rows);
-  fit->unknowns[position].value = 0;
-  if (!objective_residuals(objective, fit, before, NULL)) return false;
-  for (int power = 0; power <= LARGEST_POWER; power++) {
-    fit->unknowns[position].value = ldexp(1, power);
-    if (objective_largest_change(objective, fit, before) >= share) return true;
-  }
-  return false;
-}
-
-// Only a param can be a cost. A key such as an alignment may look like one over a part of its range.
-double integer_reach_as_cost(Objective *objective, const Fit *fit, int position, double share) {
-  Fit probe = *fit;
-  g_autofree double *residuals = g_new(double, objective->rows);
-  g_autofree double *slopes = g_new0(double, objective->rows);
-  if (!unknown_is_param(&fit->unknowns[position]) || !raise_until_it_shows(objective, &probe, position, share) ||
-      !objective_residuals(objective, &probe, residuals, NULL))
-    return NAN;
-  objective_integer_slopes(objective, &probe, position, residuals, slopes);
-  double sum = 0;
-  for (int row = 0; row < objective->rows; row++) sum += slopes[row];
-  return sum > 0 ? probe.unknowns[position].value : NAN;
-}
 
 typedef struct {
   Objective *objective;
@@ -74,6 +48,7 @@ static double best_value(const Scan *scan) { return scan->best->unknowns[scan->p
 // small values are all tried, and each finer grid spans two steps of the one before.
 static void scan_range(Scan *scan) {
   try_integer(scan, 0);
+  for (int power = LEAST_POWER; power < 0; power++) try_integer(scan, ldexp(1, power)); // an integer rounds these
   int last_that_matters = 0;
   for (int power = 0; power <= LARGEST_POWER; power++) {
     const double loss = scan->last_loss;
@@ -82,7 +57,7 @@ static void scan_range(Scan *scan) {
   }
   for (int power = 0; power < last_that_matters; power++) try_integer(scan, ldexp(3, power));
   for (int value = 1; value <= ALL_UP_TO; value++) try_integer(scan, value);
-  for (int64_t span = (int64_t)fabs(best_value(scan)); span > 1;) {
+  for (int64_t span = scan->best->unknowns[scan->position].whole ? (int64_t)fabs(best_value(scan)) : 0; span > 1;) {
     const int64_t step = MAX(1, span / ZOOM_VALUES);
     const double middle = best_value(scan);
     for (int64_t distance = step; distance <= span / 2; distance += step) {
@@ -106,6 +81,6 @@ void integer_search(Objective *objective, Fit *fit, int position) {
   Scan scan = {objective, fit, position, tried, NAN};
   is_new(&scan, best_value(&scan));
   (fit->unknowns[position].proportional ? scan_as_cost : scan_range)(&scan);
-  for (bool moved = true; moved;)
+  for (bool moved = fit->unknowns[position].whole; moved;)
     moved = try_integer(&scan, best_value(&scan) + 1) || try_integer(&scan, best_value(&scan) - 1);
 }

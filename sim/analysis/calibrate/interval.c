@@ -77,11 +77,12 @@ static double next_distance(Probe inner, Probe outer) {
 // Searches outwards from a fit that lies within the interval.
 static double find_end(const Profile *profile, const Fit *start, int position, double direction) {
   const Unknown *unknown = &start->unknowns[position];
-  const bool whole = unknown->key->type == KEY_INTEGER;
-  const double size = fmax(unknown->scale, fabs(unknown->value));
+  const bool whole = unknown->whole;
+  const double size = unknown_size(unknown);
   const double limit = unknown_allowed(unknown, direction * NO_LIMIT * size);
   const double key_end = direction > 0 ? unknown->key->most : unknown->key->least;
-  const double open_end = (whole ? limit == key_end : direction < 0) ? key_end : direction * INFINITY;
+  const bool has_no_floor = whole || unknown_is_param(unknown); // any other value ends at 0
+  const double open_end = (has_no_floor ? limit == key_end : direction < 0) ? key_end : direction * INFINITY;
   const double room = fabs(limit - unknown->value);
   Fit inside = *start;
   Probe inner = {0, 0}, outer = {INFINITY, INFINITY};
@@ -96,7 +97,8 @@ static double find_end(const Profile *profile, const Fit *start, int position, d
       return unknown->value + direction * fmin(distance / probe.profile_distance, room);
     *(probe.profile_distance < 1 ? &inner : &outer) = probe;
   }
-  if (isinf(outer.distance)) return direction > 0 || whole ? open_end : limit;
+  if (isinf(outer.distance)) return direction > 0 || has_no_floor ? open_end : limit;
+  if (!whole && isinf(outer.profile_distance)) return unknown->value + direction * inner.distance;
   return unknown->value + direction * (outer.distance - whole);
 }
 

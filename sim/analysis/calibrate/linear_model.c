@@ -59,7 +59,7 @@ void linear_init(LinearModel *linear, Objective *objective, const Fit *fit, cons
   for (int u = 0; u < fit->count; u++) {
     const double *column = linear->slopes + (size_t)u * linear->rows;
     const double length = sqrt(dot(column, column, linear->rows));
-    if (length * fit->unknowns[u].scale < 1e-9 || jumps_from_zero(objective, fit, u, linear)) continue;
+    if (length * unknown_size(&fit->unknowns[u]) < 1e-9 || jumps_from_zero(objective, fit, u, linear)) continue;
     linear->positions[linear->count] = u;
     linear->lengths[linear->count++] = length;
   }
@@ -109,8 +109,7 @@ static int coarsest_fraction(const Branching *search, const double *moves) {
   const LinearModel *linear = search->linear;
   int coarsest = -1;
   for (int v = 0; v < linear->count; v++)
-    if (search->fit->unknowns[linear->positions[v]].key->type == KEY_INTEGER &&
-        fabs(moves[v] - round(moves[v])) > WHOLE_ENOUGH &&
+    if (search->fit->unknowns[linear->positions[v]].whole && fabs(moves[v] - round(moves[v])) > WHOLE_ENOUGH &&
         (coarsest < 0 || linear->lengths[v] > linear->lengths[coarsest]))
       coarsest = v;
   return coarsest;

@@ -179,17 +179,15 @@ double *objective_slopes(Objective *objective, const Fit *fit, const double *res
   const int rows = objective->rows;
   double *slopes = g_new0(double, (size_t)rows * fit->count);
   g_autofree double *moved = g_new(double, rows);
-  Fit probe = *fit;
   for (int u = 0; u < fit->count; u++) {
     const Unknown *unknown = &fit->unknowns[u];
     if (unknown_is_free_integer(unknown))
       objective_integer_slopes(objective, fit, u, residuals, slopes + (size_t)u * rows);
     if (!unknown_is_smooth(unknown)) continue;
-    const double step = SLOPE_STEP * MAX(unknown->value, unknown->scale / 10);
-    probe.unknowns[u].value += step;
-    if (objective_residuals(objective, &probe, moved, NULL))
-      for (int row = 0; row < rows; row++) slopes[(size_t)u * rows + row] = (moved[row] - residuals[row]) / step;
-    probe.unknowns[u] = *unknown;
+    double step = SLOPE_STEP * fmax(fabs(unknown->value), unknown->scale / 10);
+    bool runs = residuals_at(objective, fit, u, step, moved);
+    if (!runs) runs = residuals_at(objective, fit, u, step = -step, moved);
+    for (int row = 0; runs && row < rows; row++) slopes[(size_t)u * rows + row] = (moved[row] - residuals[row]) / step;
   }
   return slopes;
 }

@@ -46,7 +46,13 @@ static bool check_fittable(const Objective *objective, const char *const *names,
 static Unknown placeholder(const char *name) {
   const Key *key = find_key(name);
   const double value = key->unit == UNIT_HERTZ ? 1e9 : key->unit == UNIT_FRACTION ? 0.1 : 1;
-  return (Unknown){.name = g_intern_string(name), .key = key, .at = 1, .value = value, .prior = NAN, .scale = value};
+  return (Unknown){.name = g_intern_string(name),
+                   .key = key,
+                   .at = 1,
+                   .value = value,
+                   .prior = NAN,
+                   .scale = value,
+                   .whole = key->type == KEY_INTEGER};
 }
 
 static const Scenario *resolve_first(Objective *objective, const Fit *fit, GError **error) {

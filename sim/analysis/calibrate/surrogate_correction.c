@@ -78,12 +78,12 @@ bool correction_budget_covers(const Objective *objective, int passes) {
 // Takes a central difference. Both values are kept away from 0, where a cost's effect may be discontinuous.
 static double *measure_slopes(Objective *objective, const Fit *base, int position) {
   const Unknown *unknown = &base->unknowns[position];
-  const bool whole = unknown->key->type == KEY_INTEGER;
+  const bool whole = unknown->whole;
   const double real_step = SLOPE_STEP * fmax(fabs(unknown->value), unknown->scale / 4);
   const double step = whole ? ceil(real_step) : real_step;
   g_autofree double *slopes = g_new0(double, objective->rows);
   Fit low = *base, high = *base;
-  low.unknowns[position].value = fmax(unknown->value - step, !whole ? step / 2 : unknown->value < 0 ? -INFINITY : 1);
+  low.unknowns[position].value = fmax(unknown->value - step, unknown->value < 0 ? -INFINITY : whole ? 1 : step / 2);
   high.unknowns[position].value = low.unknowns[position].value + 2 * step;
   const bool measured = add_gaps(objective, &high, 1 / (2 * step), slopes, NULL) &&
                         add_gaps(objective, &low, -1 / (2 * step), slopes, NULL);
@@ -107,7 +107,7 @@ void correction_add_slopes(Objective *objective, const Fit *base) {
     double *slopes = unknown_is_smooth(unknown) || unknown->proportional ? measure_slopes(objective, base, u) : NULL;
     if (slopes != NULL)
       objective->slope_corrections[objective->slope_correction_count++] =
-          (SlopeCorrection){u, unknown->value, fmax(fabs(unknown->value), unknown->scale), slopes};
+          (SlopeCorrection){u, unknown->value, unknown_size(unknown), slopes};
   }
   memset(objective->left_out, 0, (size_t)objective->rows * sizeof *objective->left_out);
 }

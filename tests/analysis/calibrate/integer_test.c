@@ -12,9 +12,10 @@
 #define COSTS "platform.dma.setup,platform.bus.per_byte,"
 #define AB "kernel.params.a,kernel.params.b"
 
+// The loop's size names a and b, which keeps them whole.
 static const char CHIP[] =
     "platform: {cores: 2, scratchpad: {size: 1MiB}, dma: {setup: 400}, bus: {per_byte: 0.25}}\n"
-    "kernel: {preset: fetch, params: {t: 1, p: 1, n: 1, a: 1, b: 1}, loops: {i: 8*p*t}, compute: a}\n"
+    "kernel: {preset: fetch, params: {t: 1, p: 1, n: 1, a: 1, b: 1}, loops: {i: 8*p*t + 0*a*b}, compute: a}\n"
     "schedule: {tile: {i: t}, buffers: 1}\n";
 
 enum { ROWS = 24 };
@@ -150,6 +151,7 @@ START_TEST(a_search_that_runs_out_of_budget_says_so) {
   const char *const keys[] = {"kernel.params.a", NULL};
   g_autofree Prior *prior = prior_read(&objective, keys, NULL);
   g_autofree Calibration *calibration = g_new0(Calibration, 1);
+  g_autoptr(GPtrArray) remarks = calibration->remarks = g_ptr_array_new_with_free_func(g_free);
   prior_add_key(prior, &calibration->fit, keys[0]);
   ck_assert(correction_set(&objective, &calibration->fit, NULL));
   if (_i > 0) correction_renew_budget(&objective);
@@ -159,6 +161,7 @@ START_TEST(a_search_that_runs_out_of_budget_says_so) {
   g_free(calibration->diagnostics[0].note);
   ck_assert_double_eq(calibration->fit.unknowns[0].value, _i > 0 ? 3 : 1);
   ck_assert_str_eq(fit_status_name(calibration->diagnostics[0].status), _i > 0 ? "fitted" : "unfinished");
+  ck_assert_int_eq(remarks->len, _i == 0);
 }
 END_TEST
 
