@@ -16,6 +16,7 @@ static const double CLEAR_GAIN = 4; // in units of noise: two standard errors, w
 
 static Fit without_costs(Objective *objective, const Fit *fit) {
   Fit costless = *fit;
+  params_neutralise(objective, &costless);
   for (Unknown *unknown = costless.unknowns; unknown < costless.unknowns + fit->count; unknown++)
     if (unknown_is_cost(unknown) && !unknown_is_param(unknown)) unknown->value = unknown_allowed(unknown, 0);
   for (int u = 0; u < fit->count; u++) {

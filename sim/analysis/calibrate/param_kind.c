@@ -69,14 +69,13 @@ static double reach_as_cost(Objective *objective, const Fit *fit, int position, 
   return sum > 0 ? probe.unknowns[position].value : NAN;
 }
 
-// A factor of 0 would hide the params that it multiplies.
-static void lift_zeros(Objective *objective, Fit *fit) {
+void params_neutralise(Objective *objective, Fit *fit) {
   for (int u = 0; u < fit->count; u++) {
-    Fit lifted = *fit;
-    lifted.unknowns[u].value = 1;
-    if (unknown_is_param(&fit->unknowns[u]) && fit->unknowns[u].value == 0 &&
-        isfinite(objective_score(objective, &lifted)))
-      *fit = lifted;
+    Fit neutral = *fit;
+    neutral.unknowns[u].value = 1;
+    if (unknown_is_param(&fit->unknowns[u]) && takes_fractions(objective, fit, u) &&
+        isfinite(objective_score(objective, &neutral)))
+      *fit = neutral;
   }
 }
 
@@ -84,7 +83,7 @@ void params_classify(Objective *objective, Fit *fit) {
   Fit probe = *fit;
   for (Unknown *unknown = probe.unknowns; unknown < probe.unknowns + fit->count; unknown++)
     if (unknown_is_cost(unknown)) unknown->value = unknown_allowed(unknown, 0);
-  lift_zeros(objective, &probe);
+  params_neutralise(objective, &probe);
   for (int u = 0; u < fit->count; u++) {
     Unknown *unknown = &fit->unknowns[u];
     if (!unknown_is_param(unknown)) continue;
