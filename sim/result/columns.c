@@ -1,5 +1,7 @@
 #include "result/columns.h"
 
+#include "result/fitted_range.h"
+
 static Cell get_status(const Outcome *outcome) {
   if (outcome->error == NULL) return cell_text("ok");
   return cell_text(g_error_matches(outcome->error, DMATILE_ERROR, ERROR_INFEASIBLE) ? "infeasible" : "error");
@@ -74,6 +76,7 @@ GETTER(spread_accuracy, cell_text(isnan(result->spread_makespan_cycles) ? NULL
                                                                         : "exact"))
 GETTER(margin, cell_number(result->simulation.margin_cycles > 0 ? result->simulation.margin_cycles : NAN))
 GETTER(modelled_as, cell_text(result->translated ? "equivalent DMA" : "written"))
+GETTER(outside_fit, cell_text(fitted_range_name(result->outside_fit)))
 
 static const Column COLUMNS[] = {
     {"status", "", "`ok`, `infeasible` or `error`", get_status, NEEDS_NOTHING},
@@ -103,7 +106,8 @@ static const Column COLUMNS[] = {
     {"issue_cycles", "cycles", "the same core: issuing commands", get_issue, NEEDS_SIMULATION},
     {"get_wait_cycles", "cycles", "the same core: waiting for gets", get_get_wait, NEEDS_SIMULATION},
     {"put_wait_cycles", "cycles", "the same core: waiting for puts", get_put_wait, NEEDS_SIMULATION},
-    {"sharing_cycles", "cycles", "the same core: copying or exchanging halos. These six sum to the makespan",
+    {"sharing_cycles", "cycles",
+     "the same core: copying or exchanging halos, or adding other cores' sums. These six sum to the makespan",
      get_sharing, NEEDS_SIMULATION},
     {"bus_read_utilisation_percent", "%", "the share of the makespan in which the bus carries a get",
      get_read_utilisation, NEEDS_SIMULATION},
@@ -119,8 +123,9 @@ static const Column COLUMNS[] = {
     {"makespan_p50_cycles", "cycles", "with variation: its median", get_p50, NEEDS_SIMULATION},
     {"makespan_p95_cycles", "cycles", "with variation: its 95th percentile", get_p95, NEEDS_SIMULATION},
     {"iterations", "count", "of the whole nest", get_iterations, NEEDS_COUNTS},
-    {"peak_iterations_per_cycle", "1/cycle", "the roofline's height: `active_cores` / `kernel.compute`",
-     get_peak_iterations, NEEDS_COUNTS},
+    {"peak_iterations_per_cycle", "1/cycle",
+     "the roofline's height: `active_cores` / the computation of one iteration in a whole tile", get_peak_iterations,
+     NEEDS_COUNTS},
     {"peak_bytes_per_cycle", "bytes/cycle",
      "its slope: the most that the bus allows in the direction with more traffic", get_peak_bytes, NEEDS_COUNTS},
     {"spread_makespan_cycles", "cycles",
@@ -132,6 +137,8 @@ static const Column COLUMNS[] = {
      "under `--tolerance`: half the width of the makespan's 95% confidence interval", get_margin, NEEDS_SIMULATION},
     {"modelled_as", "", "`written`, or `equivalent DMA` for direct and staged access, which are translated into that",
      get_modelled_as, NEEDS_PREDICTION},
+    {"outside_fit", "", "`cores`, `command size` or both, if the run leaves the range of `platform.fitted`",
+     get_outside_fit, NEEDS_PREDICTION},
 };
 enum { COLUMN_COUNT = G_N_ELEMENTS(COLUMNS) };
 G_STATIC_ASSERT((int)COLUMN_COUNT <= (int)MAX_RESULT_COLUMNS);

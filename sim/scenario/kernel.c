@@ -1,5 +1,7 @@
 #include "scenario/kernel.h"
 
+#include "base/count.h"
+
 #include <glib.h>
 #include <string.h>
 
@@ -66,10 +68,27 @@ bool kernel_has_halo(const Kernel *kernel) {
   return kernel_is_bounded(kernel);
 }
 
+int64_t kernel_tile_unit(const Kernel *kernel, int loop) {
+  int64_t unit = MAX(kernel->loops[loop].multiple, 1);
+  for (const Array *array = kernel->arrays; array < kernel->arrays + kernel->array_count; array++)
+    for (int d = 0; d < array->dimensions && array_has_blocks(array) && array->home != HOME_SCRATCHPAD; d++) {
+      const int64_t iterations =
+          array->block[d] / count_common_divisor(array->block[d], ABS(array->index[d].low.per_loop[loop]));
+      unit = count_multiply(unit, iterations / count_common_divisor(iterations, unit));
+    }
+  return MIN(unit, kernel->loops[loop].trips);
+}
+
 const Array *kernel_find_read(const Kernel *kernel, const char *name) {
   for (const Array *array = kernel->arrays; array < kernel->arrays + kernel->array_count; array++)
     if (array->direction == DIRECTION_GET && strcmp(array->name, name) == 0) return array;
   return NULL;
+}
+
+bool kernel_writes(const Kernel *kernel, const char *name) {
+  for (const Array *array = kernel->arrays; array < kernel->arrays + kernel->array_count; array++)
+    if (array->direction == DIRECTION_PUT && strcmp(array->name, name) == 0) return true;
+  return false;
 }
 
 // The loops' iterations fit 64 bits, so the sums fit 128.

@@ -31,8 +31,13 @@ bool kernel_reduces(const Kernel *kernel, int loop);
 // differ by a constant, or boxes grow with a loop's bounds.
 bool kernel_has_halo(const Kernel *kernel);
 
+// The least tile of the loop that wastes nothing: a multiple of what the hardware works on, that moves by whole blocks.
+int64_t kernel_tile_unit(const Kernel *kernel, int loop);
+
 // The array of that name that is read, or NULL.
 const Array *kernel_find_read(const Kernel *kernel, const char *name);
+
+bool kernel_writes(const Kernel *kernel, const char *name);
 
 // From the least start to the greatest end of the range, over all of the loops' trips. False on overflow.
 bool kernel_span(const Kernel *kernel, const Index *index, int64_t *first, int64_t *count);

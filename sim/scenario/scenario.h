@@ -36,6 +36,7 @@ typedef struct {
 
 typedef struct {
   DmaCosts costs[DIRECTIONS];
+  Curve latency_per_byte;  // by the cores in use; a plan adds it to the latencies (schedule/loaded_latency.h)
   int64_t channels;        // of each core: 1 or 2
   int64_t shared_channels; // above 0, a cluster's cores share one engine with this many channels
   int64_t queue;           // commands that an engine holds, those in service included
@@ -103,6 +104,16 @@ typedef struct {
 } LaneMemory;
 
 typedef struct {
+  int64_t least, most; // 0 is no limit
+} CountRange;
+
+// What the measurements covered, to which a platform's costs were fitted.
+typedef struct {
+  CountRange cores;   // that have work
+  CountRange command; // the bytes in a run's mean get or put
+} FittedRange;
+
+typedef struct {
   double clock; // Hz
   int64_t clusters, cores;
   struct {
@@ -113,7 +124,10 @@ typedef struct {
     double per_pass;
   } scratchpad;
   struct {
-    double launch, launch_growth, skew;
+    double launch, launch_growth;
+    struct {
+      Curve skew; // by the cores in use
+    } costs[DIRECTIONS];
     Staging staging;
   } host;
   struct {
@@ -139,6 +153,7 @@ typedef struct {
   struct {
     int64_t size, shared_size; // of each core, and of all
   } cache;
+  FittedRange fitted;
 } Platform;
 
 typedef struct {
@@ -163,7 +178,8 @@ typedef struct {
   int64_t shape[MAX_DIMENSIONS]; // its true size; zeroed, it is the box that the nest touches
   int64_t block[MAX_DIMENSIONS]; // it is stored in blocks of this size; zeroed, it is row-major
   const struct Route *route;     // if set, the array is gathered or scattered (schedule/routed.h)
-  bool is_relation;              // it stands for the route's own bytes
+  bool is_reload;   // a plan has added it, to get back the spilt partial sums of an array that is only written
+  bool is_relation; // it stands for the route's own bytes
   int dimensions;
   // With several references, their indices stand one after another in Kernel.references, and `index` holds the least
   // and the greatest of each coefficient. That gives the same boxes, unless the references are `mixed`: they differ
@@ -212,7 +228,7 @@ typedef struct {
 typedef enum { SHARING_REPLICATE, SHARING_EXCHANGE, SHARING_BUFFER } Sharing;
 typedef enum { FETCH_LIBERAL, FETCH_COLLABORATIVE } Fetch;
 typedef enum { ACCESS_DMA, ACCESS_DIRECT, ACCESS_STAGED } Access;
-typedef enum { MULTICAST_OFF, MULTICAST_ON } Multicast;
+typedef enum { MULTICAST_OFF, MULTICAST_ON } Multicasting;
 typedef enum { PARTIAL_SUMS_KEEP, PARTIAL_SUMS_SPILL } PartialSums;
 
 // A set of the schedule's choices.
@@ -229,7 +245,7 @@ typedef struct {
   int order[MAX_LOOPS];              // a permutation of all loops, outermost first; see `partial_sums`
   int ordered_loops;                 // those at its start that the user named
   int64_t grid[MAX_LOOPS];           // cores along each loop; zeroed, tiles are dealt without a grid
-  Multicast multicast;
+  Multicasting multicast;
   PartialSums partial_sums; // reduction loops obey `order` only if they spill
   Sharing sharing;
   Fetch fetch;

@@ -88,6 +88,15 @@ LinkUse cost_on_bus(const Platform *platform, Direction direction, const Cost *c
                    transfers};
 }
 
+double cost_of_multicast(const Platform *platform, Transfer transfer) {
+  if (transfer.bytes == 0) return 0;
+  const Pieces pieces = cost_split(&platform->dma, DIRECTION_GET, transfer);
+  const DmaCosts network = {.per_byte = platform->network.per_byte, .per_command = platform->network.per_command};
+  return platform->network.synchronisation +
+         cost_of_channel(&network, (double)pieces.full.bytes, (double)pieces.full_count) +
+         cost_of_channel(&network, (double)pieces.rest.bytes, (double)pieces.rest_count);
+}
+
 bool cost_varies(const Platform *platform) {
   return platform->variation.compute > 0 || platform->variation.transfer > 0;
 }
@@ -99,11 +108,4 @@ bool cost_is_staged(const Platform *platform) {
 double cost_of_staging(const Platform *platform, Transfer transfer) {
   const Staging *staging = &platform->host.staging;
   return transfer.bytes == 0 ? 0 : staging->setup + staging->per_byte * (double)transfer.bytes;
-}
-
-double cost_start(const Scenario *scenario, int64_t core) {
-  const Platform *platform = &scenario->platform;
-  const double launches = (double)(core + 1);
-  return launches * (platform->host.launch + platform->host.launch_growth * (launches - 1) / 2 +
-                     platform->host.skew / (double)scenario->schedule.cores);
 }
