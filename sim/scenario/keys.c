@@ -72,6 +72,7 @@ static const Key KEYS[] = {
            "how the banks serve wide elements and shared words: word by word, or as compute capability 1.x or 2.x"),
     COST("platform.scratchpad.per_pass", platform.scratchpad.per_pass, UNIT_CYCLES, "0",
          "one pass of a lane group over the banks"),
+    COST("platform.host.dispatch", platform.host.dispatch, UNIT_CYCLES, "0", "every core starts this much later"),
     COST("platform.host.launch", platform.host.launch, UNIT_CYCLES, "0",
          "core n, counted from 1, starts at n times this"),
     COST("platform.host.launch_growth", platform.host.launch_growth, UNIT_CYCLES, "0",

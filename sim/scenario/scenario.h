@@ -124,7 +124,7 @@ typedef struct {
     double per_pass;
   } scratchpad;
   struct {
-    double launch, launch_growth;
+    double dispatch, launch, launch_growth;
     struct {
       Curve skew; // by the cores in use
     } costs[DIRECTIONS];

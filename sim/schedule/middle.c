@@ -36,6 +36,7 @@ void middle_outer(const Scenario *scenario, Scenario *outer) {
                                .dma = whole->dma,
                                .bus = whole->bus,
                                .variation = whole->variation};
+  outer->platform.host.dispatch = whole->host.dispatch;
   outer->platform.host.staging = whole->host.staging;
   outer->platform.dma.shared_channels = 0;
   outer->platform.variation.compute = 0; // the inner runs vary by themselves
@@ -46,6 +47,7 @@ void middle_outer(const Scenario *scenario, Scenario *outer) {
 }
 
 void middle_use_link(Platform *platform) {
+  platform->host.dispatch = 0;
   platform->host.staging = (Staging){0};
   platform->dma.latency_per_byte.count = 0;
   for (int direction = 0; direction < DIRECTIONS; direction++) {

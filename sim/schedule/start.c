@@ -9,6 +9,7 @@ double cost_skew(const Scenario *scenario) {
 double cost_start(const Scenario *scenario, int64_t core) {
   const Platform *platform = &scenario->platform;
   const double launches = (double)(core + 1);
-  return launches * (platform->host.launch + platform->host.launch_growth * (launches - 1) / 2 +
+  return platform->host.dispatch +
+         launches * (platform->host.launch + platform->host.launch_growth * (launches - 1) / 2 +
                      cost_skew(scenario) / (double)scenario->schedule.cores);
 }

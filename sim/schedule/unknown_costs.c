@@ -75,7 +75,8 @@ bool cost_check_known(const Plan *plan, GError **error) {
       return false;
   const bool teams =
       scenario->schedule.fetch == FETCH_COLLABORATIVE && MIN(scenario->schedule.cores, platform->cores) > 1;
-  return cost_need(platform->host.launch, "platform.host.launch", "every core's start depends on it", error) &&
+  return cost_need(platform->host.dispatch, "platform.host.dispatch", "every core's start depends on it", error) &&
+         cost_need(platform->host.launch, "platform.host.launch", "every core's start depends on it", error) &&
          cost_need(platform->host.launch_growth, "platform.host.launch_growth", "every core's start depends on it",
                    error) &&
          cost_need(cost_skew(scenario), "platform.host.skew", "every core's start depends on it", error) &&

@@ -57,6 +57,16 @@ START_TEST(a_cost_of_puts_leaves_gets_alone) {
 }
 END_TEST
 
+START_TEST(a_dispatch_delays_all_cores_alike) {
+  // Four cores start together at 5,000, and share the bus for 4 × 1,024.
+  assert_takes(evaluate_yaml(FETCH, "platform.host.dispatch=5000", "schedule.cores=4"), 9096);
+  // It is paid once, and not for each middle tile. The bytes take 4,096 cycles on the bus, and 2,048 on the link.
+  assert_takes(evaluate_yaml(FETCH, "platform.host.dispatch=5000", "platform.middle={size: 64KiB, per_byte: 0.25}",
+                             "schedule.middle={tile: {i: 1024}, buffers: 1}"),
+               11144);
+}
+END_TEST
+
 START_TEST(each_launch_takes_longer_than_the_last) {
   // Launches of 2,000, 2,100, 2,200 and 2,300 start the fourth core at 8,600. It then has the bus alone for 1,024.
   assert_staggered_takes(
@@ -82,6 +92,7 @@ Suite *command_costs_suite(void) {
   tcase_add_test(tests, long_commands_cost_more_for_each_byte);
   tcase_add_test(tests, a_short_command_takes_the_least_time);
   tcase_add_test(tests, a_cost_of_puts_leaves_gets_alone);
+  tcase_add_test(tests, a_dispatch_delays_all_cores_alike);
   tcase_add_test(tests, each_launch_takes_longer_than_the_last);
   tcase_add_test(tests, starts_spread_over_the_same_window_for_any_cores);
   Suite *suite = suite_create("command_costs");
