@@ -131,6 +131,7 @@ static bool assess(Objective *objective, Calibration *calibration, GError **erro
   if (!intervals_find(objective, &calibration->fit, intervals, error)) return false;
   for (int u = 0; u < calibration->fit.count; u++) calibration->diagnostics[u].interval = intervals[u];
   diagnostics_assign(objective, calibration);
+  diagnostics_remark_on_surrogate(objective, calibration);
   diagnostics_remark_on_directions(objective, calibration);
   return measure_accuracy(objective, &calibration->fit, NULL, &calibration->training, error) &&
          cross_validate(objective, calibration, error);

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_STEPS = 40, MAX_CORRECTIONS = 8 };
+enum { MAX_CORRECTIONS = 8 };
 static const double LEAST_RADIUS = 1e-3, LARGEST_RADIUS = 4;
 static const double FINE_PRECISION = 0.01;
 
@@ -54,7 +54,7 @@ static bool descend(Objective *objective, Fit *fit, double precision) {
   const bool runs = objective_residuals(objective, fit, residuals, NULL);
   fit->loss = runs ? residuals_loss(residuals, objective->rows) : INFINITY;
   double radius = 1;
-  for (int step = 0; step < MAX_STEPS && isfinite(fit->loss); step++)
+  for (int step = 0; step < objective->descent_limit && isfinite(fit->loss); step++)
     if (!take_step(objective, fit, residuals, &radius, precision * residuals_noise(objective, fit, residuals)))
       return true;
   return !isfinite(fit->loss);

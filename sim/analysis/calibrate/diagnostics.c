@@ -8,6 +8,7 @@
 
 // The interval of a value of 0 is narrow while it spans less than this share of the unknown's scale.
 static const double NARROW_SHARE = 0.2;
+static const double POOR_SURROGATE = 0.05; // a mean error; it is usually below 1%
 
 const char *fit_status_name(FitStatus status) {
   static const char *const NAMES[] = {"fitted", "weak", "inseparable", "no effect", "at bound", "unfinished"};
@@ -117,6 +118,17 @@ void diagnostics_remark_on_unchosen(Objective *objective, const Prior *prior, Ca
   if (unseen->len > 0)
     g_ptr_array_add(calibration->remarks,
                     g_strdup_printf("Not determined by the data, and left as the scenario has them: %s.", unseen->str));
+}
+
+void diagnostics_remark_on_surrogate(const Objective *objective, Calibration *calibration) {
+  double error = 0;
+  for (int row = 0; row < objective->rows; row++)
+    error += fabs(expm1(-objective_correction(objective, &calibration->fit, row))) / objective->rows;
+  if (error > POOR_SURROGATE)
+    g_ptr_array_add(calibration->remarks,
+                    g_strdup_printf("The analytic model guides the search, and is %.0f%% off the simulator on these "
+                                    "rows, so better values may exist, even outside the intervals.",
+                                    100 * error));
 }
 
 void diagnostics_remark_on_directions(Objective *objective, Calibration *calibration) {

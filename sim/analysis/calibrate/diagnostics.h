@@ -13,5 +13,8 @@ void diagnostics_assign(Objective *objective, Calibration *calibration);
 // Remarks on the costs that an automatic choice left out.
 void diagnostics_remark_on_unchosen(Objective *objective, const Prior *prior, Calibration *calibration);
 
+// Remarks on an analytic model that is too far from the simulator to guide a search well.
+void diagnostics_remark_on_surrogate(const Objective *objective, Calibration *calibration);
+
 // Remarks on a direction in which no row moves data.
 void diagnostics_remark_on_directions(Objective *objective, Calibration *calibration);

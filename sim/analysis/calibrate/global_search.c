@@ -196,6 +196,6 @@ bool search_finish(Objective *objective, Fit *fit, bool *finished, GError **erro
     bool moved = false;
     if (!correction_move_if_better(objective, fit, &trial, &moved, error)) return false;
     // A gain that the simulator denies may only mean that the slope corrections are out of date.
-    if (!moved) return *finished || search_refine(objective, fit, finished, error);
+    if (!moved) return *finished || !settled || search_refine(objective, fit, finished, error);
   }
 }

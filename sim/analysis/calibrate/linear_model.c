@@ -52,6 +52,17 @@ static bool jumps_from_zero(Objective *objective, const Fit *fit, int position, 
   return false;
 }
 
+// A param that acts as a cost may be negative only where other costs outweigh it. It stops at 0 on its way down, and
+// goes on only if the rows can run there, since a failed step would hold the other unknowns back too.
+static bool is_floored(Objective *objective, const Fit *fit, int position) {
+  const Unknown *unknown = &fit->unknowns[position];
+  if (unknown->whole || !unknown->proportional || unknown->value < 0) return false;
+  if (unknown->value > 0) return true;
+  Fit nudged = *fit;
+  nudged.unknowns[position].value = -NUDGE * unknown->scale;
+  return isinf(objective_score(objective, &nudged));
+}
+
 void linear_init(LinearModel *linear, Objective *objective, const Fit *fit, const double *residuals,
                  const double *slopes, double *work) {
   *linear = (LinearModel){.rows = objective->rows, .residuals = residuals, .slopes = slopes};
@@ -61,6 +72,7 @@ void linear_init(LinearModel *linear, Objective *objective, const Fit *fit, cons
     const double length = sqrt(dot(column, column, linear->rows));
     if (length * unknown_size(&fit->unknowns[u]) < 1e-9 || jumps_from_zero(objective, fit, u, linear)) continue;
     linear->positions[linear->count] = u;
+    linear->floored[linear->count] = is_floored(objective, fit, u);
     linear->lengths[linear->count++] = length;
   }
 }
@@ -71,7 +83,7 @@ void linear_limit(const LinearModel *linear, const Fit *fit, double radius, Move
     const double reach = radius * (fabs(unknown->value) + unknown->scale / 4);
     // A cost that cannot be 0 shrinks by steps, since its rows' residuals are far from linear down there.
     const double least = fmax(unknown->value - reach, unknown_allowed(unknown, 0) > 0 ? unknown->value / 5 : -INFINITY);
-    limits->lower[v] = fmin(0, unknown_allowed(unknown, least) - unknown->value);
+    limits->lower[v] = fmin(0, unknown_allowed(unknown, linear->floored[v] ? fmax(least, 0) : least) - unknown->value);
     limits->upper[v] = fmax(0, unknown_allowed(unknown, unknown->value + reach) - unknown->value);
   }
 }

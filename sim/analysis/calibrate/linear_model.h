@@ -7,6 +7,7 @@ typedef struct {
   int rows, count;
   int positions[MAX_UNKNOWNS];  // of the unknowns that may move, which are its *variables*
   double lengths[MAX_UNKNOWNS]; // of their columns of slopes
+  bool floored[MAX_UNKNOWNS];   // it may not pass below 0 in this step
   const double *residuals, *slopes;
   double *work; // room for a number for each row
 } LinearModel;

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+enum { DESCENT_LIMIT = 40 };
 static const double SMALL_RESIDUAL = 0.03; // where the loss turns from a square into a size
 static const double LEAST_SCATTER = 1e-4;  // no measurement is trusted further than this
 static const double SLOPE_STEP = 2e-3, INTEGER_SLOPE_STEP = 2e-2;
@@ -13,6 +14,7 @@ void objective_init(Objective *objective, Measurements *measurements, const Resu
   *objective = (Objective){.measurements = measurements,
                            .options = *options,
                            .workers = workers,
+                           .descent_limit = DESCENT_LIMIT,
                            .rows = measurements->count,
                            .left_out = g_new0(bool, measurements->count),
                            .offsets = g_new0(double, measurements->count),

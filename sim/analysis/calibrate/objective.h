@@ -27,6 +27,7 @@ typedef struct {
   GHashTable *slots;   // from an interned key to its slot in the config
   int64_t *steps;      // that each row's latest simulation took
   int64_t step_budget; // steps that are left for refining
+  int descent_limit;   // the most steps of one descent
   int slope_correction_count;
   SlopeCorrection slope_corrections[MAX_UNKNOWNS];
 } Objective;
