@@ -1,5 +1,5 @@
 # C = A·B in doubles on a Snitch cluster, as timed in RTL simulation for CAPS-UMU/myrtle (cea153c).
-# A tile is the whole cluster's. Its rows are dealt whole to the eight cores, which work through them in strips of 1 × 8.
+# A tile is the whole cluster's. Its rows are dealt whole to the eight cores, which take them in strips of 1 × 8.
 # scripts/fit-pipelines writes the fitted values, which are in cycles.
 platform:
   preset: snitch
