@@ -4,14 +4,14 @@
 platform:
   preset: blackhole
   host:
-    dispatch: 8495.1 # fitted: the host's time to start the kernel and to see it end
+    dispatch: 8563.6 # fitted: the host's time to start the kernel and to see it end
   dma:
     get:
-      per_command: 57.807 # fitted: the time in which this kernel's readers get a unit of 32 × 32
+      per_command: 58.724 # fitted: the time in which this kernel's readers get a unit of 32 × 32
   bus:
     # The real kernel puts most of an output tile while it still computes the rest, and dmatile puts it afterwards. This
     # rate stands for the part that shows, so it is above the memory's peak and suits no other kernel.
-    per_byte: 0.0015317 # fitted
+    per_byte: 0.0011794 # fitted
 
 kernel:
   params:
@@ -24,10 +24,10 @@ kernel:
     tile_columns: 192
     tile_depth: 512
     sub_block: 4
-    product: 65.593 # fitted: a product of two units, which ideally takes 64
-    pack: 125.65 # fitted: packing and reloading a unit of C, in every step
-    call: 172.21 # fitted: a call, which covers sub_block units of C
-    restart: 116.79 # fitted: each unit in B's first tile of an output tile, as its get waits for the put before it
+    product: 65.627 # fitted: a product of two units, which ideally takes 64
+    pack: 131.32 # fitted: packing and reloading a unit of C, in every step
+    call: 169.4 # fitted: a call, which covers sub_block units of C
+    restart: 128.46 # fitted: each unit in B's first tile of an output tile, as its get waits for the put before it
     later_share: 1 - tile_rows*tile_columns / (core_rows*core_columns) # of a core's output tiles, those after its first
   loops: {i: rows, j: columns, k: depth}
   multiple: {i: 32, j: 32, k: 32}

@@ -4,7 +4,7 @@
 platform:
   preset: snitch
   cluster:
-    barrier: 71.469 # fitted: the barrier, and all else that every step costs once
+    barrier: 216.81 # fitted: the barrier, and all else that every step costs once
 
 kernel:
   params:
@@ -14,21 +14,21 @@ kernel:
     tile_rows: 32
     tile_columns: 16
     tile_depth: 32
-    mac: 1.0473 # fitted: one multiply-add
-    conflict: 0.092773 # fitted: added to that where the width is a multiple of 32, probably by bank conflicts
-    strip: 8.8082 # fitted: the fixed cost of a strip
-    resume: 154.19 # fitted: each step of an output tile but the first
-    contention: 0.067632 # fitted: each element of B's tile, probably as the DMA engine takes banks from the cores
+    mac: 1.0302 # fitted: one multiply-add
+    conflict: 0.10842 # fitted: added to that where the width is a multiple of 32, probably by bank conflicts
+    strip: 10.07 # fitted: loading a strip's partial sums
+    contention_a: 0.019454 # fitted: each element of A's tile, probably as the DMA engine takes banks from the cores
+    contention_b: 0.061786 # fitted: the same for B
   loops: {i: rows, j: columns, k: depth}
   arrays:
     A: {element: 8, read: [i, k]}
     B: {element: 8, read: [k, j]}
     C: {element: 8, write: [i, j]}
-  # 1 + floor(j/32) - ceil(j/32) is 1 for a multiple of 32, and else 0. Over an output tile, 1 - k/depth adds up to one
-  # less than its steps.
+  # 1 + floor(j/32) - ceil(j/32) is 1 for a multiple of 32, and else 0. The first step of an output tile is spared the
+  # last three costs, so each of its steps pays 1 - k/depth of them.
   compute_per_step: >-
-    ceil(i/8) * ceil(j/8) * (strip + 8 * k * (mac + conflict * (1 + floor(j/32) - ceil(j/32))))
-    + resume * (1 - k/depth) + contention * j * k
+    ceil(i/8) * ceil(j/8) * 8 * k * (mac + conflict * (1 + floor(j/32) - ceil(j/32)))
+    + (1 - k/depth) * (ceil(i/8) * ceil(j/8) * strip + k * (i * contention_a + j * contention_b))
 
 schedule:
   fetch: collaborative

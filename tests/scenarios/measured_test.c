@@ -46,17 +46,18 @@ START_TEST(tall_tiles_and_conflicts_slow_the_matrix_vector_product) {
 END_TEST
 
 START_TEST(ragged_tiles_of_the_product_cost_whole_strips) {
-  const Result result =
-      run_measured("snitch-gemm", "kernel.params={mac: 1, conflict: 0.5, strip: 10, resume: 100, contention: 0.25}",
-                   "platform.cluster.barrier=50",
-                   "kernel.params={rows: 30, columns: 44, depth: 40, tile_rows: 20, tile_columns: 32, tile_depth: 24}");
+  const Result result = run_measured(
+      "snitch-gemm", "kernel.params={mac: 1, conflict: 0.5, strip: 10, contention_a: 0.125, contention_b: 0.25}",
+      "platform.cluster.barrier=50",
+      "kernel.params={rows: 30, columns: 44, depth: 40, tile_rows: 20, tile_columns: 32, tile_depth: 24}");
   // There are two tiles along each loop.
   ck_assert_int_eq(result.moved_bytes[DIRECTION_GET], 2 * (30 * 40 + 40 * 44) * 8);
   ck_assert_int_eq(result.moved_bytes[DIRECTION_PUT], 30 * 44 * 8);
-  // A core has 3 rows of the first 20 and 2 of the last 10. A row has 4 strips with conflicts and 2 without, each in
-  // two steps that cover the depth. Each of the 4 output tiles resumes once, and B is met twice.
-  const double strips = (3 + 2) * (4 * (2 * 10 + 8 * 40 * 1.5) + 2 * (2 * 10 + 8 * 40));
-  assert_close(result.simulation.activity_cycles[ACTIVITY_COMPUTE], 8 * 50 + strips + 4 * 100 + 2 * 44 * 40 * 0.25);
+  // A core has 3 rows of the first 20 and 2 of the last 10. A row has 4 strips with conflicts and 2 without.
+  const double products = (3 + 2) * 8 * 40 * (4 * 1.5 + 2), reloads = (3 + 2) * (4 + 2) * 10;
+  // The two steps weigh in with 24 × 16/40 + 16 × 24/40 = 19.2. Each row and column lies in two output tiles.
+  const double contention = 19.2 * 2 * (30 * 0.125 + 44 * 0.25);
+  assert_close(result.simulation.activity_cycles[ACTIVITY_COMPUTE], 8 * 50 + products + reloads + contention);
 }
 END_TEST
 
