@@ -7,7 +7,7 @@ platform:
     dispatch: 8563.6 # fitted: the host's time to start the kernel and to see it end
   dma:
     get:
-      per_command: 58.724 # fitted: the time in which this kernel's readers get a unit of 32 × 32
+      per_command: 58.724 # fitted: the time in which B's readers get a unit of 32 × 32
   bus:
     # The real kernel puts most of an output tile while it still computes the rest, and dmatile puts it afterwards. This
     # rate stands for the part that shows, so it is above the memory's peak and suits no other kernel.
@@ -27,7 +27,7 @@ kernel:
     product: 65.627 # fitted: a product of two units, which ideally takes 64
     pack: 131.32 # fitted: packing and reloading a unit of C, in every step
     call: 169.4 # fitted: a call, which covers sub_block units of C
-    restart: 128.46 # fitted: each unit in B's first tile of an output tile, as its get waits for the put before it
+    reader: 1 # fitted: getting a unit and passing it on, where the cores wait for that
     later_share: 1 - tile_rows*tile_columns / (core_rows*core_columns) # of a core's output tiles, those after its first
   loops: {i: rows, j: columns, k: depth}
   multiple: {i: 32, j: 32, k: 32}
@@ -35,10 +35,11 @@ kernel:
     A: {element: 2, read: [i, k], block: [32, 32]}
     B: {element: 2, read: [k, j], block: [32, 32]}
     C: {element: 2, local_element: 4, write: [i, j], block: [32, 32]}
-  # The steps of an output tile share its restart.
+  # Two waits count as computation, since dmatile has no rule for them. B's first get of an output tile waits for the put
+  # before it, and that tile's steps share the delay. And A's readers are slower than B's, which bounds each step.
   compute_per_step: >-
-    i/32 * j/32 * (k/32 * product + pack + call/sub_block)
-    + restart * later_share * j/32 * tile_depth/32 * k/depth
+    max(i/32 * j/32 * (k/32 * product + pack + call/sub_block) + reader * later_share * j/32 * tile_depth/32 * k/depth,
+    reader * i/32 * k/32)
 
 schedule:
   grid: {i: ceil(rows/core_rows), j: ceil(columns/core_columns)}

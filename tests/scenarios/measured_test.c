@@ -62,7 +62,7 @@ START_TEST(ragged_tiles_of_the_product_cost_whole_strips) {
 END_TEST
 
 #define MATMUL_POINT                                                                                                   \
-  "kernel.params={product: 64, pack: 100, call: 200, restart: 50, sub_block: 2, depth: 256, core_rows: 64, "           \
+  "kernel.params={product: 64, pack: 100, call: 200, reader: 50, sub_block: 2, depth: 256, core_rows: 64, "            \
   "core_columns: 128, tile_rows: 64, tile_columns: 64, tile_depth: 128}"
 
 START_TEST(the_grid_shares_its_gets) {
@@ -71,8 +71,16 @@ START_TEST(the_grid_shares_its_gets) {
   ck_assert_int_eq(result.moved_bytes[DIRECTION_GET], (2 * 128 * 256 + 256 * 384) * 2);
   ck_assert_int_eq(result.moved_bytes[DIRECTION_PUT], 128 * 384 * 2);
   ck_assert_int_eq(result.scratchpad_bytes, (2 * 16 + 2 * 16 + 16) * KIB);
-  // Four steps of 4 units, each with 4 products. The second output tile restarts, with 2 × 4 units of B.
-  assert_close(result.simulation.activity_cycles[ACTIVITY_COMPUTE], 4 * 4 * (4 * 64 + 100 + 200 / 2) + 8 * 50);
+  // Four steps of 4 units, each with 4 products. The second output tile waits for 2 × 4 units of B.
+  assert_close(result.simulation.activity_cycles[ACTIVITY_COMPUTE], 4 * 4 * (4 * 64 + 100 + 200 / 2.0) + 8 * 50);
+}
+END_TEST
+
+START_TEST(a_slow_reader_bounds_each_step) {
+  // Four steps, each with 2 × 4 units of A at 1,000 cycles, against 1,824 + 2,000 for the rest.
+  const Result result =
+      run_measured("blackhole-matmul", MATMUL_POINT, "kernel.params={rows: 128, columns: 384, reader: 1000}");
+  assert_close(result.simulation.activity_cycles[ACTIVITY_COMPUTE], 4 * 8 * 1000);
 }
 END_TEST
 
@@ -114,6 +122,7 @@ Suite *measured_suite(void) {
   tcase_add_loop_test(tests, tall_tiles_and_conflicts_slow_the_matrix_vector_product, 0, G_N_ELEMENTS(MATVEC_STEPS));
   tcase_add_test(tests, ragged_tiles_of_the_product_cost_whole_strips);
   tcase_add_test(tests, the_grid_shares_its_gets);
+  tcase_add_test(tests, a_slow_reader_bounds_each_step);
   tcase_add_test(tests, padding_at_the_edge_of_the_grid_does_not_move);
   tcase_add_test(tests, the_script_writes_what_it_fits);
   Suite *suite = suite_create("measured");

@@ -86,8 +86,8 @@ typedef struct {
   int *fold_of_row;
 } Folds;
 
-// Every value starts away from its fitted one. Otherwise a value that only the held-out rows determine would be right
-// without being learned.
+// Every value that a descent can find starts away from its fitted one. Otherwise a value that only the held-out rows
+// determine would be right without being learned.
 static bool fit_without_fold(int fold, void *output, void *context, G_GNUC_UNUSED GError **error) {
   const Folds *folds = context;
   Fit *fit = output;
@@ -95,7 +95,8 @@ static bool fit_without_fold(int fold, void *output, void *context, G_GNUC_UNUSE
   for (int row = 0; row < folds->objective->rows; row++)
     folds->objective->left_out[row] = folds->fold_of_row[row] == fold;
   for (Unknown *unknown = fit->unknowns; unknown < fit->unknowns + fit->count; unknown++)
-    if (unknown_is_smooth(unknown)) unknown->value = unknown_allowed(unknown, unknown->value * (fold % 2 ? 0.8 : 1.25));
+    if (unknown_is_smooth(unknown) && !unknown_needs_scan(unknown))
+      unknown->value = unknown_allowed(unknown, unknown->value * (fold % 2 ? 0.8 : 1.25));
   // An integer or a param may be, or may move to, where some row cannot run.
   Objective whole = *folds->objective;
   g_autofree bool *none = g_new0(bool, whole.rows);

@@ -86,6 +86,10 @@ bool unknown_is_cost(const Unknown *unknown) {
          (unknown_is_param(unknown) ? unknown->proportional : unknown->key->unit != UNIT_HERTZ);
 }
 
+bool unknown_needs_scan(const Unknown *unknown) {
+  return !unknown->held && (unknown->whole || (unknown_is_param(unknown) && !unknown->proportional));
+}
+
 bool unknown_is_alpha(const Unknown *unknown) {
   return unknown->key->type == KEY_TABLE && g_str_has_suffix(unknown->name, ".per_byte");
 }

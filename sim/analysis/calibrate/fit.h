@@ -58,6 +58,10 @@ bool unknown_is_param(const Unknown *unknown);
 // Whether it is smooth, and the rows take longer in proportion to it.
 bool unknown_is_cost(const Unknown *unknown);
 
+// Whether its slopes may lead nowhere, so that values all over its range must be tried: a free integer, or a free param
+// that is no cost.
+bool unknown_needs_scan(const Unknown *unknown);
+
 // Whether it is an α. That is never 0, since other costs of the bus are measured against it.
 bool unknown_is_alpha(const Unknown *unknown);
 

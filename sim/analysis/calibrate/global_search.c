@@ -122,8 +122,7 @@ static bool escape_along(int position, void *output, void *context, G_GNUC_UNUSE
   Fit *best = output;
   *best = *trials->fit;
   const Unknown *unknown = &trials->fit->unknowns[position];
-  const bool is_other_param = unknown_is_smooth(unknown) && unknown_is_param(unknown) && !unknown->proportional;
-  if (unknown_is_free_integer(unknown) || is_other_param) integer_search(trials->objective, best, position);
+  if (unknown_needs_scan(unknown)) integer_search(trials->objective, best, position);
   if (!unknown_is_cost(unknown)) return true;
   const double reach = objective_reach(trials->objective, trials->fit, position, REVEAL_SHARE);
   if (reach > unknown->value) try_value(trials, position, reach, best);

@@ -116,7 +116,7 @@ static const char *const KEY_A[] = {"kernel.params.a", NULL};
 // In loop 0 every descent ends on its limit.
 START_TEST(a_search_that_reaches_its_limit_of_steps_says_so) {
   g_auto(Objective) objective;
-  g_autoptr(Measurements) measurements = open_rows(&objective);
+  G_GNUC_UNUSED g_autoptr(Measurements) measurements = open_rows(&objective);
   const bool is_cut_short = _i == 0;
   if (is_cut_short) objective.descent_limit = 0;
   g_autoptr(Calibration) calibration = calibration_run(&objective, KEY_A, NULL);
@@ -130,7 +130,7 @@ END_TEST
 // Offsets of 0.1 say that the analytic model is 1 - e^-0.1 = 9.5% too quick.
 START_TEST(a_poor_guide_is_remarked_on) {
   g_auto(Objective) objective;
-  g_autoptr(Measurements) measurements = open_rows(&objective);
+  G_GNUC_UNUSED g_autoptr(Measurements) measurements = open_rows(&objective);
   g_autoptr(Calibration) calibration = calibration_run(&objective, KEY_A, NULL);
   ck_assert_int_eq(calibration->remarks->len, 0);
   for (int row = 0; row < ROWS; row++) objective.offsets[row] = 0.1;
