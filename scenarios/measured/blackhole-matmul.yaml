@@ -4,14 +4,14 @@
 platform:
   preset: blackhole
   host:
-    dispatch: 8563.6 # fitted: the host's time to start the kernel and to see it end
+    dispatch: 9008.1 # fitted: the host's time to start the kernel and to see it end
   dma:
     get:
-      per_command: 58.724 # fitted: the time in which B's readers get a unit of 32 × 32
+      per_command: 55.415 # fitted: the time in which B's readers get a unit of 32 × 32
   bus:
     # The real kernel puts most of an output tile while it still computes the rest, and dmatile puts it afterwards. This
     # rate stands for the part that shows, so it is above the memory's peak and suits no other kernel.
-    per_byte: 0.0011794 # fitted
+    per_byte: 0.0011885 # fitted
 
 kernel:
   params:
@@ -24,10 +24,10 @@ kernel:
     tile_columns: 192
     tile_depth: 512
     sub_block: 4
-    product: 65.627 # fitted: a product of two units, which ideally takes 64
-    pack: 131.32 # fitted: packing and reloading a unit of C, in every step
-    call: 169.4 # fitted: a call, which covers sub_block units of C
-    reader: 1 # fitted: getting a unit and passing it on, where the cores wait for that
+    product: 65.789 # fitted: a product of two units, which ideally takes 64
+    pack: 130.18 # fitted: packing and reloading a unit of C, in every step
+    call: 169.62 # fitted: a call, which covers sub_block units of C
+    reader: 121.44 # fitted: getting a unit and passing it on, where the cores wait for that
     later_share: 1 - tile_rows*tile_columns / (core_rows*core_columns) # of a core's output tiles, those after its first
   loops: {i: rows, j: columns, k: depth}
   multiple: {i: 32, j: 32, k: 32}

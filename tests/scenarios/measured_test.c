@@ -62,12 +62,13 @@ START_TEST(ragged_tiles_of_the_product_cost_whole_strips) {
 END_TEST
 
 #define MATMUL_POINT                                                                                                   \
-  "kernel.params={product: 64, pack: 100, call: 200, reader: 50, sub_block: 2, depth: 256, core_rows: 64, "            \
+  "kernel.params={product: 64, pack: 100, call: 200, sub_block: 2, depth: 256, core_rows: 64, "                        \
   "core_columns: 128, tile_rows: 64, tile_columns: 64, tile_depth: 128}"
 
 START_TEST(the_grid_shares_its_gets) {
   // 2 × 3 cores have two output tiles each, side by side, so A is got twice and B once.
-  const Result result = run_measured("blackhole-matmul", MATMUL_POINT, "kernel.params={rows: 128, columns: 384}");
+  const Result result =
+      run_measured("blackhole-matmul", MATMUL_POINT, "kernel.params={rows: 128, columns: 384, reader: 50}");
   ck_assert_int_eq(result.moved_bytes[DIRECTION_GET], (2 * 128 * 256 + 256 * 384) * 2);
   ck_assert_int_eq(result.moved_bytes[DIRECTION_PUT], 128 * 384 * 2);
   ck_assert_int_eq(result.scratchpad_bytes, (2 * 16 + 2 * 16 + 16) * KIB);
