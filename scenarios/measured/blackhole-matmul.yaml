@@ -35,8 +35,8 @@ kernel:
     A: {element: 2, read: [i, k], block: [32, 32]}
     B: {element: 2, read: [k, j], block: [32, 32]}
     C: {element: 2, local_element: 4, write: [i, j], block: [32, 32]}
-  # Two waits count as computation, since dmatile has no rule for them. B's first get of an output tile waits for the put
-  # before it, and that tile's steps share the delay. And A's readers are slower than B's, which bounds each step.
+  # Two waits count as computation, since dmatile has no rule for them. B's first get of an output tile waits for the
+  # put before it, and that tile's steps share the delay. And A's readers are slower than B's, which bounds each step.
   compute_per_step: >-
     max(i/32 * j/32 * (k/32 * product + pack + call/sub_block) + reader * later_share * j/32 * tile_depth/32 * k/depth,
     reader * i/32 * k/32)
