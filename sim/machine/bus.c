@@ -74,6 +74,13 @@ static void deliver(BusActor *bus, Flow *flow, Ticks time) {
   inbox_post(flow->inbox, &flow->done, time);
 }
 
+static void repeat(BusActor *bus, Flow *flow) {
+  flow->done.time = MAX(bus->now, flow->repeats.issued) + flow->repeats.setup;
+  flow->repeats.issued += flow->repeats.issue;
+  flow->repeats.count--;
+  heap_push(&bus->arrivals, bus->group->arena, flow->done.time, flow);
+}
+
 static void end_due_flows(BusActor *bus) {
   unsigned changed = 0;
   for (int c = bus->class_count - 1; c >= 0; c--) {
@@ -86,7 +93,10 @@ static void end_due_flows(BusActor *bus) {
       Flow *flow = heap_pop(&flow_class->flows);
       flow->flow_class = NULL;
       count_flow(flow->path, -1, bus->now);
-      deliver(bus, flow, bus->now);
+      if (flow->repeats.count > 0)
+        repeat(bus, flow);
+      else
+        deliver(bus, flow, bus->now);
     } while (flow_class->flows.length > 0 && least_work_left(flow_class) == 0);
     if (flow_class->flows.length > 0) continue;
     bus->classes[c] = bus->classes[--bus->class_count];

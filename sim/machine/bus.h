@@ -42,7 +42,13 @@ typedef struct {
   const Path *path; // NULL for a mere reminder
   FlowDemand demand;
   FlowClass *flow_class; // while it moves data
-  uint64_t finish;       // the class's `served` at which it is done
+  // So many equal flows follow this one on its channel. Each starts `setup` after its command has been issued and the
+  // flow before has ended. Only the last one's end is posted.
+  struct {
+    int64_t count;
+    Ticks issued, issue, setup; // when the next command is issued, and how long after it each further one is
+  } repeats;
+  uint64_t finish; // the class's `served` at which it is done
 } Flow;
 
 // Flows that always move at one rate. The class counts the work that each has received, so a change of rate costs the

@@ -95,6 +95,12 @@ static Command *make_command(Port *port, const TransferCost *transfer, int64_t s
   command->flow.work = cost->work;
   command->flow.path = &port->path;
   command->flow.demand = cost->demand;
+  command->flow.repeats.count = cost->repeats;
+  if (cost->repeats > 0) {
+    command->flow.repeats.issued = time + cost->issue;
+    command->flow.repeats.issue = cost->issue;
+    command->flow.repeats.setup = cost->setup;
+  }
   command->port = port;
   command->buffer = buffer;
   command->issued = time;

@@ -17,7 +17,8 @@ typedef struct EngineState EngineState;
 typedef struct {
   Ticks issue, setup, latency;
   int64_t work, bytes;
-  int64_t merged;                  // the equal commands that this one stands for
+  int64_t merged;                  // the equal commands that this one's flow stands for
+  int64_t repeats;                 // or so many follow it, each with its own issue and setup
   double setup_cycles, link_bytes; // from which variation works out `setup` and `work` anew
   FlowDemand demand;
 } CommandCost;

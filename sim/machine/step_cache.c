@@ -24,18 +24,23 @@ static void cost_command_on(const Launch *launch, const Stream *stream, const Ho
   }
 }
 
-// Equal commands that need no issue, no setup and no turn in a queue follow each other without a gap, and so are one
-// flow to the links. That keeps a box of many lines as cheap to simulate as one of a single line.
-static void merge_commands(const Hop *hop, TransferCost *cost) {
-  const Dma *dma = &hop->engine->dma;
+// Keeps a box of many lines cheap to simulate. Equal commands on a private channel become one, whose flow the bus
+// repeats by itself. If they need no issue and no setup they leave no gap, and are then a single flow.
+static void join_commands(const Launch *launch, const Hop *hop, TransferCost *cost) {
   CommandCost *full = &cost->full;
-  if (cost->pieces.full_count < 2 || cost->pieces.rest_count > 1 || full->issue > 0 || full->setup_cycles > 0 ||
-      dma->queue > 0 || dma->shared_channels > 0)
+  const int64_t count = cost->pieces.full_count;
+  if (count < 2 || cost->pieces.rest_count > 1 || !hop_is_private(hop)) return;
+  if (full->issue == 0 && full->setup_cycles == 0) {
+    full->merged = count;
+    full->work *= count;
+    full->bytes *= count;
+    full->link_bytes *= (double)count;
+  } else if (full->work > 0 && hop->engine->variation == 0 && !launch->group.every_event &&
+             launch->machine->options->recording == NULL) {
+    full->repeats = count - 1;
+  } else {
     return;
-  full->merged = cost->pieces.full_count;
-  full->work *= full->merged;
-  full->bytes *= full->merged;
-  full->link_bytes *= (double)full->merged;
+  }
   cost->pieces.full_count = 1;
 }
 
@@ -45,7 +50,7 @@ static void cost_transfer(const Launch *launch, const Stream *stream, const Hop 
   cost->pieces = hop_split(hop, stream->direction, transfer);
   if (pieces->full_count > 0) cost_command_on(launch, stream, hop, &pieces->full, &cost->full);
   if (pieces->rest_count > 0) cost_command_on(launch, stream, hop, &pieces->rest, &cost->rest);
-  merge_commands(hop, cost);
+  join_commands(launch, hop, cost);
   cost->commands = pieces->full_count + pieces->rest_count;
 }
 

@@ -47,6 +47,7 @@ static bool issue_commands(Core *core, CoreStream *stream, const TransferCost *t
     }
     dma_issue(stream->ports, transfer, step, core->command, buffer, core->time);
     core->has_issued = true;
+    if (cost->repeats > 0) core_spend_until(core, SPAN_ISSUE, NO_ARRAY, core->time + cost->repeats * cost->issue);
   }
   core->command = -1;
   return true;

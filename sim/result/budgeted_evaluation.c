@@ -3,11 +3,12 @@
 #include "result/plans.h"
 #include "schedule/cost.h"
 #include "shortcuts/symmetry.h"
+#include "topology/hop_cost.h"
 
 #include <math.h>
 
-// The work to start a run, to start each simulated core, to take a step, and to serve a command.
-static const double RUN_WORK = 25, CORE_WORK = 1, STEP_WORK = 0.1, COMMAND_WORK = 0.17;
+// The work to start a run, to start each simulated core, to take a step, to serve a command, and to repeat one.
+static const double RUN_WORK = 25, CORE_WORK = 1, STEP_WORK = 0.1, COMMAND_WORK = 0.17, REPEAT_WORK = 0.07;
 // With this many simulated cores, their state no longer fits the caches and a step costs twice as much.
 static const double CORES_TO_DOUBLE_COST = 4000;
 
@@ -22,13 +23,25 @@ typedef struct {
   double fewest, most; // the steps to simulate if the run recurs at once, and if it never does
 } RunCost;
 
+// A private channel serves a transfer's further commands for less, or for nothing if they leave no gap.
+static double commands_served(const Stage *stage, int a) {
+  const ArrayPlan *array = &stage->plan->arrays[a];
+  const Hop *hop = stage->streams[a].hops;
+  const DmaCosts *costs = &hop->engine->dma.costs[array->direction];
+  const double commands = (double)(array->commands + array->middle_commands);
+  const double transfers = (double)(array->direction == DIRECTION_GET ? stage->plan->steps : stage->plan->tiles);
+  if (!hop_is_private(hop) || commands <= transfers) return commands;
+  const bool leaves_gaps = costs->issue > 0 || costs->setup > 0 || costs->per_line > 0;
+  return transfers + (leaves_gaps ? (commands - transfers) * REPEAT_WORK / COMMAND_WORK : 0);
+}
+
 static RunCost cost_of_run(const Plans *plans) {
   const Plan *plan = &plans->outer;
   g_autofree Topology *topology = plans_topology(plans);
   g_autoptr(GArray) classes = symmetry_classes(topology->stages, NULL);
   const double cores = classes->len;
   double commands = 0;
-  for (int a = 0; a < plan->scenario->kernel.array_count; a++) commands += (double)plan->arrays[a].commands;
+  for (int a = 0; a < plan->scenario->kernel.array_count; a++) commands += commands_served(topology->stages, a);
   const double most = plans->middle != NULL ? (double)MAX(plans->steps, plan->steps)
                                             : (double)plan->steps * cores / (double)plan->workers;
   return (RunCost){.start = RUN_WORK + CORE_WORK * cores,

@@ -30,6 +30,12 @@ bool kernel_is_routed(const Kernel *kernel) {
   return false;
 }
 
+bool kernel_has_home(const Kernel *kernel, Home home) {
+  for (int a = 0; a < kernel->array_count; a++)
+    if (kernel->arrays[a].home == home) return true;
+  return false;
+}
+
 bool kernel_moves(const Kernel *kernel, Direction direction) {
   for (int a = 0; a < kernel->array_count; a++)
     if (kernel->arrays[a].direction == direction) return true;

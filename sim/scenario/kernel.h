@@ -18,6 +18,9 @@ bool kernel_bounds_others(const Kernel *kernel, int loop);
 // Whether some array is gathered or scattered.
 bool kernel_is_routed(const Kernel *kernel);
 
+// Whether some array lies there.
+bool kernel_has_home(const Kernel *kernel, Home home);
+
 // Whether some array moves in that direction.
 bool kernel_moves(const Kernel *kernel, Direction direction);
 

@@ -155,7 +155,7 @@ void plan_clear(Plan *plan);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_clear)
 
 // The part of plan_init that cuts the loops and deals the tiles. It cannot fail, but its counts may be COUNT_OVERFLOW,
-// it leaves the traffic at zero, and it ignores affine bounds. Clear this plan too.
+// it leaves the traffic at zero, it may lack its parts, and it ignores affine bounds. Clear this plan too.
 void plan_lay_out(Plan *plan, const Scenario *scenario);
 
 // Changes the room that a resident array takes.

@@ -126,6 +126,12 @@ void plan_set_room(Plan *plan, int a, int64_t bytes) {
   sum_buffers(plan);
 }
 
+static void deal_parts(Plan *plan) {
+  if (plan->parts != NULL || !(plan->spills || schedule_has_grid(&plan->scenario->schedule))) return;
+  parts_deal(plan);
+  partial_sums_limit_depths(plan);
+}
+
 void plan_lay_out(Plan *plan, const Scenario *scenario) {
   plan->scenario = plan->given = scenario;
   plan->domain = NULL;
@@ -139,10 +145,8 @@ void plan_lay_out(Plan *plan, const Scenario *scenario) {
   deal_tiles(plan);
   separate_boxes(plan);
   size_arrays(plan);
-  if (plan->spills || schedule_has_grid(&scenario->schedule)) {
-    parts_deal(plan);
-    partial_sums_limit_depths(plan);
-  }
+  // A search lays out many more plans than it completes, so parts wait unless the buffers depend on them.
+  if (plan->spills || kernel_has_home(&scenario->kernel, HOME_SCRATCHPAD)) deal_parts(plan);
   count_buffers(plan);
   resident_size(plan);
   sum_buffers(plan);
@@ -185,6 +189,7 @@ bool plan_init(Plan *plan, const Scenario *scenario, GError **error) {
       !strategies_check(plan, error) || !routed_prepare(plan, error))
     return false;
   if (!access_check_work_group(plan, error)) return false;
+  deal_parts(plan);
   step_keep_common(plan);
   if (!traffic_count(plan, error)) return false;
   sum_buffers(plan); // counting finds the largest boxes where the first tile's are not

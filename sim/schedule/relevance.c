@@ -42,8 +42,7 @@ static Uses uses_of(const Scenario *scenario, const Freedom *freedom) {
   find_uses_of_grid(scenario, &uses);
   for (int loop = 0; loop < scenario->kernel.loop_count; loop++)
     uses.spills |= schedule->partial_sums == PARTIAL_SUMS_SPILL && kernel_reduces(&scenario->kernel, loop);
-  for (int a = 0; a < scenario->kernel.array_count; a++)
-    uses.middle_home |= scenario->kernel.arrays[a].home == HOME_MIDDLE;
+  uses.middle_home = kernel_has_home(&scenario->kernel, HOME_MIDDLE);
   return uses;
 }
 

@@ -156,14 +156,12 @@ static int64_t largest_scratch(const Plan *plan, const Array *array) {
 
 void resident_size(Plan *plan) {
   const Kernel *kernel = &plan->scenario->kernel;
-  bool any_resident = false;
   plan->middle_bytes = 0;
   for (int a = 0; a < kernel->array_count; a++) {
-    any_resident |= plan->arrays[a].resident;
     if (kernel->arrays[a].home == HOME_MIDDLE)
       plan->middle_bytes =
           count_add(plan->middle_bytes, count_multiply(count_elements(plan, a, NULL), kernel->arrays[a].element));
   }
-  if (any_resident) size_in_scratchpads(plan);
+  if (kernel_has_home(kernel, HOME_SCRATCHPAD)) size_in_scratchpads(plan);
   for (int a = 0; a < kernel->scratch_count; a++) plan->scratch_bytes[a] = largest_scratch(plan, &kernel->scratch[a]);
 }

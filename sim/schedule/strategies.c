@@ -71,6 +71,22 @@ static bool check_written_blocks(const Plan *plan, const Array *array, GError **
   return true;
 }
 
+// Nor may a block hold elements of the array's true shape that the nest does not write.
+static bool check_blocks_are_filled(const Kernel *kernel, const Array *array, GError **error) {
+  const Tile nest = tile_of_nest(kernel);
+  Box written;
+  box_of_tile(kernel, array, &nest, &written);
+  storage_clip(array, &written);
+  Box put = written;
+  storage_round_to_blocks(array, &put);
+  storage_clip(array, &put);
+  return !array_has_shape(array) || box_equal(array, &written, &put) ||
+         error_set(
+             error, ERROR_INFEASIBLE,
+             "kernel.arrays.%s.block: the kernel writes only a part of some block, whose put would overwrite the rest",
+             array->name);
+}
+
 bool strategies_check_kernel(const Plan *plan, GError **error) {
   const Scenario *scenario = plan->scenario;
   g_autofree char *key = scenario->schedule.access != ACCESS_DMA ? key_needing_dma(plan) : NULL;
@@ -82,7 +98,7 @@ bool strategies_check_kernel(const Plan *plan, GError **error) {
   for (int a = 0; a < scenario->kernel.array_count; a++) {
     const Array *array = &scenario->kernel.arrays[a];
     if (array->direction == DIRECTION_PUT && array_has_blocks(array) && !plan->arrays[a].resident &&
-        !check_written_blocks(plan, array, error))
+        !(check_written_blocks(plan, array, error) && check_blocks_are_filled(&scenario->kernel, array, error)))
       return false;
   }
   return true;

@@ -57,6 +57,8 @@ static void add_command(Walk *walk, const Command *command) {
   add(walk, command->setup);
   add(walk, command->flow.work);
   add(walk, command->bytes);
+  add(walk, command->flow.repeats.count);
+  if (command->flow.repeats.count > 0) add_from(walk, command->flow.repeats.issued);
   if (port->multicast != NULL) add(walk, command->last_loops);
 }
 
@@ -70,7 +72,7 @@ static void add_queue(Walk *walk, const Queue *queue) {
       add(walk, flow->flow_class->updated - walk->now);
     } else {
       add(walk, command->moves == TICKS_NEVER ? -1 : -2);
-      add_from(walk, command->moves == TICKS_NEVER ? command->admitted : command->moves);
+      add_from(walk, command->moves == TICKS_NEVER ? command->admitted : flow->done.time);
     }
   }
   add(walk, -1);

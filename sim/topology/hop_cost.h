@@ -16,6 +16,11 @@ typedef struct {
 // The transfer as the commands of the hop's engine.
 Pieces hop_split(const Hop *hop, Direction direction, Transfer transfer);
 
+// Whether a worker has the hop's channel to itself, so that a transfer's commands follow each other on it.
+static inline bool hop_is_private(const Hop *hop) {
+  return hop->engine->dma.queue == 0 && hop->engine->dma.shared_channels == 0;
+}
+
 HopCost hop_cost(const Hop *hop, Direction direction, const Transfer *command, double unit_bytes);
 
 // The setup and the data, where no other transfer is on the path.

@@ -15,6 +15,20 @@ START_TEST(a_multiple_rounds_the_computation_and_not_the_transfers) {
 }
 END_TEST
 
+START_TEST(a_multiple_fills_the_tiles_on_a_boundary) {
+  // Of four tiles under j <= i, one is empty. The two on the diagonal have 55 of 100 points, which only a multiple
+  // along i or j rounds up.
+  assert_spent(evaluate_gemm("{i: 20, j: i+1, k: 10}", "kernel.multiple.i=5"), ACTIVITY_COMPUTE, 3 * 100);
+  assert_spent(evaluate_gemm("{i: 20, j: i+1, k: 10}", "kernel.multiple.k=20"), ACTIVITY_COMPUTE, 2 * (100 + 2 * 55));
+}
+END_TEST
+
+START_TEST(a_scratch_array_that_grows_takes_its_largest_box) {
+  const Result result = evaluate_1d("fetch", 300, "kernel.arrays.S={element: 2, scratch: [0..i]}");
+  ck_assert_int_eq(result.scratchpad_bytes, 2 * 400 + 300 * 2);
+}
+END_TEST
+
 START_TEST(a_step_pays_by_its_own_extents) {
   // Tiles of 10 and 3 rows have 2 strips and 1.
   const Result result =
@@ -118,6 +132,8 @@ START_TEST(what_cannot_run_is_refused_with_its_cause) {
   assert_cannot_run(ERROR_INPUT, "is -5", GEMM, "kernel.compute_per_step=5-i");
   assert_cannot_run(ERROR_INPUT, "division by zero", GEMM, "kernel.compute_per_step=1/(i-10)");
   assert_cannot_run(ERROR_INFEASIBLE, "two tiles would write one block of C", GEMM, "kernel.arrays.C.block=[4, 10]");
+  assert_cannot_run(ERROR_INFEASIBLE, "only a part of some block", GEMM,
+                    "kernel.arrays.C={block: [10, 16], shape: [20, 11]}");
   assert_cannot_run(ERROR_INPUT, "platform.middle.size: kernel.arrays.A.home", GEMM, "kernel.arrays.A.home=middle");
   assert_cannot_run(ERROR_INFEASIBLE, "need 800 bytes, but it has 799", GEMM,
                     "platform.middle={size: 799, per_byte: 1}", "kernel.arrays.A.home=middle");
@@ -153,6 +169,8 @@ Suite *kernel_costs_suite(void) {
   Suite *suite = suite_create("kernel_costs");
   TCase *tests = tcase_create("kernel_costs");
   tcase_add_test(tests, a_multiple_rounds_the_computation_and_not_the_transfers);
+  tcase_add_test(tests, a_multiple_fills_the_tiles_on_a_boundary);
+  tcase_add_test(tests, a_scratch_array_that_grows_takes_its_largest_box);
   tcase_add_test(tests, a_step_pays_by_its_own_extents);
   tcase_add_test(tests, a_team_pays_for_a_step_once);
   tcase_add_test(tests, wide_elements_and_scratch_take_room_and_move_nothing);
