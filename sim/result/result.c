@@ -158,6 +158,12 @@ static void raise_to_bound(Simulation *estimate, double bound) {
   *estimate = raised;
 }
 
+// The machine rounds each cost to a tick, so a run that meets the bound can end a hair before it.
+static void allow_for_ticks(Result *result) {
+  const double makespan = result->simulation.makespan_cycles;
+  if (makespan < result->bound_cycles && result->bound_cycles < makespan * (1 + 1e-6)) result->bound_cycles = makespan;
+}
+
 bool result_evaluate(const Scenario *scenario, const ResultOptions *options, Result *result, GError **error) {
   result->clock = scenario->platform.clock;
   forget_times(result);
@@ -178,6 +184,7 @@ bool result_evaluate(const Scenario *scenario, const ResultOptions *options, Res
   result->simulated = true;
   if (options->machine.tolerance > 0 && result->simulation.extrapolated && !cost_varies(&scenario->platform))
     raise_to_bound(&result->simulation, result->bound_cycles);
+  allow_for_ticks(result);
   result->balance = regime_observed(scenario, result);
   return !options->spread_starts || simulate_spread(&plans, &options->machine, result, error);
 }
