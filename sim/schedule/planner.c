@@ -33,10 +33,11 @@ static void deal_tiles(Plan *plan) {
 }
 
 static void set_extent(const Array *array, const Box *whole, ArrayPlan *sized) {
-  const Box stored = storage_extent(array, whole);
-  for (int dimension = 0; dimension < array->dimensions; dimension++)
-    sized->extent[dimension] = stored.extent[dimension];
-  sized->bytes = box_bytes(array, &stored);
+  sized->bytes = array->element;
+  for (int dimension = 0; dimension < array->dimensions; dimension++) {
+    sized->extent[dimension] = array_has_shape(array) ? array->shape[dimension] : whole->extent[dimension];
+    sized->bytes = count_multiply(sized->bytes, sized->extent[dimension]);
+  }
 }
 
 // The box around all of an array's boxes, under affine bounds.

@@ -103,6 +103,12 @@ static uint32_t boxes_of_array(const Kernel *kernel, int a) {
   return (arrays & ((1U << a) - 1)) == 0 ? arrays : 0;
 }
 
+static Box true_shape(const Array *array) {
+  Box box = {0};
+  memcpy(box.extent, array->shape, sizeof box.extent);
+  return box;
+}
+
 // The elements that the share touches, or without one, all that is stored of the array.
 static int64_t count_elements(const Plan *plan, int a, const Share *share) {
   const Kernel *kernel = &plan->scenario->kernel;
@@ -113,7 +119,7 @@ static int64_t count_elements(const Plan *plan, int a, const Share *share) {
   if (share != NULL)
     add_share(&touched, share);
   else if (array_has_shape(array))
-    add_box(&touched, array, storage_extent(array, &(Box){0}));
+    add_box(&touched, array, true_shape(array));
   else
     add_nest(&touched);
   return union_count(boxes, array->dimensions);

@@ -52,7 +52,7 @@ static void count_iterations(const Plan *plan, const Work *work, Step *step) {
     step->charged_iterations = rounded;
   else
     step->charged_iterations = (int64_t)((__int128)step->iterations * rounded / whole);
-  step->fixed_cycles = formula_evaluate(&kernel->compute_per_step, extents);
+  step->fixed_cycles = kernel->compute_per_step.count > 0 ? formula_evaluate(&kernel->compute_per_step, extents) : 0;
 }
 
 // `before` is the work from which data may be kept or taken, if any. An element moves as so many bytes.

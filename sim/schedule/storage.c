@@ -2,15 +2,6 @@
 
 #include "base/count.h"
 
-Box storage_extent(const Array *array, const Box *touched) {
-  Box box = *touched;
-  for (int d = 0; d < array->dimensions && array_has_shape(array); d++) {
-    box.low[d] = 0;
-    box.extent[d] = array->shape[d];
-  }
-  return box;
-}
-
 void storage_clip(const Array *array, Box *box) {
   for (int d = 0; d < array->dimensions && array_has_shape(array); d++) {
     const int64_t end = CLAMP(box->low[d] + box->extent[d], 0, array->shape[d]);

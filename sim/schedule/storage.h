@@ -3,9 +3,6 @@
 
 #include "schedule/box.h"
 
-// All that is stored of an array, given the box that the whole nest touches.
-Box storage_extent(const Array *array, const Box *touched);
-
 // Takes the padding off the box. An extent of 0 means that nothing is left.
 void storage_clip(const Array *array, Box *box);
 

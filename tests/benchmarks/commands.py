@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times every command on inputs of odd sizes, on a made-up platform of 12 cores."""
+"""Times every command on inputs of odd sizes, on a made-up platform of 12 cores, and on one example."""
 
 import csv
 import os
@@ -22,6 +22,9 @@ KERNELS = {
 }
 TILES = "--vary schedule.tile.i=14..23 --vary schedule.tile.j=14..23"
 GRID = "--vary schedule.cores=1..12 --vary schedule.tile.i=1..200 --vary schedule.tile.j=1..200"
+PRODUCT = "scenarios/examples/multicast-product.yaml"
+SMALL_TILES = "--set 'schedule.tile={i: 32, j: 32, k: 32}'"
+UNBLOCKED = "--set 'kernel.arrays={A: {block: none}, B: {block: none}, C: {block: none}}'"
 RELATION = "--processors 6 --from BLOCK,* --to *,CYCLIC(3)"
 
 # Later commands read what earlier ones wrote.
@@ -33,6 +36,9 @@ WORK = [
     ("the same with `--tolerance 0.1%`", "run gemm.yaml --tolerance 0.1%"),
     ("the same with `--tolerance 1%`", "run gemm.yaml --tolerance 1%"),
     ("`run --trace`, a window of a long run", "run stencil.yaml --trace t.json --trace-window 2e8..2.05e8"),
+    ("`run`, a 4096³ product with multicast on 64 Wormhole cores", f"run {PRODUCT}"),
+    ("the same in tiles of 32³, whose 2 million steps never recur", f"run {PRODUCT} {SMALL_TILES}"),
+    ("the first of those without blocks, in boxes of up to 256 lines", f"run {PRODUCT} {UNBLOCKED}"),
     ("`sweep`, 40 points", "sweep fir.yaml --vary schedule.tile.i=50..2000:50 -o few.csv"),
     ("`sweep`, 24,000 points", "sweep fir.yaml --vary schedule.cores=1..12 --vary schedule.tile.i=301..2300"),
     ("`sweep --analytic`, 100 skewed points", f"sweep skew.yaml --analytic {TILES}"),
@@ -43,6 +49,8 @@ WORK = [
     ("`plot`, 480,000 rows", "plot many.csv -o many.png"),
     ("`tune`, the tile of one loop", "tune fir.yaml --set schedule.tile=auto"),
     ("`tune`, the tile of that `gemm`", "tune gemm.yaml --set schedule.tile=auto"),
+    ("`tune`, the tile of the product with multicast", f"tune {PRODUCT} --set schedule.tile=auto"),
+    ("`explain`, the product with multicast", f"explain {PRODUCT}"),
     ("`explain`, 101 tiles", "explain fir.yaml"),
     ("`explain`, 630,000 tiles", "explain stencil.yaml"),
     ("`footprint`, a skewed tile of 700 × 700", "footprint skew.yaml --set 'schedule.tile={i: 700, j: 700}'"),
