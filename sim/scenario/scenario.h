@@ -216,12 +216,12 @@ typedef struct {
   double compute;
   Formula compute_per_step; // its variables are the step's extents along the loops
   int scratch_count;
-  Array scratch[MAX_SCRATCH_ARRAYS];  // take a buffer and never move, so their direction means nothing
   const struct Route *redistribution; // if set, the loops and arrays were made from it
   bool has_sequential_loops;          // loops that index no written array do more than accumulate
   Loop loops[MAX_LOOPS];
   Dependence dependences[MAX_DEPENDENCES]; // from dependence_analyse
   Array arrays[MAX_ARRAYS];
+  Array scratch[MAX_SCRATCH_ARRAYS]; // take a buffer and never move, so their direction means nothing
   Index references[MAX_REFERENCE_INDICES];
 } Kernel;
 

@@ -1,5 +1,7 @@
 #include "schedule/loaded_latency.h"
 
+#include "scenario/copy.h"
+
 #include <math.h>
 
 double mean_command_bytes(const ArrayPlan *arrays, int count, Direction direction) {
@@ -17,7 +19,7 @@ void loaded_latency_apply(Plan *plan) {
   const double per_byte = curve_at(&plan->scenario->platform.dma.latency_per_byte, (double)schedule->cores);
   // An unknown cost is left for cost_check_known to name.
   if (per_byte == 0 || isnan(per_byte) || schedule->access != ACCESS_DMA) return;
-  if (plan->scenario == plan->given) plan->scenario = g_memdup2(plan->given, sizeof *plan->given);
+  if (plan->scenario == plan->given) plan->scenario = scenario_copy(plan->given);
   Dma *dma = &((Scenario *)plan->scenario)->platform.dma;
   for (Direction direction = DIRECTION_GET; direction <= DIRECTION_PUT; direction++)
     dma->costs[direction].latency +=

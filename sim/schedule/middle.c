@@ -64,6 +64,7 @@ static void view_from_cores(const Scenario *scenario, const Plan *outer, Scenari
     *kernel = outer->scenario->kernel;
     kernel->compute_per_step = scenario->kernel.compute_per_step;
     kernel->scratch_count = scenario->kernel.scratch_count;
+    memcpy(kernel->scratch, scenario->kernel.scratch, sizeof kernel->scratch);
     while (kernel->arrays[kernel->array_count - 1].is_reload) kernel->array_count--;
   }
   const bool moves_sums = cuts_reduction(scenario, scenario->schedule.middle_tile);

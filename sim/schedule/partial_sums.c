@@ -1,6 +1,7 @@
 #include "schedule/partial_sums.h"
 
 #include "base/count.h"
+#include "scenario/copy.h"
 
 static bool lacks_reload(const Kernel *kernel, const Array *array) {
   return array->direction == DIRECTION_PUT && array->home != HOME_SCRATCHPAD &&
@@ -8,8 +9,7 @@ static bool lacks_reload(const Kernel *kernel, const Array *array) {
 }
 
 void partial_sums_add_reloads(Plan *plan) {
-  Scenario *scenario =
-      plan->scenario != plan->given ? (Scenario *)plan->scenario : g_memdup2(plan->given, sizeof *plan->given);
+  Scenario *scenario = plan->scenario != plan->given ? (Scenario *)plan->scenario : scenario_copy(plan->given);
   Kernel *kernel = &scenario->kernel;
   plan->scenario = scenario;
   for (int a = 0, given = kernel->array_count; a < given; a++) {

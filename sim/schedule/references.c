@@ -1,11 +1,10 @@
 #include "schedule/references.h"
 
+#include "scenario/copy.h"
 #include "schedule/box.h"
 #include "schedule/cost.h"
 
 #include <math.h>
-#include <stddef.h>
-#include <string.h>
 
 // References that share a box, under the number of the first.
 typedef struct {
@@ -101,12 +100,8 @@ static int find_groups(Grouping *grouping) {
   return groups;
 }
 
-// Most of a kernel is room for arrays that it does not have, so that is not copied.
 static Scenario *copy_without_arrays(const Scenario *given) {
-  Scenario *copy = g_new(Scenario, 1);
-  copy->platform = given->platform;
-  copy->schedule = given->schedule;
-  memcpy(&copy->kernel, &given->kernel, offsetof(Kernel, arrays));
+  Scenario *copy = scenario_copy(given);
   copy->kernel.array_count = copy->kernel.reference_indices = 0;
   return copy;
 }

@@ -184,8 +184,10 @@ static bool parse_range(Setting *setting, GError **error) {
 
 static bool parse_choice(Setting *setting, GError **error) {
   const char *const *choices = setting->key->choices;
+  // YAML allows `True`, and spreadsheets save `TRUE`.
+  int (*compare)(const char *, const char *) = g_strv_contains(choices, "true") ? g_ascii_strcasecmp : strcmp;
   for (setting->choice = 0; choices[setting->choice] != NULL; setting->choice++)
-    if (strcmp(choices[setting->choice], setting->text->str) == 0) return true;
+    if (compare(choices[setting->choice], setting->text->str) == 0) return true;
   Nearest nearest = {.word = setting->text->str};
   g_autoptr(GString) listed = g_string_new(NULL);
   for (int c = 0; choices[c] != NULL; c++) {

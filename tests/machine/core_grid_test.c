@@ -16,6 +16,11 @@ START_TEST(multicast_gets_a_box_once_for_a_row_or_a_column) {
 }
 END_TEST
 
+START_TEST(multicast_is_switched_on_as_a_spreadsheet_saves_it) {
+  ck_assert_int_eq(scenario_from_yaml(GEMM, "schedule.multicast=TRUE").schedule.multicast, MULTICAST_ON);
+}
+END_TEST
+
 START_TEST(a_core_with_fewer_tiles_leaves_out_the_last_multicasts) {
   // The columns of cores have 2 tiles and 1 of j, and the rows 2 and 1 of i. A row's sender gets A for each of its
   // tiles, which is 4 + 2 boxes of two steps each, and B likewise.
@@ -110,6 +115,7 @@ Suite *core_grid_suite(void) {
   Suite *suite = suite_create("core_grid");
   TCase *tests = tcase_create("core_grid");
   tcase_add_test(tests, multicast_gets_a_box_once_for_a_row_or_a_column);
+  tcase_add_test(tests, multicast_is_switched_on_as_a_spreadsheet_saves_it);
   tcase_add_test(tests, a_core_with_fewer_tiles_leaves_out_the_last_multicasts);
   tcase_add_test(tests, a_multicast_follows_its_get);
   tcase_add_test(tests, a_multicast_waits_for_room);
