@@ -2,7 +2,7 @@
 // core, the *leader*: that one has the most tiles, sends every multicast and takes the sums.
 #pragma once
 
-#include "models/worker_classes.h"
+#include "models/work_class.h"
 
 // Bit l: cores along loop l of the grid wait for each other throughout the run.
 unsigned grid_coupled_loops(const Plan *plan);

@@ -2,7 +2,7 @@
 // compete with the same step's on the other cores, and not with the run's mean traffic.
 #pragma once
 
-#include "models/pipeline.h"
+#include "models/step_times.h"
 
 // Whether a step's puts can move while the next steps' gets do.
 static inline bool group_step_opposes(const Pipeline *pipeline) {

@@ -2,7 +2,7 @@
 // behind, so it stands for the direction. The others can still be the last to complete.
 #pragma once
 
-#include "models/pipeline.h"
+#include "models/step_times.h"
 
 // For how long the channel is busy with the step, if its data take `data` cycles.
 double side_channels_busy(const Demand *demand, int channel, double data);

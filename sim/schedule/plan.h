@@ -127,7 +127,7 @@ typedef struct {
   Level levels[MAX_LOOPS];
   int64_t tiles, steps_per_tile, steps, iterations;
   double charged_iterations, fixed_cycles; // of all steps
-  int64_t workers; // those that get a tile
+  int64_t workers;                         // those that get a tile
   int64_t workers_per_cluster;
   Part *parts;             // one for each worker, or NULL. With them, `steps_per_tile` is the first worker's.
   int64_t grid[MAX_LOOPS]; // the cores along each loop that get a tile; all 1 without a grid
