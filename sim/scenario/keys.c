@@ -26,6 +26,8 @@
 #define VARIATION(key, member, text) FIELD(key, KEY_REAL, member, UNIT_FRACTION, 0, MOST_VARIATION, 0, "0", text)
 #define INSTRUCTIONS(key, member, default_text, text) \
   FIELD(key, KEY_REAL, platform.decoder.member, UNIT_NONE, 0, MOST_COST, 0, default_text, text)
+#define ENERGY(key, member, in, text) \
+  FIELD(key, KEY_REAL, platform.energy.member, in, 0, MOST_COST, 0, "0", text)
 #define TEXT(key, kind, text) DERIVED(key, kind, UNIT_NONE, 0, 0, 0, "none", text)
 #define PRESET(section, text) TEXT(section ".preset", KEY_PRESET, text)
 #define REQUIRED_WITHOUT(default_text) _Generic(default_text, void *: KEY_REQUIRED, default: 0)
@@ -49,6 +51,7 @@ static const char *const DUPLEXES[] = {"full", "half", NULL};
 static const char *const SHARINGS[] = {"replicate", "exchange", "buffer", NULL};
 static const char *const FETCHES[] = {"liberal", "collaborative", NULL};
 const char *const ACCESS_NAMES[] = {"dma", "direct", "staged", NULL};
+static const char *const ALLOCATIONS[] = {"max", "min", NULL};
 static const char *const ENCODINGS[] = {"dmrlec", "dmrle", "aablk", "aapair", "commands", NULL};
 static const char *const HOMES[] = {"memory", "middle", "scratchpad", NULL};
 static const char *const PARTIAL_SUMS[] = {"keep", "spill", NULL};
@@ -199,6 +202,14 @@ static const Key KEYS[] = {
      .field = AT(platform.decoder.per_instruction),
      .help = "the channel is busy this long for each instruction beyond the plateau"},
 
+    ENERGY("platform.energy.per_iteration", per_iteration, UNIT_JOULES, "the energy of one iteration"),
+    ENERGY("platform.energy.off_chip_per_byte", off_chip_per_byte, UNIT_JOULES, "of a byte that crosses the bus"),
+    ENERGY("platform.energy.on_chip_per_byte", on_chip_per_byte, UNIT_JOULES,
+           "of a byte on the middle memory's link or on the network"),
+    ENERGY("platform.energy.per_command", per_command, UNIT_JOULES, "of one DMA command"),
+    ENERGY("platform.energy.static", static_watts, UNIT_WATTS,
+           "the power that the chip draws throughout the run; it needs platform.clock"),
+
     COUNT("platform.fitted.cores.least", platform.fitted.cores.least, UNIT_NONE, 0, MAX_CORES, "0",
           "the fewest cores in the measurements that the costs were fitted to; a result with fewer says so"),
     COUNT("platform.fitted.cores.most", platform.fitted.cores.most, UNIT_NONE, 0, MAX_CORES, "0",
@@ -277,6 +288,8 @@ static const Key KEYS[] = {
            "each core fetches its own tiles, or a cluster fetches one and its cores split the work"),
     CHOICE("schedule.access", schedule.access, 0, "dma", ACCESS_NAMES,
            "data move by DMA, or the lanes read off-chip memory directly, or they copy each box to the scratchpad"),
+    CHOICE("schedule.allocation", schedule.allocation, 0, "max", ALLOCATIONS,
+           "a staged array takes its bounding box, or only the elements that are read, packed row by row"),
     COUNT("schedule.row_alignment", schedule.row_alignment, UNIT_BYTES, 0, 0x1p40, "0",
           "without DMA, each row, off chip or staged, is padded to a multiple of this; 0 is no padding"),
     CHOICE("schedule.encoding", schedule.encoding, 0, "dmrlec", ENCODINGS,

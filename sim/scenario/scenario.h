@@ -113,6 +113,12 @@ typedef struct {
   CountRange command; // the bytes in a run's mean get or put
 } FittedRange;
 
+// Joules, and watts for the last.
+typedef struct {
+  double per_iteration, off_chip_per_byte, on_chip_per_byte, per_command;
+  double static_watts;
+} Energy;
+
 typedef struct {
   double clock; // Hz
   int64_t clusters, cores;
@@ -153,6 +159,7 @@ typedef struct {
   struct {
     int64_t size, shared_size; // of each core, and of all
   } cache;
+  Energy energy;
   FittedRange fitted;
 } Platform;
 
@@ -228,13 +235,17 @@ typedef struct {
 typedef enum { SHARING_REPLICATE, SHARING_EXCHANGE, SHARING_BUFFER } Sharing;
 typedef enum { FETCH_LIBERAL, FETCH_COLLABORATIVE } Fetch;
 typedef enum { ACCESS_DMA, ACCESS_DIRECT, ACCESS_STAGED } Access;
+// A staged array takes its bounding box, or only the elements that are read, with each row packed to the left.
+typedef enum { ALLOCATION_MAX, ALLOCATION_MIN } Allocation;
 typedef enum { MULTICAST_OFF, MULTICAST_ON } Multicasting;
 typedef enum { PARTIAL_SUMS_KEEP, PARTIAL_SUMS_SPILL } PartialSums;
 
 // A set of the schedule's choices.
 typedef struct {
   bool cores, buffers, order, sharing, fetch;
-  bool tile[MAX_LOOPS];
+  bool multicast, partial_sums, access, allocation, middle_buffers;
+  bool tile[MAX_LOOPS], grid[MAX_LOOPS], middle_tile[MAX_LOOPS];
+  bool array_buffers[MAX_ARRAYS];
 } Choices;
 
 typedef struct {
@@ -251,6 +262,7 @@ typedef struct {
   Fetch fetch;
   Encoding encoding;
   Access access;
+  Allocation allocation;
   int64_t row_alignment; // of arrays that the lanes address
   bool uses_middle;
   int64_t middle_tile[MAX_LOOPS]; // 1 .. the loop's trips

@@ -17,6 +17,8 @@ typedef enum {
   UNIT_BYTES_PER_CYCLE,
   UNIT_BYTES_PER_SECOND,
   UNIT_FRACTION,
+  UNIT_JOULES,
+  UNIT_WATTS,
 } Unit;
 
 // A finite amount of a base unit: `2KiB` is 2048 of UNIT_BYTES, and `10%` is 0.1 of UNIT_FRACTION.
