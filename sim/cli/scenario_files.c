@@ -32,9 +32,9 @@ void invocation_note_unused_sweep(const Invocation *invocation, const Config *co
     terminal_note("%s: `%s` ignores the sweep section; `dmatile sweep` runs it", path, invocation->command);
 }
 
-void invocation_note_ignored_keys(const Config *config, const Scenario *scenario, const Freedom *freedom) {
+void invocation_note_ignored_keys(const Config *config, const Scenario *scenario, const Choices *open) {
   g_autoptr(IgnoredKeys) ignored = ignored_keys_new();
-  ignored_keys_add(ignored, config, scenario, freedom);
+  ignored_keys_add(ignored, config, scenario, open);
   ignored_keys_note(ignored, terminal_note);
 }
 

@@ -21,4 +21,4 @@ bool scenario_files_is_yaml(const char *path);
 GPtrArray *scenario_files_list(const char *const *paths);
 
 // Notes the keys that the user has set and that cannot affect the scenario's result.
-void invocation_note_ignored_keys(const Config *config, const Scenario *scenario, const Freedom *freedom);
+void invocation_note_ignored_keys(const Config *config, const Scenario *scenario, const Choices *open);

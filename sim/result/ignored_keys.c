@@ -41,11 +41,11 @@ static bool asks_for_something(const WrittenSetting *written) {
   const Setting *setting = written->setting;
   if (written->where == WRITTEN_IN_PRESET && strcmp(setting->key->name, "platform.middle.size") != 0) return false;
   return written->where == WRITTEN_FOR_POINT ||
-         (setting->kind != VALUE_DEFAULT && g_strcmp0(setting->text->str, setting->key->fallback) != 0);
+         (setting->kind != VALUE_DEFAULT && setting->kind != VALUE_NONE && g_strcmp0(setting->text->str, setting->key->fallback) != 0);
 }
 
 // NULL if the setting may have its effect. The caller frees it.
-static char *judge(const WrittenSetting *written, const char *key, const Scenario *scenario, const Freedom *freedom) {
+static char *judge(const WrittenSetting *written, const char *key, const Scenario *scenario, const Choices *open) {
   const char *reason = written->is_unused_param ? "no expression uses that name"
                        : written->is_replaced   ? "gets and puts both have keys of their own"
                                                 : relevance_why_ignored(scenario, freedom, key);
@@ -63,40 +63,40 @@ static char *locate(const Config *config, const char *key) {
   return g_strndup(located->message, strlen(located->message) - strlen(": "));
 }
 
-static void list_ignored(IgnoredKeys *ignored, const Config *config, const Scenario *scenario, const Freedom *freedom) {
+static void list_ignored(IgnoredKeys *ignored, const Config *config, const Scenario *scenario, const Choices *open) {
   ignored->keys = g_array_new(FALSE, FALSE, sizeof(Ignored));
   g_array_set_clear_func(ignored->keys, clear_ignored);
   g_autoptr(GArray) all = config_written(config);
   for (guint w = 0; w < all->len; w++) {
     const WrittenSetting *written = &g_array_index(all, WrittenSetting, w);
     g_autofree char *key = key_spell(written->setting->key, written->setting->name);
-    char *verdict = asks_for_something(written) ? judge(written, key, scenario, freedom) : NULL;
+    char *verdict = asks_for_something(written) ? judge(written, key, scenario, open) : NULL;
     if (verdict == NULL) continue;
     g_array_append_vals(ignored->keys, &(Ignored){g_strdup(key), locate(config, key), verdict}, 1);
     ignored->depends_on_config |= written->is_unused_param || written->is_replaced;
   }
 }
 
-static void drop_effective(GArray *keys, const Config *config, const Scenario *scenario, const Freedom *freedom) {
+static void drop_effective(GArray *keys, const Config *config, const Scenario *scenario, const Choices *open) {
   g_autoptr(GArray) all = config_written(config);
   for (guint w = 0; w < all->len; w++) {
     const WrittenSetting *written = &g_array_index(all, WrittenSetting, w);
     g_autofree char *key = key_spell(written->setting->key, written->setting->name);
     for (guint k = keys->len; k-- > 0;) {
       if (strcmp(g_array_index(keys, Ignored, k).key, key) != 0) continue;
-      g_autofree char *verdict = judge(written, key, scenario, freedom);
+      g_autofree char *verdict = judge(written, key, scenario, open);
       if (verdict == NULL) g_array_remove_index(keys, k);
     }
   }
 }
 
-void ignored_keys_add(IgnoredKeys *ignored, const Config *config, const Scenario *scenario, const Freedom *freedom) {
+void ignored_keys_add(IgnoredKeys *ignored, const Config *config, const Scenario *scenario, const Choices *open) {
   if (ignored->keys != NULL && ignored->keys->len == 0) return;
-  const bool is_new = g_hash_table_add(ignored->signatures, GSIZE_TO_POINTER(relevance_signature(scenario, freedom)));
+  const bool is_new = g_hash_table_add(ignored->signatures, GSIZE_TO_POINTER(relevance_signature(scenario, open)));
   if (ignored->keys == NULL)
-    list_ignored(ignored, config, scenario, freedom);
+    list_ignored(ignored, config, scenario, open);
   else if (is_new || ignored->depends_on_config)
-    drop_effective(ignored->keys, config, scenario, freedom);
+    drop_effective(ignored->keys, config, scenario, open);
 }
 
 bool ignored_keys_has(const IgnoredKeys *ignored, const char *key) {

@@ -11,7 +11,7 @@ void ignored_keys_free(IgnoredKeys *ignored);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(IgnoredKeys, ignored_keys_free)
 
 // `scenario` comes from the config as it is now. A key stays ignored only if it is so in every scenario that is added.
-void ignored_keys_add(IgnoredKeys *ignored, const Config *config, const Scenario *scenario, const Freedom *freedom);
+void ignored_keys_add(IgnoredKeys *ignored, const Config *config, const Scenario *scenario, const Choices *open);
 
 bool ignored_keys_has(const IgnoredKeys *ignored, const char *key);
 

@@ -32,6 +32,11 @@ static void *find_special_keys(void) {
       .order = row("schedule.order"),
       .sharing = row("schedule.sharing"),
       .fetch = row("schedule.fetch"),
+      .multicast = row("schedule.multicast"),
+      .partial_sums = row("schedule.partial_sums"),
+      .access = row("schedule.access"),
+      .allocation = row("schedule.allocation"),
+      .middle_buffers = row("schedule.middle.buffers"),
       .middle_tile = row("schedule.middle.tile.LOOP"),
   };
   return g_memdup2(&keys, sizeof keys);
@@ -45,14 +50,4 @@ const SpecialKeys *special_keys(void) {
 bool key_is_of_storage(const Key *key) {
   const SpecialKeys *keys = special_keys();
   return key == keys->local_element || key == keys->shape || key == keys->block || key == keys->home;
-}
-
-bool *choices_flag(Choices *choices, const Key *key, int loop) {
-  const SpecialKeys *keys = special_keys();
-  if (key == keys->tile) return &choices->tile[loop];
-  if (key == keys->cores) return &choices->cores;
-  if (key == keys->buffers) return &choices->buffers;
-  if (key == keys->order) return &choices->order;
-  if (key == keys->sharing) return &choices->sharing;
-  return key == keys->fetch ? &choices->fetch : NULL;
 }

@@ -8,6 +8,7 @@ typedef struct {
   const Key *local_element, *shape, *block, *home;
   const Key *compute, *compute_per_step, *multiple;
   const Key *cores, *grid, *tile, *buffers, *array_buffers, *order, *sharing, *fetch, *middle_tile;
+  const Key *multicast, *partial_sums, *access, *allocation, *middle_buffers;
 } SpecialKeys;
 
 // The current cache set (base/cache_set.h) owns the result. The rows themselves are constants.
@@ -15,6 +16,3 @@ const SpecialKeys *special_keys(void);
 
 // Whether the key says how an array is stored.
 bool key_is_of_storage(const Key *key);
-
-// The flag that stands for this key in a set of choices, or NULL. `loop` matters only to a tile.
-bool *choices_flag(Choices *choices, const Key *key, int loop);

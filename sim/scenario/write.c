@@ -1,6 +1,7 @@
 // Builds the scenario as JSON, in the key table's order. Its other forms are written from that.
 #include "scenario/write.h"
 
+#include "scenario/choices.h"
 #include "scenario/kernel.h"
 #include "scenario/resolve_relation.h"
 #include "scenario/special_keys.h"
@@ -174,14 +175,32 @@ static GPtrArray *names_for(const Scenario *scenario, const Key *key) {
   else if (g_str_has_prefix(placeholder, "LOOP"))
     for (int l = 0; l < kernel->loop_count; l++) g_ptr_array_add(names, g_strdup(kernel->loops[l].name));
   else
-    for (int a = 0; a < kernel->array_count + kernel->scratch_count; a++)
-      g_ptr_array_add(names, g_strdup(a < kernel->array_count ? kernel->arrays[a].name
-                                                              : kernel->scratch[a - kernel->array_count].name));
+    for (int a = 0; a < kernel->array_count + kernel->scratch_count; a++) {
+      const char *name = a < kernel->array_count ? kernel->arrays[a].name : kernel->scratch[a - kernel->array_count].name;
+      if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL)) g_ptr_array_add(names, g_strdup(name));
+    }
   return names;
 }
 
+// The number that choices_flag takes, or -1 if the tuner cannot give the key a value under that name.
+static int choice_number(const Kernel *kernel, const Key *key, const char *name) {
+  if (!(key->flags & KEY_AUTO)) return -1;
+  if (key != special_keys()->array_buffers) return key_placeholder(key) != NULL ? kernel_find_loop(kernel, name) : 0;
+  int a = kernel->array_count - 1;
+  while (a >= 0 && strcmp(kernel->arrays[a].name, name) != 0) a--;
+  return a;
+}
+
 static bool is_chosen(const Scenario *scenario, Choices choices, const Key *key, const char *name) {
-  return (key->flags & KEY_AUTO) && *choices_flag(&choices, key, kernel_find_loop(&scenario->kernel, name));
+  const int number = choice_number(&scenario->kernel, key, name);
+  return number >= 0 && *choices_flag(&choices, key, number);
+}
+
+static json_t *value_or_none(const Scenario *scenario, const Key *key, const char *name) {
+  json_t *value = value_json(scenario, key, name);
+  return value == NULL && (key->flags & KEY_NONE) && choice_number(&scenario->kernel, key, name) >= 0
+             ? json_string("none")
+             : value;
 }
 
 // Equal costs of both directions go under their common key, and unequal ones under their own.
@@ -225,8 +244,11 @@ json_t *scenario_to_json(const Scenario *scenario) { return build(scenario, valu
 static json_t *written_value_json(const Scenario *scenario, const Key *key, const char *name) {
   if (is_chosen(scenario, scenario->schedule.omitted, key, name)) return NULL;
   if (is_chosen(scenario, scenario->schedule.automatic, key, name)) return json_string("auto");
-  if (key == special_keys()->cores && schedule_has_grid(&scenario->schedule)) return NULL;
-  json_auto_t *value = value_json(scenario, key, name);
+  const Schedule *schedule = &scenario->schedule;
+  if (key == special_keys()->cores && schedule_has_grid(schedule) &&
+      memchr(schedule->automatic.grid, true, sizeof schedule->automatic.grid) == NULL)
+    return NULL;
+  json_auto_t *value = value_or_none(scenario, key, name);
   if (value == NULL) return NULL;
   const Key *common = key_common(&SCENARIO_KEYS, key);
   g_autofree char *text = yaml_flow_text(value);
@@ -243,7 +265,7 @@ char *scenario_to_yaml(const Scenario *scenario, const char *section) {
 
 char *scenario_value_text(const Scenario *scenario, const char *dotted) {
   KeyMatch match;
-  json_auto_t *value = key_lookup(&SCENARIO_KEYS, dotted, &match) ? value_json(scenario, match.key, match.name) : NULL;
+  json_auto_t *value = key_lookup(&SCENARIO_KEYS, dotted, &match) ? value_or_none(scenario, match.key, match.name) : NULL;
   if (value == NULL) return NULL;
   if (match.key->type != KEY_NAMES) return yaml_flow_text(value);
   GString *names = g_string_new(NULL);

@@ -15,23 +15,22 @@ typedef struct {
   bool multicasts, splits, spills;
 } Uses;
 
-static void find_uses_of_grid(const Scenario *scenario, Uses *uses) {
+static void find_uses_of_grid(const Scenario *scenario, const Choices *open, Uses *uses) {
   const Kernel *kernel = &scenario->kernel;
   for (int loop = 0; loop < kernel->loop_count; loop++) {
-    if (scenario->schedule.grid[loop] <= 1) continue;
+    if (scenario->schedule.grid[loop] <= 1 && !open->grid[loop]) continue;
     uses->splits |= kernel_reduces(kernel, loop);
     for (const Array *array = kernel->arrays; array < kernel->arrays + kernel->array_count; array++)
-      uses->multicasts |= scenario->schedule.multicast == MULTICAST_ON && array->direction == DIRECTION_GET &&
-                          !array_uses_loop(array, loop);
+      uses->multicasts |= (open->multicast || scenario->schedule.multicast == MULTICAST_ON) &&
+                          array->direction == DIRECTION_GET && !array_uses_loop(array, loop);
   }
 }
 
-static Uses uses_of(const Scenario *scenario, const Freedom *freedom) {
+static Uses uses_of(const Scenario *scenario, const Choices *open) {
   const Schedule *schedule = &scenario->schedule;
-  const Choices *open = &freedom->choices;
-  Uses uses = {.dma = freedom->access || schedule->access == ACCESS_DMA,
-               .lanes = freedom->access || schedule->access != ACCESS_DMA,
-               .staged = freedom->access || schedule->access == ACCESS_STAGED,
+  Uses uses = {.dma = open->access || schedule->access == ACCESS_DMA,
+               .lanes = open->access || schedule->access != ACCESS_DMA,
+               .staged = open->access || schedule->access == ACCESS_STAGED,
                .gets = kernel_moves(&scenario->kernel, DIRECTION_GET),
                .puts = kernel_moves(&scenario->kernel, DIRECTION_PUT),
                .halo = kernel_has_halo(&scenario->kernel),
@@ -39,9 +38,12 @@ static Uses uses_of(const Scenario *scenario, const Freedom *freedom) {
   uses.copies = uses.dma && (open->sharing || schedule->sharing == SHARING_BUFFER);
   uses.exchanges = uses.dma && (open->sharing || schedule->sharing == SHARING_EXCHANGE);
   uses.teams = uses.dma && (open->fetch || schedule->fetch == FETCH_COLLABORATIVE);
-  find_uses_of_grid(scenario, &uses);
-  for (int loop = 0; loop < scenario->kernel.loop_count; loop++)
-    uses.spills |= schedule->partial_sums == PARTIAL_SUMS_SPILL && kernel_reduces(&scenario->kernel, loop);
+  find_uses_of_grid(scenario, open, &uses);
+  for (int loop = 0; loop < scenario->kernel.loop_count; loop++) {
+    uses.spills |=
+        (open->partial_sums || schedule->partial_sums == PARTIAL_SUMS_SPILL) && kernel_reduces(&scenario->kernel, loop);
+    uses.middle |= open->middle_tile[loop];
+  }
   uses.middle_home = kernel_has_home(&scenario->kernel, HOME_MIDDLE);
   return uses;
 }
@@ -53,14 +55,14 @@ static bool every_array_has_own_buffers(const Scenario *scenario) {
 }
 
 // Whether the output loops stand in another order than the nest's, though at most one of them is cut.
-static bool orders_nothing(const Scenario *scenario, const Freedom *freedom) {
+static bool orders_nothing(const Scenario *scenario, const Choices *open) {
   const Kernel *kernel = &scenario->kernel;
   const Schedule *schedule = &scenario->schedule;
   int cut = 0, previous = -1;
   bool reordered = false;
   for (const int *loop = schedule->order; loop < schedule->order + kernel->loop_count; loop++) {
     if (kernel_reduces(kernel, *loop) && schedule->partial_sums == PARTIAL_SUMS_KEEP) continue;
-    cut += freedom->choices.tile[*loop] ||
+    cut += open->tile[*loop] ||
            MIN(schedule->tile[*loop], schedule->middle_tile[*loop]) < kernel->loops[*loop].trips;
     reordered |= *loop < previous;
     previous = *loop;
@@ -83,10 +85,10 @@ typedef struct {
 enum { MAX_RULES = 48 };
 
 // Returns how many there are.
-static int list_rules(const Scenario *scenario, const Freedom *freedom, Rule listed[MAX_RULES]) {
+static int list_rules(const Scenario *scenario, const Choices *open, Rule listed[MAX_RULES]) {
   const Platform *platform = &scenario->platform;
   const Schedule *schedule = &scenario->schedule;
-  const Uses uses = uses_of(scenario, freedom);
+  const Uses uses = uses_of(scenario, open);
   const bool decodes = schedule->encoding != ENCODING_COMMANDS;
   const char *const OTHER_ENCODING = "schedule.encoding chooses another encoding";
   const Rule rules[] = {
@@ -101,6 +103,7 @@ static int list_rules(const Scenario *scenario, const Freedom *freedom, Rule lis
        "schedule.access makes the lanes move the data, and they do not wait as a DMA get does"},
       {uses.lanes && !uses.staged, "platform.lanes.@(copy|barrier) platform.scratchpad.@(bank*|per_pass)",
        "`schedule.access: direct` stages nothing in the scratchpad"},
+      {!uses.staged, "schedule.allocation", "it is for `schedule.access: staged`"},
       {platform->scratchpad.banks == 0, "platform.scratchpad.bank_*", "platform.scratchpad.banks is 0"},
       {platform->memory.partitions <= 1, "platform.memory.interleave", "platform.memory.partitions is 1"},
       {!uses.gets, "platform.*.get.*", "the kernel reads no array"},
@@ -110,7 +113,6 @@ static int list_rules(const Scenario *scenario, const Freedom *freedom, Rule lis
        "data move in only one direction"},
       {platform->dma.shared_channels > 0 && !uses.middle, "platform.dma.channels",
        "platform.dma.shared_channels takes its place"},
-      {freedom->never_middle && !uses.middle_home, "platform.middle.*", "this command does not use the middle memory"},
       {!uses.middle && uses.middle_home, "schedule.middle.buffers", "there is no schedule.middle.tile"},
       {!uses.middle && !uses.middle_home, "platform.middle.* schedule.middle.buffers",
        "the middle memory is not used without a schedule.middle.tile"},
@@ -129,7 +131,7 @@ static int list_rules(const Scenario *scenario, const Freedom *freedom, Rule lis
        "platform.variation.compute and platform.variation.transfer are 0"},
       {!cost_is_staged(platform), "platform.host.staging.slots",
        "platform.host.staging.setup and platform.host.staging.per_byte are 0"},
-      {schedule->cores == 1 && !freedom->choices.cores, "platform.host.launch_growth", "only one core is launched"},
+      {schedule->cores == 1 && !open->cores, "platform.host.launch_growth", "only one core is launched"},
       {!kernel_is_routed(&scenario->kernel), "platform.decoder.* schedule.encoding",
        "no array is gathered or scattered"},
       {!decodes, "platform.decoder.*", "`schedule.encoding: commands` decodes nothing"},
@@ -138,24 +140,24 @@ static int list_rules(const Scenario *scenario, const Freedom *freedom, Rule lis
       {schedule->encoding != ENCODING_DMRLE, "platform.decoder.dmrle", OTHER_ENCODING},
       {schedule->encoding != ENCODING_DMRLEC, "platform.decoder.dmrlec", OTHER_ENCODING},
       {every_array_has_own_buffers(scenario), "schedule.buffers", "schedule.array_buffers names every array"},
-      {orders_nothing(scenario, freedom), "schedule.order", "fewer than two output loops are cut into tiles"},
+      {orders_nothing(scenario, open), "schedule.order", "fewer than two output loops are cut into tiles"},
   };
   G_STATIC_ASSERT(G_N_ELEMENTS(rules) <= MAX_RULES);
   memcpy(listed, rules, sizeof rules);
   return G_N_ELEMENTS(rules);
 }
 
-const char *relevance_why_ignored(const Scenario *scenario, const Freedom *freedom, const char *key) {
+const char *relevance_why_ignored(const Scenario *scenario, const Choices *open, const char *key) {
   Rule rules[MAX_RULES];
-  for (int rule = 0, count = list_rules(scenario, freedom, rules); rule < count; rule++)
+  for (int rule = 0, count = list_rules(scenario, open, rules); rule < count; rule++)
     if (rules[rule].holds && matches(rules[rule].keys, key)) return rules[rule].reason;
   return NULL;
 }
 
-uint64_t relevance_signature(const Scenario *scenario, const Freedom *freedom) {
+uint64_t relevance_signature(const Scenario *scenario, const Choices *open) {
   Rule rules[MAX_RULES];
   uint64_t signature = (uint64_t)relevance_misplaced_loop(scenario) + 1;
-  for (int rule = 0, count = list_rules(scenario, freedom, rules); rule < count; rule++)
+  for (int rule = 0, count = list_rules(scenario, open, rules); rule < count; rule++)
     signature = signature << 1 | rules[rule].holds;
   return signature;
 }

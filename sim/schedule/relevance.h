@@ -3,18 +3,12 @@
 
 #include "scenario/scenario.h"
 
-// What a command may still change.
-typedef struct {
-  Choices choices;
-  bool access;
-  bool never_middle; // it would not use the middle memory even if asked
-} Freedom;
-
-// Why the key has no effect, as a clause that follows "since", or NULL if it may have one. The text is static.
-const char *relevance_why_ignored(const Scenario *scenario, const Freedom *freedom, const char *key);
+// Why the key has no effect, as a clause that follows "since", or NULL if it may have one. `open` holds what a
+// command may still change. The text is static.
+const char *relevance_why_ignored(const Scenario *scenario, const Choices *open, const char *key);
 
 // A reduction loop that `schedule.order` names somewhere else than where it runs, or -1.
 int relevance_misplaced_loop(const Scenario *scenario);
 
 // Scenarios with equal signatures get the same answers from both functions above. It is much quicker than asking them.
-uint64_t relevance_signature(const Scenario *scenario, const Freedom *freedom);
+uint64_t relevance_signature(const Scenario *scenario, const Choices *open);

@@ -1,231 +1,207 @@
 #include "search/moves.h"
 
 #include "base/count.h"
+#include "search/editor.h"
 
 #include <math.h>
 
-typedef struct {
-  Space *space;
-  GRand *random;
-  Point point;
-  int moved_loop; // the last whose tile was changed, or -1
-} Mover;
-
-static int pick(Mover *mover, int count) { return g_rand_int_range(mover->random, 0, count); }
-
-static bool chance(Mover *mover, double probability) { return g_rand_double(mover->random) < probability; }
-
-static int pick_sign(Mover *mover) { return 2 * pick(mover, 2) - 1; }
-
-// From 1 to `most`, with every order of magnitude as likely.
-static int64_t pick_size(Mover *mover, int64_t most) {
-  const double size = pow((double)most + 1, g_rand_double(mover->random));
-  return size >= (double)most ? most : (int64_t)size;
+static void scale(Editor *editor, Tier tier, int loop, double factor) {
+  const int64_t extent = space_extent(editor->space, &editor->point, tier, loop), unit = editor->space->unit[loop];
+  const double units = (double)editor->point.tile[tier][loop] * factor / (double)unit + g_rand_double(editor->random);
+  editor_set_size(editor, tier, loop, units * (double)unit >= (double)extent ? extent : (int64_t)units * unit);
+  editor_snap(editor, tier, loop, editor_pick_sign(editor));
 }
 
-static double pick_factor(Mover *mover) {
-  static const double REACH[] = {0.03, 0.2, 0.7, 2};
-  const double reach = REACH[pick(mover, G_N_ELEMENTS(REACH))];
-  return exp(g_rand_double_range(mover->random, -reach, reach));
-}
-
-static int pick_loop(Mover *mover) { return mover->space->loops[pick(mover, mover->space->loop_count)]; }
-
-// Another than the one just moved, if there is another.
-static int pick_other_loop(Mover *mover) {
-  int loop = pick_loop(mover);
-  while (loop == mover->moved_loop && mover->space->loop_count > 1) loop = pick_loop(mover);
-  return loop;
-}
-
-static int64_t tile_count(const Mover *mover, int loop) {
-  return count_divide_up(space_trips(mover->space, loop), mover->point.tile[loop]);
-}
-
-static void set_tile(Mover *mover, int loop, int64_t size) {
-  mover->point.tile[loop] = CLAMP(size, 1, space_trips(mover->space, loop));
-  mover->moved_loop = loop;
-}
-
-// The smallest tile that cuts the loop into at most so many.
-static void set_tile_count(Mover *mover, int loop, int64_t count) {
-  set_tile(mover, loop, count_divide_up(space_trips(mover->space, loop), MAX(count, 1)));
-}
-
-static void scale_tile(Mover *mover, int loop, double factor) {
-  const int64_t trips = space_trips(mover->space, loop);
-  const double size = (double)mover->point.tile[loop] * factor + g_rand_double(mover->random);
-  set_tile(mover, loop, size >= (double)trips ? trips : (int64_t)size);
-  if (chance(mover, 0.6)) set_tile_count(mover, loop, tile_count(mover, loop));
-}
-
-static void move_scale(Mover *mover) {
-  const int loop = pick_loop(mover);
-  scale_tile(mover, loop, pick_factor(mover));
-}
-
-static void move_nudge(Mover *mover) {
-  const int loop = pick_loop(mover), sign = pick_sign(mover);
-  const int64_t by = sign * pick_size(mover, 3);
-  if (chance(mover, 0.5))
-    set_tile(mover, loop, count_add(mover->point.tile[loop], by * mover->space->unit[loop]));
-  else
-    set_tile_count(mover, loop, count_add(tile_count(mover, loop), by));
-}
-
-static void move_to_end(Mover *mover) {
-  const int loop = pick_loop(mover);
-  set_tile(mover, loop, chance(mover, 0.5) ? 1 : space_trips(mover->space, loop));
-}
-
-static void move_fill(Mover *mover) {
-  const int loop = pick_other_loop(mover);
-  space_fit_loop(mover->space, &mover->point, loop, 1, space_trips(mover->space, loop));
-  mover->moved_loop = loop;
-  if (chance(mover, 0.5)) set_tile_count(mover, loop, tile_count(mover, loop));
-}
-
-// Changes the tile's shape and keeps its volume.
-static void move_trade(Mover *mover) {
-  const int loop = pick_loop(mover);
-  const int64_t before = mover->point.tile[loop];
-  if (chance(mover, 0.75))
-    scale_tile(mover, loop, pick_factor(mover));
-  else
-    set_tile(mover, loop, chance(mover, 0.5) ? 1 : space_trips(mover->space, loop));
-  scale_tile(mover, pick_other_loop(mover), (double)before / (double)mover->point.tile[loop]);
-}
-
-// Cuts one loop so that every worker gets as many tiles.
-static void move_even_out(Mover *mover) {
-  const int loop = pick_other_loop(mover);
-  const int64_t along = mover->space->nest.schedule.grid[loop];
-  if (along > 0) set_tile_count(mover, loop, MAX(tile_count(mover, loop) / along + pick(mover, 2), 1) * along);
-  if (along > 0 || mover->space->reduces[loop]) return;
-  const int64_t count = tile_count(mover, loop), workers = space_workers(mover->space, &mover->point);
-  const int64_t unit = workers / count_common_divisor(space_tiles(mover->space, &mover->point) / count, workers);
-  set_tile_count(mover, loop, count_multiply(MAX(count / unit + pick(mover, 2), 1), unit));
-}
-
-// Moves each tile to the nearest size, up or down, that divides its loop, if there is one close by.
-static void move_to_divisors(Mover *mover) {
-  enum { FURTHEST = 200 };
-  for (int free = 0; free < mover->space->loop_count; free++) {
-    const int loop = mover->space->loops[free], sign = pick_sign(mover);
-    int64_t size = mover->point.tile[loop];
-    for (int step = 0; step < FURTHEST && space_trips(mover->space, loop) % size != 0; step++) size += sign;
-    if (space_trips(mover->space, loop) % size == 0) set_tile(mover, loop, size);
-  }
-}
-
-static void move_cores(Mover *mover) {
-  const int64_t most = mover->space->most_cores;
-  int64_t cores = most;
-  switch (pick(mover, 4)) {
+// Changes one side: by a few units, by a few tiles, by a factor, or to any size at all.
+static void resize(Editor *editor, Tier tier, int loop) {
+  const Space *space = editor->space;
+  const int64_t size = editor->point.tile[tier][loop], extent = space_extent(space, &editor->point, tier, loop);
+  const int sign = editor_pick_sign(editor);
+  const int64_t few = sign * editor_pick_size(editor, 3);
+  switch (editor_pick(editor, 6)) {
   case 0:
-    cores = 1 + pick(mover, (int)most);
+    editor_set_size(editor, tier, loop, count_add(size, few * space->unit[loop]));
     break;
   case 1:
-    cores = mover->point.cores + pick_sign(mover);
+    editor_set_count(editor, tier, loop, count_add(space_count(space, &editor->point, tier, loop), few));
     break;
   case 2:
-    cores = llround(mover->point.cores * pick_factor(mover));
+    editor_set_count(editor, tier, loop,
+                     count_add(space_count(space, &editor->point, tier, loop), few * editor_deal_period(editor, tier, loop)));
+    editor_make_even(editor, tier, loop, -1);
+    break;
+  case 3:
+    editor_set_size(editor, tier, loop, sign > 0 ? count_multiply(size, 2) : count_divide_up(size, 2));
+    break;
+  case 4:
+    scale(editor, tier, loop, exp2(sign * g_rand_double(editor->random)));
     break;
   default:
-    break;
-  }
-  mover->point.cores = (int32_t)CLAMP(cores, 1, most);
-}
-
-static void move_buffers(Mover *mover) {
-  const int32_t before = mover->point.buffers;
-  const int64_t buffers =
-      chance(mover, 0.6) ? before + pick_sign(mover) : pick_size(mover, chance(mover, 0.7) ? 4 : MOST_TUNED_BUFFERS);
-  mover->point.buffers = (int32_t)CLAMP(buffers, 1, MOST_TUNED_BUFFERS);
-  if (mover->space->loop_count > 0 && chance(mover, 0.5))
-    scale_tile(mover, pick_loop(mover), (double)before / mover->point.buffers);
-}
-
-static void move_order(Mover *mover) {
-  uint8_t *order = mover->point.order;
-  int places[MAX_LOOPS], count = 0;
-  for (int place = 0; place < mover->space->nest.kernel.loop_count; place++)
-    if (mover->space->obeys_order[order[place]] &&
-        (space_trips(mover->space, order[place]) > 1 || mover->space->has_middle))
-      places[count++] = place;
-  if (count < 2) return;
-  const int first = pick(mover, count), second = (first + 1 + pick(mover, count - 1)) % count;
-  const uint8_t loop = order[places[first]];
-  order[places[first]] = order[places[second]];
-  order[places[second]] = loop;
-}
-
-static void move_strategy(Mover *mover) {
-  const Space *space = mover->space;
-  if (chance(mover, 0.7)) mover->point.sharing = (uint16_t)space->sharings[pick(mover, space->sharing_count)];
-  if (chance(mover, 0.7)) mover->point.fetch = (uint16_t)space->fetches[pick(mover, space->fetch_count)];
-}
-
-static void move_once(Mover *mover) {
-  const Space *space = mover->space;
-  const int tiles = space->loop_count > 0, shapes = space->loop_count > 1;
-  const struct {
-    void (*move)(Mover *mover);
-    int weight;
-  } moves[] = {
-      {move_scale, 6 * tiles},
-      {move_nudge, 6 * tiles},
-      {move_to_end, tiles},
-      {move_fill, tiles},
-      {move_trade, 6 * shapes},
-      {move_even_out, 2 * tiles},
-      {move_to_divisors, 2 * tiles},
-      {move_cores, 3 * space->free.cores},
-      {move_buffers, 3 * space->free.buffers},
-      {move_order, 2 * (space->free.order && space->nest.kernel.loop_count > 1)},
-      {move_strategy, 2 * (space->sharing_count * space->fetch_count > 1)},
-  };
-  int total = 0;
-  for (size_t move = 0; move < G_N_ELEMENTS(moves); move++) total += moves[move].weight;
-  int drawn = pick(mover, MAX(total, 1));
-  for (size_t move = 0; move < G_N_ELEMENTS(moves) && drawn >= 0; move++) {
-    drawn -= moves[move].weight;
-    if (drawn < 0) moves[move].move(mover);
+    editor_set_size(editor, tier, loop, sign > 0 ? editor_pick_size(editor, extent) : editor_toss(editor) ? extent : 1);
+    editor_snap(editor, tier, loop, editor_pick_sign(editor));
   }
 }
 
-static Point finish(Mover *mover) {
-  space_normalise(mover->space, &mover->point);
-  for (int attempt = 0; attempt < 2 * mover->space->loop_count && !space_fits(mover->space, &mover->point); attempt++) {
-    const int loop = pick_other_loop(mover);
-    mover->moved_loop = loop;
-    if (space_fit_loop(mover->space, &mover->point, loop, 1, mover->point.tile[loop]) && chance(mover, 0.5))
-      set_tile_count(mover, loop, tile_count(mover, loop));
-    space_normalise(mover->space, &mover->point);
+// Another side may then keep the tile's volume, or fill the memory, or deal the tiles out evenly.
+static void move_tile(Editor *editor, Tier tier, int loop) {
+  Space *space = editor->space;
+  const int64_t before = editor->point.tile[tier][loop];
+  resize(editor, tier, loop);
+  const double shrunk = (double)before / (double)editor->point.tile[tier][loop];
+  const int other = editor_pick_loop(editor, &space->tiled[tier]), way = editor_pick(editor, 5);
+  if (way == 0 && other != loop) scale(editor, tier, other, shrunk);
+  if (way == 1) editor_make_even(editor, tier, other, editor_pick_sign(editor));
+  if (way == 2 && shrunk > 1) {
+    const int64_t size = editor->point.tile[tier][other];
+    space_fit_loop(space, &editor->point, tier, other, size, space_extent(space, &editor->point, tier, other));
+    editor_snap(editor, tier, other, -1);
   }
-  return mover->point;
+  // The cores' tile follows a middle tile that has changed.
+  if (tier == TIER_MIDDLE && space->free.tile[loop] && editor_toss(editor)) {
+    space_round(space, &editor->point);
+    editor_make_even(editor, TIER_SCRATCHPAD, loop, editor_pick_sign(editor));
+  }
 }
 
-Point move_anywhere(Space *space, GRand *random) {
-  Mover mover = {.space = space, .random = random, .point = space->given, .moved_loop = -1};
-  for (int free = 0; free < space->loop_count; free++) {
-    const int loop = space->loops[free];
-    const int64_t trips = space_trips(space, loop);
-    set_tile(&mover, loop, chance(&mover, 0.2) ? trips : pick_size(&mover, trips));
-    if (space->free.order) move_order(&mover);
-  }
-  if (space->free.cores && chance(&mover, 0.5)) mover.point.cores = 1 + pick(&mover, (int)space->most_cores);
-  if (space->free.buffers) mover.point.buffers = 1 + pick(&mover, 3);
-  move_strategy(&mover);
-  return finish(&mover);
+static void move_to_round(Editor *editor) {
+  for (int tier = TIERS - 1; tier >= 0; tier--)
+    for (int free = 0; free < editor->space->tiled[tier].count; free++)
+      editor_make_round(editor, (Tier)tier, editor->space->tiled[tier].at[free], editor_pick_sign(editor));
 }
 
-Point move_nearby(Space *space, GRand *random, const Point *from) {
-  Mover mover = {.space = space, .random = random, .point = *from, .moved_loop = -1};
+static void even_out_grid(Editor *editor, const Point *before) {
+  for (int loop = 0; loop < editor->space->scenario.kernel.loop_count; loop++) {
+    const int32_t cores = editor->point.grid[loop];
+    if (cores == before->grid[loop] || !editor->space->free.tile[loop]) continue;
+    // Either the tile or each core's number of tiles stays much the same.
+    const int64_t each = count_divide_up(space_count(editor->space, before, TIER_SCRATCHPAD, loop), before->grid[loop]);
+    if (before->option[OPTION_GRID] && editor_toss(editor))
+      editor_set_count(editor, TIER_SCRATCHPAD, loop, count_multiply(each, cores));
+    else
+      editor_make_even(editor, TIER_SCRATCHPAD, loop, editor_pick_sign(editor));
+  }
+}
+
+// One loop gets another number of cores, and a second loop may take those that are left.
+static void move_grid(Editor *editor, int loop) {
+  const Space *space = editor->space;
+  const Point before = editor->point;
+  int32_t *grid = editor->point.grid;
+  editor->last_loop = loop;
+  const int other = editor_pick_loop(editor, &space->gridded);
+  int64_t room = space->most_cores;
+  for (int l = 0; l < space->scenario.kernel.loop_count; l++)
+    if (l != loop && l != other) room /= grid[l];
+  const int64_t cores = editor_toss(editor) ? grid[loop] + editor_pick_sign(editor) : editor_pick_size(editor, MAX(room, 1));
+  grid[loop] = (int32_t)CLAMP(cores, 1, MAX(room, 1));
+  while (!space->grid_sets_cores && room % grid[loop] != 0) grid[loop]--;
+  const int32_t left = (int32_t)MAX(room / grid[loop], 1);
+  if (other != loop && (grid[other] > left || !space->grid_sets_cores || editor_toss(editor))) grid[other] = left;
+  even_out_grid(editor, &before);
+}
+
+static void move_cores(Editor *editor) {
+  const Space *space = editor->space;
+  const int64_t now = editor->point.cores, tiles = space_tiles(space, &editor->point);
+  const int sign = editor_pick_sign(editor);
+  const int64_t choices[] = {space->most_cores, now + sign, now + sign * editor_pick_size(editor, now),
+                             count_divide_up(tiles, MAX(1, count_divide_up(tiles, now) + editor_pick(editor, 3) - 1))};
+  const int64_t cores = choices[editor_pick(editor, G_N_ELEMENTS(choices))];
+  editor->point.cores = (int32_t)CLAMP(cores, 1, space->most_cores);
+  const Subset *tiled = &space->tiled[TIER_SCRATCHPAD];
+  if (tiled->count > 0 && editor_toss(editor))
+    editor_make_even(editor, TIER_SCRATCHPAD, editor_pick_loop(editor, tiled), editor_pick_sign(editor));
+}
+
+// A side may take the room that the buffers free.
+static void move_buffers(Editor *editor, Tier tier, int32_t *buffers) {
+  const int32_t before = *buffers > 0 ? *buffers : editor->point.buffers[tier];
+  const int64_t choices[] = {before + 1, before - 1, 2, editor_pick_size(editor, editor_toss(editor) ? 4 : MOST_TUNED_BUFFERS)};
+  const int64_t chosen = choices[editor_pick(editor, G_N_ELEMENTS(choices))];
+  *buffers = (int32_t)CLAMP(chosen, 1, MOST_TUNED_BUFFERS);
+  const Subset *tiled = &editor->space->tiled[tier];
+  if (tiled->count > 0 && editor_toss(editor)) scale(editor, tier, editor_pick_loop(editor, tiled), (double)before / *buffers);
+}
+
+// Takes one loop out of the order, and puts it back elsewhere.
+static void move_order(Editor *editor) {
+  const int loops = editor->space->scenario.kernel.loop_count;
+  const int from = editor_pick(editor, loops), to = editor_pick(editor, loops), sign = from < to ? 1 : -1;
+  uint8_t *order = editor->point.order;
+  const uint8_t loop = order[from];
+  for (int place = from; place != to; place += sign) order[place] = order[place + sign];
+  order[to] = loop;
+}
+
+static void move_option(Editor *editor, Option option) {
+  Space *space = editor->space;
+  const Point before = editor->point;
+  int value = before.option[option];
+  while (value == before.option[option] || (space->offers.values[option] >> value & 1U) == 0)
+    value = editor_pick(editor, MOST_OPTION_VALUES);
+  offers_select(&space->offers, &editor->point, option, value);
+  if (option == OPTION_PARTIAL_SUMS && space->free.order) move_order(editor);
+  if (editor->point.option[OPTION_GRID] > before.option[OPTION_GRID]) {
+    editor_draw_grid(editor);
+    even_out_grid(editor, &before);
+  }
+  if (editor->point.option[OPTION_MIDDLE] > before.option[OPTION_MIDDLE])
+    editor->point = space_square(space, editor->point, TIER_MIDDLE);
+}
+
+// Counts `*number` down by so many choices, and says whether it was among them. It is then their number.
+static bool is_among(int *number, int count) {
+  if (*number < count) return true;
+  *number -= count;
+  return false;
+}
+
+// Changes the choice with this number, and returns -1. If there are fewer, it changes nothing and returns what is left.
+static int move_choice(Editor *editor, int number) {
+  // A side has far more values than any other choice, so it counts several times.
+  enum { SHARES_OF_A_SIDE = 3 };
+  const Space *space = editor->space;
+  Point *point = &editor->point;
+  const bool on_grid = point->option[OPTION_GRID], in_middle = point->option[OPTION_MIDDLE];
+  const int sides = space->tiled[TIER_SCRATCHPAD].count, middle_sides = in_middle ? space->tiled[TIER_MIDDLE].count : 0;
+  Subset options = {0};
+  for (Option option = 0; option < (Option)OPTIONS; option++)
+    if (offers_choice(&space->offers, option)) options.at[options.count++] = (int)option;
+  if (is_among(&number, sides * SHARES_OF_A_SIDE))
+    move_tile(editor, TIER_SCRATCHPAD, space->tiled[TIER_SCRATCHPAD].at[number % sides]);
+  else if (is_among(&number, middle_sides * SHARES_OF_A_SIDE))
+    move_tile(editor, TIER_MIDDLE, space->tiled[TIER_MIDDLE].at[number % middle_sides]);
+  else if (is_among(&number, sides + middle_sides > 0))
+    move_to_round(editor);
+  else if (is_among(&number, on_grid ? space->gridded.count : 0))
+    move_grid(editor, space->gridded.at[number]);
+  else if (is_among(&number, !on_grid && space->free.cores ? 2 : 0))
+    move_cores(editor);
+  else if (is_among(&number, space->free.buffers))
+    move_buffers(editor, TIER_SCRATCHPAD, &point->buffers[TIER_SCRATCHPAD]);
+  else if (is_among(&number, in_middle && space->free.middle_buffers))
+    move_buffers(editor, TIER_MIDDLE, &point->buffers[TIER_MIDDLE]);
+  else if (is_among(&number, space->buffered.count > 0))
+    move_buffers(editor, TIER_SCRATCHPAD, &point->array_buffers[space->buffered.at[editor_pick(editor, space->buffered.count)]]);
+  else if (is_among(&number, space->free.order ? space->scenario.kernel.loop_count / 2 : 0))
+    move_order(editor);
+  else if (is_among(&number, (options.count + 1) / 2))
+    move_option(editor, (Option)options.at[editor_pick(editor, options.count)]);
+  else
+    return number;
+  return -1;
+}
+
+bool move_draw(Space *space, GRand *random, const Point *from, Point *point) {
+  Editor editor = {.space = space, .random = random, .point = *from, .last_loop = -1};
   // Buffers that had no use while each core had one step are wanted again as soon as it has more.
-  if (space->free.buffers && space_steps(space, from) <= from->cores) mover.point.buffers = 2;
-  do move_once(&mover);
-  while (chance(&mover, 0.4));
-  if (space->loop_count > 0 && chance(&mover, 0.15)) move_even_out(&mover);
-  return finish(&mover);
+  if (space->free.buffers && space_steps(space, from) <= from->cores) editor.point.buffers[TIER_SCRATCHPAD] = 2;
+  do {
+    const int choices = INT_MAX - move_choice(&editor, INT_MAX);
+    if (choices > 0) move_choice(&editor, editor_pick(&editor, choices));
+    space_round(space, &editor.point);
+  } while (editor_pick(&editor, 3) == 0);
+  const bool fits = editor_finish(&editor);
+  *point = editor.point;
+  return fits;
 }

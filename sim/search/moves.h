@@ -1,8 +1,8 @@
-// Random changes to a schedule, drawn so that they often land on the few sizes that deal the work out evenly.
+// The neighbours of a schedule.
 #pragma once
 
 #include "search/space.h"
 
-// Each keeps the held keys and shrinks a free tile where the point would not fit, which can still leave it too large.
-Point move_anywhere(Space *space, GRand *random);
-Point move_nearby(Space *space, GRand *random, const Point *from);
+// Changes one choice or a few, each as likely as any other, and shrinks the tile if it then does not fit. Returns false
+// if that does not help.
+bool move_draw(Space *space, GRand *random, const Point *from, Point *point);

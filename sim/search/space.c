@@ -2,64 +2,13 @@
 
 #include "base/count.h"
 #include "result/result.h"
+#include "scenario/choices.h"
+#include "schedule/access/check.h"
 #include "schedule/box.h"
 #include "schedule/capacity.h"
-#include "schedule/clip.h"
-#include "schedule/first_nest.h"
-#include "schedule/routed.h"
-
-#include <math.h>
+#include "schedule/middle.h"
 
 #include <string.h>
-
-// Where planning visits every step, a search tries tiles down to this fraction of the largest, or to this many visits.
-enum { VISITS_BEYOND_SQUARE = 4, LEAST_VISITS = 4096 };
-
-G_STATIC_ASSERT(sizeof(Point) == MAX_LOOPS * 9 + 12);
-
-Point point_of(const Schedule *schedule) {
-  Point point = {.cores = (int32_t)schedule->cores,
-                 .buffers = (int32_t)schedule->buffers,
-                 .sharing = (uint16_t)schedule->sharing,
-                 .fetch = (uint16_t)schedule->fetch};
-  memcpy(point.tile, schedule->tile, sizeof point.tile);
-  for (int place = 0; place < MAX_LOOPS; place++) point.order[place] = (uint8_t)schedule->order[place];
-  return point;
-}
-
-void point_apply(const Point *point, Schedule *schedule) {
-  schedule->cores = point->cores;
-  schedule->buffers = point->buffers;
-  schedule->sharing = (Sharing)point->sharing;
-  schedule->fetch = (Fetch)point->fetch;
-  memcpy(schedule->tile, point->tile, sizeof point->tile);
-  for (int place = 0; place < MAX_LOOPS; place++) schedule->order[place] = point->order[place];
-}
-
-const char *sharing_unknown_cost(const Platform *platform, Sharing sharing) {
-  if (sharing == SHARING_BUFFER && isnan(platform->core.copy_per_byte)) return "platform.core.copy_per_byte";
-  if (sharing != SHARING_EXCHANGE) return NULL;
-  if (isnan(platform->network.per_byte)) return "platform.network.per_byte";
-  return isnan(platform->network.synchronisation) ? "platform.network.synchronisation" : NULL;
-}
-
-const char *fetch_unknown_cost(const Platform *platform, Fetch fetch) {
-  const Curve *barrier = &platform->cluster.barrier;
-  const bool unknown = barrier->count > 0 && isnan(barrier->points[0].value);
-  return fetch == FETCH_COLLABORATIVE && unknown ? "platform.cluster.barrier" : NULL;
-}
-
-static void list_strategies(Space *space) {
-  const Platform *platform = &space->nest.platform;
-  space->sharings[space->sharing_count++] = (Sharing)space->given.sharing;
-  for (Sharing sharing = SHARING_EXCHANGE; space->free.sharing && sharing <= SHARING_BUFFER; sharing++)
-    if (sharing != space->given.sharing && sharing_unknown_cost(platform, sharing) == NULL)
-      space->sharings[space->sharing_count++] = sharing;
-  space->fetches[space->fetch_count++] = (Fetch)space->given.fetch;
-  if (space->free.fetch && platform->scratchpad.scope == SCOPE_CLUSTER &&
-      fetch_unknown_cost(platform, FETCH_COLLABORATIVE) == NULL)
-    space->fetches[space->fetch_count++] = FETCH_COLLABORATIVE;
-}
 
 // References that move apart get a box each, except under direct access.
 static bool boxes_keep_shape(const Scenario *scenario, const Array *array, int loop) {
@@ -71,59 +20,95 @@ static bool boxes_keep_shape(const Scenario *scenario, const Array *array, int l
   return true;
 }
 
-void space_round(const Space *space, Point *point) {
-  for (const int *loop = space->loops; loop < space->loops + space->loop_count; loop++)
-    if (space->unit[*loop] > 1)
-      point->tile[*loop] = MIN(count_round_up(point->tile[*loop], space->unit[*loop]), space_trips(space, *loop));
+static void add_if(Subset *subset, bool condition, int number) {
+  if (condition) subset->at[subset->count++] = number;
 }
 
-static void move_nest_to(Space *space, Point point) {
-  space_round(space, &point);
-  point_apply(&point, &space->nest.schedule);
+static bool is_offered(const Space *space, Option option, int value) {
+  return (space->offers.values[option] >> value & 1U) != 0;
+}
+
+static void narrow_choices(Space *space) {
+  Choices *free = &space->free;
+  const Offers *offers = &space->offers;
+  const Kernel *kernel = &space->scenario.kernel;
+  const bool dma = is_offered(space, OPTION_ACCESS, ACCESS_DMA), middle = is_offered(space, OPTION_MIDDLE, 1);
+  if (!dma) free->buffers = free->sharing = free->fetch = false;
+  free->access &= offers->values[OPTION_ACCESS] != 1U << ACCESS_DMA;
+  free->allocation &= offers_choice(offers, OPTION_ALLOCATION);
+  free->multicast &= offers_choice(offers, OPTION_MULTICAST);
+  free->partial_sums &= offers_choice(offers, OPTION_PARTIAL_SUMS);
+  free->middle_buffers &= middle;
+  for (int loop = 0; loop < kernel->loop_count; loop++) {
+    free->grid[loop] &= is_offered(space, OPTION_GRID, 1);
+    free->middle_tile[loop] &= middle;
+    const bool can_be_cut = kernel->loops[loop].trips > 1;
+    add_if(&space->tiled[TIER_SCRATCHPAD], free->tile[loop] && can_be_cut, loop);
+    add_if(&space->tiled[TIER_MIDDLE], free->middle_tile[loop] && can_be_cut, loop);
+    add_if(&space->gridded, free->grid[loop] && (offers->grid_loops >> loop & 1U) != 0, loop);
+  }
+  const bool several = strcmp(kernel->arrays[0].name, kernel->arrays[MAX(kernel->array_count, 1) - 1].name) != 0;
+  for (int a = 0; a < kernel->array_count; a++) {
+    const Array *array = &kernel->arrays[a];
+    free->array_buffers[a] &= dma && array->home != HOME_SCRATCHPAD && (several || !free->buffers);
+    add_if(&space->buffered, free->array_buffers[a] && (a == 0 || strcmp(array[-1].name, array->name) != 0), a);
+  }
+}
+
+Scenario *space_nest(Space *space, const Point *point) {
+  point_apply(point, &space->scenario.schedule);
+  if (!point->option[OPTION_MIDDLE]) return &space->scenario;
+  middle_outer(&space->scenario, &space->outer);
+  g_auto(Plan) plan;
+  plan_lay_out(&plan, &space->outer);
+  middle_inner(&space->scenario, &plan, 0, &space->inner);
+  space->layouts += 2;
+  return &space->inner;
 }
 
 static Hazard suspect(Space *space, const Point *point) {
-  move_nest_to(space, *point);
   g_auto(Plan) plan;
-  plan_lay_out(&plan, &space->nest);
+  plan_lay_out(&plan, space_nest(space, point));
+  space->layouts++;
   Hazard hazard = legality_suspect(&plan);
   hazard.dependence = NULL; // it may point into the plan, which ends here
   return hazard;
 }
 
 void space_init(Space *space, const Scenario *scenario, const Choices *free) {
-  memset(space, 0, sizeof *space);
-  first_nest(scenario, &space->nest);
+  memset(&space->free, 0, sizeof *space - offsetof(Space, free));
+  space->scenario = *scenario;
   space->free = *free;
-  if (scenario->schedule.access != ACCESS_DMA) space->free.buffers = space->free.sharing = space->free.fetch = false;
-  if (schedule_has_grid(&scenario->schedule)) space->free.cores = space->free.fetch = false;
-  space->has_middle = scenario->schedule.uses_middle;
+  space->offers = offers_find(scenario, free);
+  narrow_choices(space);
+  space->grid_sets_cores = free->cores || scenario->schedule.omitted.cores || space->gridded.count == 0;
+  space->most_cores = space->grid_sets_cores ? scenario->platform.clusters * scenario->platform.cores : scenario->schedule.cores;
   space->given = point_of(&scenario->schedule);
-  space->most_cores = scenario->platform.clusters * scenario->platform.cores;
-  list_strategies(space);
-  const Kernel *kernel = &space->nest.kernel;
+  space->given.option[OPTION_ACCESS] = (uint8_t)g_bit_nth_lsf(space->offers.values[OPTION_ACCESS], -1);
+  const Kernel *kernel = &scenario->kernel;
   space->uniform = !kernel_is_bounded(kernel) && !kernel_is_routed(kernel);
   for (int loop = 0; loop < kernel->loop_count; loop++) {
     space->reduces[loop] = kernel_reduces(kernel, loop);
-    space->obeys_order[loop] = !space->reduces[loop] || scenario->schedule.partial_sums == PARTIAL_SUMS_SPILL;
     space->unit[loop] = kernel_tile_unit(kernel, loop);
-    if (free->tile[loop]) space->given.tile[loop] = space_trips(space, loop);
-    if (free->tile[loop] && space_trips(space, loop) > 1) space->loops[space->loop_count++] = loop;
+    if (free->middle_tile[loop]) space->given.tile[TIER_MIDDLE][loop] = kernel->loops[loop].trips;
+    if (free->tile[loop]) space->given.tile[TIER_SCRATCHPAD][loop] = space->given.tile[TIER_MIDDLE][loop];
     for (int a = 0; a < kernel->array_count; a++)
-      space->uniform = space->uniform && boxes_keep_shape(&space->nest, &kernel->arrays[a], loop);
+      space->uniform = space->uniform && boxes_keep_shape(scenario, &kernel->arrays[a], loop);
   }
   Point smallest = space->given;
-  for (int loop = 0; loop < kernel->loop_count; loop++) smallest.tile[loop] = 1;
+  for (int loop = 0; loop < kernel->loop_count; loop++) smallest.tile[TIER_SCRATCHPAD][loop] = space->unit[loop];
   space->hazardous = kernel->dependence_count > 0 || suspect(space, &smallest).kind != HAZARD_NONE;
-  const Point square = space_square(space);
-  space->most_visits = MAX(LEAST_VISITS, count_multiply(space_visits(space, &square), VISITS_BEYOND_SQUARE));
+}
+
+int64_t space_count(const Space *space, const Point *point, Tier tier, int loop) {
+  return count_divide_up(space_extent(space, point, tier, loop), point->tile[tier][loop]);
 }
 
 static int64_t count_tiles(const Space *space, const Point *point, bool with_reductions) {
   int64_t count = 1;
-  for (int loop = 0; loop < space->nest.kernel.loop_count; loop++)
+  for (int loop = 0; loop < space->scenario.kernel.loop_count; loop++)
     if (with_reductions || !space->reduces[loop])
-      count = count_multiply(count, count_divide_up(space_trips(space, loop), point->tile[loop]));
+      count = count_multiply(count, space_count(space, point, TIER_SCRATCHPAD, loop));
   return count;
 }
 
@@ -132,16 +117,41 @@ int64_t space_tiles(const Space *space, const Point *point) { return count_tiles
 int64_t space_steps(const Space *space, const Point *point) { return count_tiles(space, point, true); }
 
 int64_t space_workers(const Space *space, const Point *point) {
-  return point->fetch == FETCH_COLLABORATIVE ? count_divide_up(point->cores, space->nest.platform.cores) : point->cores;
+  return point->option[OPTION_FETCH] == FETCH_COLLABORATIVE
+             ? count_divide_up(point->cores, space->scenario.platform.cores)
+             : point->cores;
+}
+
+void space_round(const Space *space, Point *point) {
+  for (int tier = TIERS - 1; tier >= 0; tier--)
+    for (const int *loop = space->tiled[tier].at; loop < space->tiled[tier].at + space->tiled[tier].count; loop++) {
+      const int64_t extent = space_extent(space, point, (Tier)tier, *loop);
+      int64_t *size = &point->tile[tier][*loop];
+      *size = tier == TIER_MIDDLE && !point->option[OPTION_MIDDLE] ? extent : MIN(count_round_up(*size, space->unit[*loop]), extent);
+    }
+}
+
+static bool is_cut(const Space *space, const Point *point, int loop) {
+  return MIN(point->tile[TIER_SCRATCHPAD][loop], point->tile[TIER_MIDDLE][loop]) < space->scenario.kernel.loops[loop].trips;
+}
+
+static bool puts_reduction_outside(const Space *space, const Point *point) {
+  bool outside = false;
+  for (const uint8_t *loop = point->order; loop < point->order + space->scenario.kernel.loop_count; loop++) {
+    if (!is_cut(space, point, *loop)) continue;
+    if (outside && !space->reduces[*loop]) return true;
+    outside |= space->reduces[*loop];
+  }
+  return false;
 }
 
 // Only the order among the loops that obey it and are cut matters, so all other loops keep their own places.
 static void normalise_order(const Space *space, Point *point) {
-  const int loop_count = space->nest.kernel.loop_count;
+  const int loop_count = space->scenario.kernel.loop_count;
   bool matters[MAX_LOOPS];
   uint8_t order[MAX_LOOPS];
   for (int loop = 0; loop < loop_count; loop++)
-    matters[loop] = space->obeys_order[loop] && point->tile[loop] < space_trips(space, loop);
+    matters[loop] = (!space->reduces[loop] || point->option[OPTION_PARTIAL_SUMS]) && is_cut(space, point, loop);
   memcpy(order, point->order, sizeof order);
   for (int place = 0, next = 0; place < loop_count; place++) {
     while (matters[place] && !matters[order[next]]) next++;
@@ -153,23 +163,33 @@ Hazard space_suspect(Space *space, const Point *point) {
   return space->hazardous ? suspect(space, point) : (Hazard){.kind = HAZARD_NONE};
 }
 
+static bool give_up(const Space *space, Point *point, Option option) {
+  if (point->option[option] == 0 || !is_offered(space, option, 0)) return false;
+  offers_select(&space->offers, point, option, 0);
+  return true;
+}
+
 // Changes one free key so as to avoid the hazard, if there is one to change.
 static bool avoid(const Space *space, const Hazard *hazard, Point *point) {
   const Point before = *point;
   const bool across_tiles = hazard->kind == HAZARD_CORES || hazard->kind == HAZARD_PREFETCH;
-  if (hazard->kind == HAZARD_TEAM && space->free.fetch)
-    point->fetch = FETCH_LIBERAL;
-  else if (across_tiles && space->free.sharing && point->sharing != SHARING_REPLICATE)
-    point->sharing = SHARING_REPLICATE;
-  else if (hazard->kind == HAZARD_PREFETCH && space->free.buffers)
-    point->buffers = 1;
-  else if (hazard->kind == HAZARD_CORES && space->free.cores && point->cores > 1)
+  const int loop = hazard->loop;
+  if ((hazard->kind == HAZARD_TEAM && give_up(space, point, OPTION_FETCH)) ||
+      (across_tiles && give_up(space, point, OPTION_SHARING)))
+    return true;
+  if (hazard->kind == HAZARD_PREFETCH && space->free.buffers) {
+    point->buffers[TIER_SCRATCHPAD] = 1;
+    memcpy(point->array_buffers, space->given.array_buffers, sizeof point->array_buffers);
+  } else if (hazard->kind == HAZARD_CORES && point->option[OPTION_GRID]) {
+    return give_up(space, point, OPTION_GRID);
+  } else if (hazard->kind == HAZARD_CORES && space->free.cores && point->cores > 1) {
     do point->cores--;
     while (space_tiles(space, point) % point->cores != 0);
-  else if (hazard->kind != HAZARD_NONE && hazard->loop >= 0 && space->free.tile[hazard->loop])
-    point->tile[hazard->loop] =
-        hazard->kind == HAZARD_TEAM || hazard->kind == HAZARD_LANES ? 1 : space_trips(space, hazard->loop);
-  return memcmp(&before, point, sizeof before) != 0;
+  } else if (loop >= 0 && space->free.tile[loop]) {
+    const bool within_tile = hazard->kind == HAZARD_TEAM || hazard->kind == HAZARD_LANES;
+    point->tile[TIER_SCRATCHPAD][loop] = within_tile ? 1 : space_extent(space, point, TIER_SCRATCHPAD, loop);
+  }
+  return !point_equal(&before, point);
 }
 
 // Two hazards can ask for opposite changes, so the changes are limited.
@@ -181,80 +201,125 @@ static void avoid_hazards(Space *space, Point *point) {
   }
 }
 
+// A grid of one core is none. One that cannot have the given number of cores is given up.
+static void normalise_cores(const Space *space, Point *point) {
+  int64_t cores = 1;
+  for (int loop = 0; loop < space->scenario.kernel.loop_count && point->option[OPTION_GRID]; loop++) {
+    if (space->free.grid[loop] && space->grid_sets_cores)
+      point->grid[loop] = (int32_t)MIN(point->grid[loop], space_count(space, point, TIER_SCRATCHPAD, loop));
+    cores *= point->grid[loop];
+  }
+  if (point->option[OPTION_GRID] && space->grid_sets_cores) point->cores = (int32_t)cores;
+  if (cores == 1 || cores != point->cores) give_up(space, point, OPTION_GRID);
+  if (point->option[OPTION_GRID]) return;
+  memcpy(point->grid, space->given.grid, sizeof point->grid);
+  if (!space->free.cores)
+    point->cores = space->given.cores;
+  else if (point->option[OPTION_FETCH] == FETCH_LIBERAL)
+    point->cores = (int32_t)MIN(point->cores, space_tiles(space, point));
+}
+
 // The steps of the worker that has the most.
 static int64_t longest_share(const Space *space, const Point *point) {
-  const int64_t tiles = space_tiles(space, point), *grid = space->nest.schedule.grid;
-  if (!schedule_has_grid(&space->nest.schedule))
+  const int64_t tiles = space_tiles(space, point);
+  if (!point->option[OPTION_GRID])
     return count_multiply(count_divide_up(tiles, space_workers(space, point)), space_steps(space, point) / tiles);
   int64_t steps = 1;
-  for (int loop = 0; loop < space->nest.kernel.loop_count; loop++)
-    steps *= count_divide_up(count_divide_up(space_trips(space, loop), point->tile[loop]), grid[loop]);
+  for (int loop = 0; loop < space->scenario.kernel.loop_count; loop++)
+    steps = count_multiply(steps, count_divide_up(space_count(space, point, TIER_SCRATCHPAD, loop), point->grid[loop]));
   return steps;
+}
+
+static void normalise_buffers(const Space *space, Point *point) {
+  const Kernel *kernel = &space->scenario.kernel;
+  const bool dma = point->option[OPTION_ACCESS] == ACCESS_DMA;
+  const int32_t most = (int32_t)MIN(longest_share(space, point), MAX_BUFFERS);
+  int32_t *buffers = &point->buffers[TIER_SCRATCHPAD];
+  if (space->free.buffers) *buffers = dma ? MIN(*buffers, most) : space->given.buffers[TIER_SCRATCHPAD];
+  for (int a = 0; a < kernel->array_count; a++) {
+    int32_t *own = &point->array_buffers[a];
+    if (!space->free.array_buffers[a]) continue;
+    *own = a > 0 && strcmp(kernel->arrays[a - 1].name, kernel->arrays[a].name) == 0 ? own[-1] : MIN(*own, most);
+    if (*own == *buffers || !dma) *own = 0;
+  }
+  if (!point->option[OPTION_MIDDLE]) point->buffers[TIER_MIDDLE] = space->given.buffers[TIER_MIDDLE];
 }
 
 void space_normalise(Space *space, Point *point) {
   space_round(space, point);
   avoid_hazards(space, point);
   space_round(space, point);
-  const int64_t tiles = space_tiles(space, point);
-  if (space->free.cores && point->fetch == FETCH_LIBERAL) point->cores = (int32_t)MIN(point->cores, tiles);
-  if (space->free.buffers) point->buffers = (int32_t)MIN(point->buffers, longest_share(space, point));
-  if (space->free.order && !space->has_middle) normalise_order(space, point);
+  normalise_cores(space, point);
+  normalise_buffers(space, point);
+  if (!puts_reduction_outside(space, point)) give_up(space, point, OPTION_PARTIAL_SUMS);
+  if (space->free.order) normalise_order(space, point);
 }
 
 int64_t space_visits(const Space *space, const Point *point) {
-  const Kernel *kernel = &space->nest.kernel;
+  const Kernel *kernel = &space->scenario.kernel;
   if (space->uniform) return 0;
   const int64_t steps = space_steps(space, point);
   int64_t rows = 1; // of a gathered tile, or of all shapes on the boundary
   for (int loop = 0; loop < kernel->loop_count - 1; loop++)
     if (kernel_is_routed(kernel))
-      rows = count_multiply(rows, point->tile[loop]);
+      rows = count_multiply(rows, point->tile[TIER_SCRATCHPAD][loop]);
     else if (kernel_bounds_others(kernel, loop))
-      rows = count_multiply(rows, space_trips(space, loop));
+      rows = count_multiply(rows, kernel->loops[loop].trips);
   return kernel_is_routed(kernel) ? count_multiply(steps, rows) : count_add(steps, rows);
 }
 
 int64_t space_bytes(Space *space, const Point *point) {
-  move_nest_to(space, *point);
-  if (space->nest.schedule.access == ACCESS_DMA) return capacity_needed(&space->nest);
+  const Scenario *nest = space_nest(space, point);
+  if (nest->schedule.access == ACCESS_DMA) return capacity_needed(nest);
   Result result;
-  result_evaluate(&space->nest, &(ResultOptions){.analytic = true}, &result, NULL);
+  result_evaluate(nest, &(ResultOptions){.analytic = true}, &result, NULL);
   return result.tiles > 0 ? result.scratchpad_bytes : COUNT_OVERFLOW;
 }
 
-bool space_fits(Space *space, const Point *point) {
-  if (space->nest.schedule.access != ACCESS_DMA) return true;
+bool space_fits(Space *space, const Point *point, Tier tier) {
+  Point rounded = *point;
+  space_round(space, &rounded);
+  const Scenario *nest = &space->outer;
+  if (tier == TIER_SCRATCHPAD) {
+    nest = space_nest(space, &rounded);
+  } else {
+    if (!point->option[OPTION_MIDDLE]) return true;
+    point_apply(&rounded, &space->scenario.schedule);
+    middle_outer(&space->scenario, &space->outer);
+  }
   g_auto(Plan) plan;
-  move_nest_to(space, *point);
-  plan_lay_out(&plan, &space->nest);
-  return plan.scratchpad_bytes <= space->nest.platform.scratchpad.size;
+  plan_lay_out(&plan, nest);
+  space->layouts++;
+  return plan.scratchpad_bytes <= nest->platform.scratchpad.size && access_check_work_group(&plan, NULL);
 }
 
-bool space_fit_loop(Space *space, Point *point, int loop, int64_t least, int64_t most) {
-  int64_t *tile = &point->tile[loop];
-  *tile = most;
-  if (space_fits(space, point)) return true;
-  *tile = least;
-  if (!space_fits(space, point)) return false;
-  while (least + 1 < most) {
-    *tile = least + (most - least) / 2;
-    *(space_fits(space, point) ? &least : &most) = *tile;
+bool space_fit_loop(Space *space, Point *point, Tier tier, int loop, int64_t least, int64_t most) {
+  const int64_t unit = space->unit[loop], extent = space_extent(space, point, tier, loop);
+  int64_t *size = &point->tile[tier][loop];
+  int64_t fitting = count_divide_up(least, unit), too_many = count_divide_up(most, unit);
+  *size = MIN(count_multiply(too_many, unit), extent);
+  if (space_fits(space, point, tier)) return true;
+  *size = MIN(count_multiply(fitting, unit), extent);
+  if (!space_fits(space, point, tier)) return false;
+  while (fitting + 1 < too_many) {
+    const int64_t units = fitting + (too_many - fitting) / 2;
+    *size = units * unit;
+    *(space_fits(space, point, tier) ? &fitting : &too_many) = units;
   }
-  *tile = least;
+  *size = fitting * unit;
   return true;
 }
 
-Point space_square(Space *space) {
-  Point point = space->given;
-  for (int free = 0; free < space->loop_count; free++) point.tile[space->loops[free]] = space->unit[space->loops[free]];
+Point space_square(Space *space, Point point, Tier tier) {
+  const Subset *tiled = &space->tiled[tier];
+  for (int free = 0; free < tiled->count; free++) point.tile[tier][tiled->at[free]] = space->unit[tiled->at[free]];
   for (bool grew = true; grew;) {
     grew = false;
-    for (int free = space->loop_count - 1; free >= 0; free--) {
-      const int loop = space->loops[free];
+    for (int free = tiled->count - 1; free >= 0; free--) {
+      const int loop = tiled->at[free];
       Point larger = point;
-      larger.tile[loop] = MIN(count_multiply(point.tile[loop], 2), space_trips(space, loop));
-      if (larger.tile[loop] == point.tile[loop] || !space_fits(space, &larger)) continue;
+      larger.tile[tier][loop] = MIN(count_multiply(point.tile[tier][loop], 2), space_extent(space, &point, tier, loop));
+      if (larger.tile[tier][loop] == point.tile[tier][loop] || !space_fits(space, &larger, tier)) continue;
       point = larger;
       grew = true;
     }
@@ -262,14 +327,17 @@ Point space_square(Space *space) {
   return point;
 }
 
-int space_corner_count(const Space *space) { return space->fetch_count << space->loop_count; }
+int space_corner_count(const Space *space) {
+  return (offers_choice(&space->offers, OPTION_FETCH) ? 2 : 1) << space->tiled[TIER_SCRATCHPAD].count;
+}
 
 Point space_corner(const Space *space, int number) {
+  const Subset *tiled = &space->tiled[TIER_SCRATCHPAD];
   Point point = space->given;
-  for (int free = 0; free < space->loop_count; free++)
-    if ((number >> free & 1) == 0) point.tile[space->loops[free]] = space->unit[space->loops[free]];
-  point.fetch = (uint16_t)space->fetches[number >> space->loop_count];
-  if (space->free.cores) point.cores = 1;
-  if (space->free.buffers) point.buffers = 1;
+  for (int free = 0; free < tiled->count; free++)
+    if ((number >> free & 1) == 0) point.tile[TIER_SCRATCHPAD][tiled->at[free]] = space->unit[tiled->at[free]];
+  if (number >> tiled->count != 0) point.option[OPTION_FETCH] = FETCH_COLLABORATIVE;
+  if (space->free.cores && !point.option[OPTION_GRID]) point.cores = 1;
+  if (space->free.buffers) point.buffers[TIER_SCRATCHPAD] = 1;
   return point;
 }

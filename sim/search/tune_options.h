@@ -1,17 +1,24 @@
 // What a search is asked to do.
 #pragma once
 
-#include "scenario/scenario.h"
+#include "search/objective.h"
 
 #include <signal.h>
 
-// Makespans within this factor of the best count as close to it.
-#define TUNE_CLOSE 1.01
+// Values within this fraction of the best count as close to it.
+#define TUNE_CLOSE 0.01
+
+// Within this fraction of the best, the plainest schedule wins.
+#define TUNE_TIE 0.003
 
 typedef struct {
-  Choices free;  // the keys to choose; all others are held
+  Choices free; // the keys to choose; all others are held
+  Objective objective;
   bool analytic; // the model decides, and nothing is simulated
   double effort; // a factor on the usual amount of work; 0 stands for 1
   // If set, the search ends as soon as this is not 0, with the best so far.
   const volatile sig_atomic_t *interrupted;
+  // If set, called after each schedule that has been predicted or simulated.
+  void (*progress)(bool simulated, void *context);
+  void *context;
 } TuneOptions;

@@ -45,6 +45,7 @@ static GPtrArray *words_of(const Key *key) {
   for (const char *const *choice = key->choices; choice != NULL && *choice != NULL; choice++)
     g_ptr_array_add(words, (char *)*choice);
   if (key_has_default_word(key)) g_ptr_array_add(words, (char *)key->fallback);
+  if ((key->flags & KEY_NONE) && strcmp(key->fallback, "none") != 0) g_ptr_array_add(words, (char *)"none");
   if (key->flags & KEY_UNKNOWN) g_ptr_array_add(words, (char *)"unknown");
   if (key->flags & KEY_AUTO) g_ptr_array_add(words, (char *)"auto");
   return words;
@@ -145,7 +146,7 @@ json_t *key_table_schema(const KeyTable *table, const char *title) {
     set_member(group, *part, key_schema(table, key));
     if (is_placeholder(*part) && (key->flags & KEY_AUTO)) {
       json_array_append_new(json_object_get(group, "type"), json_string("string"));
-      json_object_set_new(group, "pattern", json_string("^auto$"));
+      json_object_set_new(group, "pattern", json_string(key->flags & KEY_NONE ? "^(auto|none)$" : "^auto$"));
     }
   }
   json_t *sweep = enter_group(root, "sweep");

@@ -26,6 +26,7 @@ typedef enum {
   KEY_DERIVED = 1 << 4,    // has no fixed field: its section's resolver works it out
   KEY_RANGE = 1 << 5,      // may be an inclusive range of two expressions
   KEY_FRACTIONAL = 1 << 6, // an integer key that takes fractions too; whatever uses it may refuse them
+  KEY_NONE = 1 << 7,       // may be `none`, which keeps the tuner from giving it a value
 } KeyFlag;
 
 typedef struct {

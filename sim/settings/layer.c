@@ -24,11 +24,12 @@ static bool add_setting(SettingLayer *layer, const KeyMatch *match, const Node *
   return true;
 }
 
-// `tile: auto` stands for `auto` under every name.
-static bool is_auto_group(const KeyTable *keys, const char *dotted, const Node *node, KeyMatch *match) {
-  if (node->kind != NODE_TEXT || strcmp(node->text, "auto") != 0) return false;
+// `tile: auto` stands for `auto` under every name, and `grid: none` for `none`.
+static bool is_word_for_group(const KeyTable *keys, const char *dotted, const Node *node, KeyMatch *match) {
+  if (node->kind != NODE_TEXT) return false;
+  const unsigned flag = strcmp(node->text, "auto") == 0 ? KEY_AUTO : strcmp(node->text, "none") == 0 ? KEY_NONE : 0;
   g_autofree char *every = g_strconcat(dotted, "." EVERY_NAME, NULL);
-  return key_lookup(keys, every, match) && (match->key->flags & KEY_AUTO);
+  return flag != 0 && key_lookup(keys, every, match) && (match->key->flags & flag);
 }
 
 static bool lacks_space(const char *text) {
@@ -44,7 +45,7 @@ bool layer_add(SettingLayer *layer, const KeyTable *keys, const char *dotted, co
     return origin_prefix(origin, error);
   }
   KeyMatch match;
-  if (key_lookup(keys, dotted, &match) || is_auto_group(keys, dotted, node, &match))
+  if (key_lookup(keys, dotted, &match) || is_word_for_group(keys, dotted, node, &match))
     return add_setting(layer, &match, node, origin, error);
   if (!key_is_group(keys, dotted) || node->kind == NODE_LIST || node->kind == NODE_TEXT) {
     if (lacks_space(node->text) && key_is_group(keys, dotted))

@@ -231,6 +231,7 @@ static ValueKind word_kind(const Key *key, const char *text) {
   if (strcmp(text, "unknown") == 0) return VALUE_UNKNOWN;
   if (strcmp(text, "auto") == 0) return VALUE_AUTO;
   if (strcmp(text, "required") == 0) return VALUE_REQUIRED;
+  if ((key->flags & KEY_NONE) && strcmp(text, "none") == 0) return VALUE_NONE;
   return key_has_default_word(key) && strcmp(text, key->fallback) == 0 ? VALUE_DEFAULT : VALUE_PLAIN;
 }
 

@@ -15,6 +15,7 @@ typedef enum {
   VALUE_EXPRESSION, // `text`, which needs the params
   VALUE_RANGE,      // `text`, two expressions with `..` between them
   VALUE_DEFAULT,    // the key's default where that is a word, such as `none` or `all`
+  VALUE_NONE,
   VALUE_UNKNOWN,
   VALUE_AUTO,
   VALUE_REQUIRED, // a placeholder in a preset, which a higher layer must override

@@ -12,7 +12,7 @@ static GStrv open_keys(const void *document) {
 
 static void find_ignored(IgnoredKeys *ignored, const Config *config, const void *document) {
   const Scenario *scenario = document;
-  ignored_keys_add(ignored, config, scenario, &(Freedom){.choices = scenario->schedule.automatic});
+  ignored_keys_add(ignored, config, scenario, &scenario->schedule.automatic);
 }
 
 static json_t *describe(const void *document) { return scenario_to_json(document); }

@@ -107,7 +107,7 @@ static char *result_text(const char *const *context, const char *key, const char
     return NULL;
   const Scenario *scenario = config_resolve(config, NULL);
   if (scenario == NULL) return NULL;
-  if (ignored != NULL) *ignored = relevance_why_ignored(scenario, &(Freedom){0}, key) != NULL;
+  if (ignored != NULL) *ignored = relevance_why_ignored(scenario, &(Choices){0}, key) != NULL;
   Result result;
   g_autoptr(GError) error = NULL;
   if (!result_evaluate(scenario, &(ResultOptions){0}, &result, &error))

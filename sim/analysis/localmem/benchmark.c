@@ -1,6 +1,7 @@
 #include "analysis/localmem/benchmark.h"
 
 #include "result/budgeted_evaluation.h"
+#include "scenario/choices.h"
 #include "scenario/keys.h"
 #include "schedule/access/access.h"
 #include "sweep/parallel.h"
@@ -66,7 +67,7 @@ static bool load(const BenchmarkRun *run, const Entry *entry, Scenario *scenario
   const Scenario *resolved = config_resolve(config, error);
   if (resolved == NULL) return false;
   *scenario = *resolved;
-  if (scenario->schedule.automatic.cores || scenario->schedule.automatic.buffers)
+  if (choices_any(&scenario->schedule.automatic))
     return error_set(error, ERROR_INPUT, "--set: the patterns run on a fixed schedule, so no key may be `auto`");
   if (scenario->platform.clock > 0) return true;
   return error_set(error, ERROR_INPUT, "platform.clock: a bandwidth in GB/s needs it, as in --set platform.clock=1GHz");

@@ -108,7 +108,7 @@ typedef struct {
 static void find_ignored(const void *document, void *context) {
   const Scenario *scenario = document;
   const PointCheck *check = context;
-  ignored_keys_add(check->ignored, check->config, scenario, &(Freedom){.choices = scenario->schedule.automatic});
+  ignored_keys_add(check->ignored, check->config, scenario, &scenario->schedule.automatic);
 }
 
 Validation *validation_run(Measurements *measurements, const ResultOptions *options, const char *const *by, int workers,

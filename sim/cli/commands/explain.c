@@ -11,7 +11,9 @@ static bool run(const Invocation *invocation, GError **error) {
   if (written == NULL) return false;
   g_autofree Scenario *scenario = g_memdup2(written, sizeof *written);
   // An explanation also tries the other ways of access.
-  invocation_note_ignored_keys(config, scenario, &(Freedom){.choices = scenario->schedule.automatic, .access = true});
+  Choices open = scenario->schedule.automatic;
+  open.access = true; // it compares DMA with direct access
+  invocation_note_ignored_keys(config, scenario, &open);
   LongRun long_run = {0};
   ResultOptions options = invocation->result;
   options.machine.progress = long_run_watch;

@@ -120,7 +120,7 @@ static void run_job(Batch *batch, Job *job) {
   Result result = {0};
   if (scenario != NULL) {
     invocation_note_unused_sweep(batch->invocation, job->config, job->path);
-    invocation_note_ignored_keys(job->config, scenario, &(Freedom){.choices = scenario->schedule.automatic});
+    invocation_note_ignored_keys(job->config, scenario, &scenario->schedule.automatic);
     if (!evaluate(batch, job, scenario, &tuned, &result)) config_locate_error(job->config, &job->error);
   }
   if (batch->table != NULL) {
