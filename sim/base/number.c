@@ -129,3 +129,9 @@ NumberText number_seconds(double seconds) {
                                        {60, " min"},  {3600, " h"},  {86400, " days"}};
   return with_largest_multiple(seconds, MULTIPLES, G_N_ELEMENTS(MULTIPLES));
 }
+
+NumberText number_joules(double joules) {
+  static const Multiple MULTIPLES[] = {{1e-15, " fJ"}, {1e-12, " pJ"}, {1e-9, " nJ"},
+                                       {1e-6, " uJ"},  {1e-3, " mJ"},  {1, " J"}};
+  return with_largest_multiple(joules, MULTIPLES, G_N_ELEMENTS(MULTIPLES));
+}

@@ -19,6 +19,7 @@ typedef struct {
 } NumberText;
 NumberText number_brief(double number);
 
-// For people: `512 B`, `1.5 KiB`; `250 ns`, `3.1 ms`, `2.5 h`.
+// For people: `512 B`, `1.5 KiB`; `250 ns`, `3.1 ms`, `2.5 h`; `40 pJ`, `1.2 mJ`.
 NumberText number_bytes(double bytes);
 NumberText number_seconds(double seconds);
+NumberText number_joules(double joules);

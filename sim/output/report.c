@@ -166,6 +166,25 @@ static void print_memory(FILE *stream, const char *label, int64_t needed, int64_
   fprintf(stream, "%s of %s\n", number_bytes((double)needed).text, number_bytes((double)size).text);
 }
 
+static void print_energy_part(FILE *stream, const char **separator, const char *phrase, double joules, double total) {
+  if (joules == 0) return;
+  fprintf(stream, "%s%s %.1f%%", *separator, phrase, 100 * joules / total);
+  *separator = ", ";
+}
+
+static void print_energy(FILE *stream, const Result *result) {
+  const double total = result_energy(result);
+  if (isnan(total)) return;
+  print_label(stream, "Energy");
+  fputs(number_joules(total).text, stream);
+  const char *separator = ": ";
+  for (int part = 0; part < ENERGY_PARTS; part++)
+    print_energy_part(stream, &separator, energy_part_phrase((EnergyPart)part), result->dynamic_parts.joules[part],
+                      total);
+  print_energy_part(stream, &separator, "static", result_static_joules(result), total);
+  fputc('\n', stream);
+}
+
 void report_print_outside_fit(FILE *stream, const Scenario *scenario, const Result *result) {
   g_autofree char *outside = fitted_range_describe(scenario, result);
   if (outside == NULL) return;
@@ -185,4 +204,5 @@ void report_print(FILE *stream, const Scenario *scenario, const Result *result) 
   print_traffic(stream, result, DIRECTION_PUT);
   print_memory(stream, "Scratchpad", result->scratchpad_bytes, scenario->platform.scratchpad.size);
   print_memory(stream, "Middle memory", result->middle_bytes, scenario->platform.middle.size);
+  print_energy(stream, result);
 }

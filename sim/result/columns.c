@@ -77,6 +77,7 @@ GETTER(spread_accuracy, cell_text(isnan(result->spread_makespan_cycles) ? NULL
 GETTER(margin, cell_number(result->simulation.margin_cycles > 0 ? result->simulation.margin_cycles : NAN))
 GETTER(modelled_as, cell_text(result->translated ? "equivalent DMA" : "written"))
 GETTER(outside_fit, cell_text(fitted_range_name(result->outside_fit)))
+GETTER(energy, cell_number(result_energy(result)))
 
 static const Column COLUMNS[] = {
     {"status", "", "`ok`, `infeasible` or `error`", get_status, NEEDS_NOTHING},
@@ -139,6 +140,9 @@ static const Column COLUMNS[] = {
      get_modelled_as, NEEDS_PREDICTION},
     {"outside_fit", "", "`cores`, `command size` or both, if the run leaves the range of `platform.fitted`",
      get_outside_fit, NEEDS_PREDICTION},
+    {"energy_joules", "joules",
+     "given `platform.energy`: the run's energy, over the predicted makespan if none was simulated", get_energy,
+     NEEDS_PREDICTION},
 };
 enum { COLUMN_COUNT = G_N_ELEMENTS(COLUMNS) };
 G_STATIC_ASSERT((int)COLUMN_COUNT <= (int)MAX_RESULT_COLUMNS);

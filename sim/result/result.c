@@ -2,6 +2,7 @@
 
 #include "base/count.h"
 #include "base/statistics.h"
+#include "result/energy.h"
 #include "result/fitted_range.h"
 #include "result/plans.h"
 #include "result/regime.h"
@@ -44,6 +45,14 @@ static double cycles_per_iteration(const Scenario *scenario) {
   return kernel->compute + formula_evaluate(&kernel->compute_per_step, extents) * (double)team / iterations;
 }
 
+static void count_energy(const Plans *plans, Result *result) {
+  const Platform *platform = &plans->scenario->platform;
+  const bool given = energy_is_given(platform);
+  result->dynamic_parts = given ? energy_parts(plans) : (EnergyParts){0};
+  result->dynamic_joules = given ? energy_parts_sum(&result->dynamic_parts) : NAN;
+  result->static_joules_per_cycle = energy_static_per_cycle(platform);
+}
+
 static void count(const Plans *plans, Result *result) {
   const Plan *outer = &plans->outer;
   const Lowering *lowering = plans->lowering;
@@ -71,6 +80,7 @@ static void count(const Plans *plans, Result *result) {
   result->peak_iterations = (double)plans->active_cores / cycles_per_iteration(plans->scenario);
   result->sender = senders_busiest(outer);
   result->peak_bytes = peak_bytes(&plans->scenario->platform, result->moved_bytes);
+  count_energy(plans, result);
 }
 
 typedef struct {

@@ -3,6 +3,7 @@
 
 #include "machine/simulation.h"
 #include "models/models.h"
+#include "result/energy_parts.h"
 #include "result/senders.h"
 #include "schedule/access/summary.h"
 
@@ -35,11 +36,23 @@ typedef struct {
   bool translated;              // as TRANSLATION_NOTE says
   unsigned outside_fit;         // how the run leaves the platform's fitted range (fitted_range.h), or 0
   LanesSummary lanes;           // without DMA
+  double dynamic_joules;        // NaN if the platform gives no energy
+  EnergyParts dynamic_parts;
+  double static_joules_per_cycle;
 } Result;
 
 // The simulated makespan, or the predicted one if nothing was simulated.
 static inline double result_makespan(const Result *result) {
   return result->simulated ? result->simulation.makespan_cycles : result->predicted_cycles;
+}
+
+static inline double result_static_joules(const Result *result) {
+  return result->static_joules_per_cycle * result_makespan(result);
+}
+
+// In joules. NaN if the platform gives no energy.
+static inline double result_energy(const Result *result) {
+  return result->dynamic_joules + result_static_joules(result);
 }
 
 // The steps that a core has in flight.

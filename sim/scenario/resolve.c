@@ -32,6 +32,9 @@ static bool resolve_platform(Scenario *scenario, const Section *section, GError 
                      "platform.dma.max_command: a command of %" PRId64 " bytes cannot hold the %" PRId64
                      " to which platform.dma.alignment pads a line",
                      platform->dma.max_command, alignment);
+  if (platform->energy.static_watts > 0 && platform->clock == 0)
+    return error_set(error, ERROR_INPUT,
+                     "platform.energy.static: a power needs platform.clock, to turn the makespan into seconds");
   return true;
 }
 

@@ -30,16 +30,20 @@ static const Multiple MULTIPLES[] = {
     {"\u00b5s", UNIT_SECONDS, -6, 0}, {"\u03bcs", UNIT_SECONDS, -6, 0}, {"ns", UNIT_SECONDS, -9, 0},
     {"ps", UNIT_SECONDS, -12, 0},     {"Hz", UNIT_HERTZ, 0, 0},         {"kHz", UNIT_HERTZ, 3, 0},
     {"MHz", UNIT_HERTZ, 6, 0},        {"GHz", UNIT_HERTZ, 9, 0},        {"THz", UNIT_HERTZ, 12, 0},
-    {"%", UNIT_FRACTION, -2, 0},
+    {"%", UNIT_FRACTION, -2, 0},      {"J", UNIT_JOULES, 0, 0},         {"mJ", UNIT_JOULES, -3, 0},
+    {"uJ", UNIT_JOULES, -6, 0},       {"\u00b5J", UNIT_JOULES, -6, 0},  {"\u03bcJ", UNIT_JOULES, -6, 0},
+    {"nJ", UNIT_JOULES, -9, 0},       {"pJ", UNIT_JOULES, -12, 0},      {"fJ", UNIT_JOULES, -15, 0},
+    {"W", UNIT_WATTS, 0, 0},          {"kW", UNIT_WATTS, 3, 0},         {"mW", UNIT_WATTS, -3, 0},
+    {"uW", UNIT_WATTS, -6, 0},        {"\u00b5W", UNIT_WATTS, -6, 0},   {"\u03bcW", UNIT_WATTS, -6, 0},
+    {"nW", UNIT_WATTS, -9, 0},
 };
 
 static const struct {
   Unit above, below, ratio;
 } RATIOS[] = {
-    {UNIT_CYCLES, UNIT_BYTES, UNIT_CYCLES_PER_BYTE},
-    {UNIT_SECONDS, UNIT_BYTES, UNIT_SECONDS_PER_BYTE},
-    {UNIT_BYTES, UNIT_CYCLES, UNIT_BYTES_PER_CYCLE},
-    {UNIT_BYTES, UNIT_SECONDS, UNIT_BYTES_PER_SECOND},
+    {UNIT_CYCLES, UNIT_BYTES, UNIT_CYCLES_PER_BYTE}, {UNIT_SECONDS, UNIT_BYTES, UNIT_SECONDS_PER_BYTE},
+    {UNIT_BYTES, UNIT_CYCLES, UNIT_BYTES_PER_CYCLE}, {UNIT_BYTES, UNIT_SECONDS, UNIT_BYTES_PER_SECOND},
+    {UNIT_JOULES, UNIT_BYTES, UNIT_JOULES_PER_BYTE},
 };
 
 static const double POWERS_OF_TEN[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
@@ -58,6 +62,9 @@ const char *unit_symbol(Unit unit) {
       [UNIT_BYTES_PER_CYCLE] = "B/cycle",
       [UNIT_BYTES_PER_SECOND] = "B/s",
       [UNIT_FRACTION] = "",
+      [UNIT_JOULES] = "J",
+      [UNIT_WATTS] = "W",
+      [UNIT_JOULES_PER_BYTE] = "J/B",
   };
   return SYMBOLS[unit];
 }
@@ -179,7 +186,7 @@ static bool parse_unit(const char *text, const char *symbol, size_t length, Mult
     *unit = (Multiple){.unit = RATIOS[r].ratio, .tens = above.tens - below.tens, .twos = above.twos - below.twos};
     return true;
   }
-  return error_set(error, ERROR_INPUT, "'%.60s' is neither a bandwidth nor a time for each byte", text);
+  return error_set(error, ERROR_INPUT, "'%.60s' is neither a bandwidth nor a time or energy for each byte", text);
 }
 
 // Units of bits are checked first, or `Gb` would get the suggestion `GB`, which is eight times as much.

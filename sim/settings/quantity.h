@@ -19,6 +19,7 @@ typedef enum {
   UNIT_FRACTION,
   UNIT_JOULES,
   UNIT_WATTS,
+  UNIT_JOULES_PER_BYTE,
 } Unit;
 
 // A finite amount of a base unit: `2KiB` is 2048 of UNIT_BYTES, and `10%` is 0.1 of UNIT_FRACTION.

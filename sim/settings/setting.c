@@ -64,7 +64,8 @@ static bool is_bandwidth(Unit unit) { return unit == UNIT_BYTES_PER_SECOND || un
 static bool check_unit(const Setting *setting, Unit given, GError **error) {
   const Unit unit = setting->key->unit;
   if (given == UNIT_NONE || given == unit || (unit == UNIT_CYCLES && given == UNIT_SECONDS) ||
-      (unit == UNIT_CYCLES_PER_BYTE && (is_bandwidth(given) || given == UNIT_SECONDS_PER_BYTE)))
+      (unit == UNIT_CYCLES_PER_BYTE && (is_bandwidth(given) || given == UNIT_SECONDS_PER_BYTE)) ||
+      (unit == UNIT_JOULES && given == UNIT_JOULES_PER_BYTE && g_str_has_suffix(setting->key->name, "per_byte")))
     return true;
   static const char *const EXPECTED[] = {
       [UNIT_NONE] = "a number with no unit",
@@ -77,6 +78,9 @@ static bool check_unit(const Setting *setting, Unit given, GError **error) {
       [UNIT_BYTES_PER_CYCLE] = "a bandwidth, such as 8B/cycle",
       [UNIT_BYTES_PER_SECOND] = "a bandwidth, such as 25.6GB/s",
       [UNIT_FRACTION] = "a fraction, such as 0.1 or 10%",
+      [UNIT_JOULES] = "an energy, such as 2pJ or 2e-12 (joules)",
+      [UNIT_WATTS] = "a power, such as 150mW or 0.15 (watts)",
+      [UNIT_JOULES_PER_BYTE] = "an energy for each byte, such as 2pJ/B",
   };
   return setting_refuse(setting, error, "'%.60s' has the wrong kind of unit; it must be %s", setting->text->str,
                         EXPECTED[unit]);
@@ -101,12 +105,16 @@ static bool refuse_bound(const Setting *setting, Quantity amount, double value, 
   return setting_refuse(setting, error, "%s must be %s %s%s%s", given, side, number, *symbol ? " " : "", symbol);
 }
 
+// Energies are picojoules where times are cycles, so their least is as much smaller.
+static const double LEAST_JOULES = 1e-24;
+
 static bool check_range(const Setting *setting, Quantity amount, double value, GError **error) {
   const Key *key = setting->key;
   if (value < key->least) return refuse_bound(setting, amount, value, "at least", key->least, error);
   if (value > key->most) return refuse_bound(setting, amount, value, "at most", key->most, error);
-  if (amount.real != 0 && fabs(value) < LEAST_COST)
-    return refuse_bound(setting, amount, value, "0 or at least", LEAST_COST, error);
+  const double least = key->unit == UNIT_JOULES ? LEAST_JOULES : LEAST_COST;
+  if (amount.real != 0 && fabs(value) < least)
+    return refuse_bound(setting, amount, value, "0 or at least", least, error);
   return true;
 }
 

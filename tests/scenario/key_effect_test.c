@@ -29,6 +29,7 @@ static const char *const CONTEXTS[][3] = {
     {"schedule={sharing: exchange, tile: {i: 32}}"},
     {"platform.middle={size: 1MiB, per_byte: 0.1}", "schedule.middle.tile.i=8"},
     {"platform.variation.compute=20%"},
+    {"platform.clock=1GHz"},
     {"platform.host.staging.per_byte=3"},
     {"kernel.arrays.Y.read=[i, j]", "schedule={cores: 1, buffers: 1, tile: {j: 64}}"},
     {"schedule={access: staged, row_alignment: 8}",

@@ -83,6 +83,11 @@ static const struct {
     {"512cycles/KiB", UNIT_CYCLES_PER_BYTE, 0.5, false},
     {"2ns/B", UNIT_SECONDS_PER_BYTE, 2e-9, false},
     {"0.1%", UNIT_FRACTION, 0.001, false},
+    {"0.05pJ", UNIT_JOULES, 5e-14, false},
+    {"3 \u00b5J", UNIT_JOULES, 3e-6, false},
+    {"150mW", UNIT_WATTS, 0.15, false},
+    {"1.5kW", UNIT_WATTS, 1500, true},
+    {"4nJ/kB", UNIT_JOULES_PER_BYTE, 4e-12, false},
     {".22", UNIT_NONE, 0.22, false},
     {"0.30000000000000004", UNIT_NONE, 0.1 + 0.2, false},
 };

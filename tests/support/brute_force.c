@@ -231,6 +231,7 @@ static void emit_sums(Writer *writer, Worker *worker, const BruteVisit *visit) {
   for (int64_t distance = 1; (rank & distance) == 0 && (summand = find_rank(writer, worker, rank + distance)) != NULL;
        distance *= 2) {
     Handover *handover = &summand->handovers[visit->stay];
+    writer->result.sum_bytes += bytes;
     emit(worker,
          (Instruction){&handover->offered, platform->network.synchronisation + (Time)platform->network.per_byte * bytes,
                        &handover->taken});
@@ -274,6 +275,7 @@ static void emit_step(Writer *writer, Worker *worker, int64_t step) {
     copied += worker->slots[step][a].copied_bytes;
   }
   if (copied > 0) emit(worker, (Instruction){.cycles = (Time)writer->scenario->platform.core.copy_per_byte * copied});
+  writer->result.iterations += visit->step->iterations;
   if (visit->arrives) emit_arrival(writer, worker, step);
   emit(worker, (Instruction){.cycles = compute_cycles(writer->scenario, visit->step)});
   if (visit->leaves) emit_departure(writer, worker, step);

@@ -17,8 +17,9 @@ typedef struct {
   int64_t tiles, steps, active_cores;
   BruteTraffic off_chip, middle;
   int64_t refetched_bytes, multicast_bytes, scratchpad_bytes, middle_bytes;
-  int64_t returns;       // gets of spilt partial sums
-  int64_t early_returns; // those that a core issues before it has waited for their put
+  int64_t iterations, sum_bytes; // the latter are handed from core to core
+  int64_t returns;               // gets of spilt partial sums
+  int64_t early_returns;         // those that a core issues before it has waited for their put
 } BruteForce;
 
 BruteForce brute_force(const Scenario *given);

@@ -21,6 +21,7 @@ static const Section SECTIONS[] = {
     {"regime", "The regime", explain_regime, true},
     {"scratchpad", "The scratchpad", explain_scratchpad, true},
     {"time", "Where the time went", explain_time, false},
+    {"energy", "Where the energy went", explain_energy, false},
     {"model", "The analytic model", explain_model, true},
     {"access", "Against direct access", explain_access, false},
     {"remedy", "What would help most", explain_what_if, false},

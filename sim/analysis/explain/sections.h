@@ -18,6 +18,7 @@ void explain_step(Explanation *explanation, const Subject *subject);
 void explain_regime(Explanation *explanation, const Subject *subject);
 void explain_scratchpad(Explanation *explanation, const Subject *subject);
 void explain_time(Explanation *explanation, const Subject *subject);
+void explain_energy(Explanation *explanation, const Subject *subject);
 void explain_model(Explanation *explanation, const Subject *subject);
 void explain_access(Explanation *explanation, const Subject *subject);
 void explain_what_if(Explanation *explanation, const Subject *subject);

@@ -65,6 +65,7 @@ char *field_label(const Field *field) {
   static const char *const SUFFIXES[][2] = {{"_bytes_per_cycle", "bytes/cycle"},
                                             {"_cycles", "cycles"},
                                             {"_seconds", "seconds"},
+                                            {"_joules", "joules"},
                                             {"_bytes", "bytes"},
                                             {"_percent", "%"},
                                             {"_gb_per_s", "GB/s"}};

@@ -213,7 +213,7 @@ static void find_swept(Frame *frame, guint own, const char *figure) {
     for (guint f = 0; f < own && groups < frame->rows; f++) {
       Field *field = frame->fields->pdata[f];
       const bool is_result = field == frame_find(frame, figure) || g_str_has_suffix(field->name, "_cycles") ||
-                             g_str_has_suffix(field->name, "_seconds");
+                             g_str_has_suffix(field->name, "_seconds") || g_str_has_suffix(field->name, "_joules");
       if (rank_of(field) != rank || field->texts->len == 1 || is_result) continue;
       const guint before = groups;
       g_ptr_array_add(frame->swept, field);
