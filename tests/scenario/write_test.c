@@ -45,7 +45,7 @@ START_TEST(each_key_with_a_field_loads_back) {
                                                : "2";
   g_autofree char *assignment = g_strdup_printf("%s=%s", key->name, value);
   const Scenario scenario =
-      scenario_from_yaml("{platform: {preset: cell}, kernel: {preset: fetch, loops: {i: 8}}}", assignment);
+      scenario_from_yaml("{platform: {preset: cell, clock: 1GHz}, kernel: {preset: fetch, loops: {i: 8}}}", assignment);
   g_autofree char *text = scenario_value_text(&scenario, key->name);
   ck_assert_pstr_eq(text, value);
   assert_loads_back(&scenario);
