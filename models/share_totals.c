@@ -1,6 +1,7 @@
 #include "models/share_totals.h"
 
 #include "base/count.h"
+#include "schedule/domain.h"
 
 enum { SAMPLED_WORKERS = 32 };
 
@@ -22,6 +23,8 @@ static void add_iterations(const Step *step, int64_t count, void *context) {
 
 double share_mean_iterations(const Plan *plan, const Share *share) {
   if (share->stride > 1) return (double)plan->iterations / (double)plan->steps;
+  if (plan->domain != NULL)
+    return (double)domain_iterations(plan->domain, share->first, share->first + share->steps) / (double)share->steps;
   double iterations = 0;
   const int64_t steps = share_tally(plan, share, add_iterations, &iterations);
   return iterations / (double)steps;

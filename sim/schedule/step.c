@@ -18,8 +18,7 @@ static unsigned shape_of(const Share *share, const Digits *digits) {
   return shape;
 }
 
-static double compute_cycles(const Plan *plan, const Share *share, const Digits *digits, const Step *step) {
-  if (plan->compute_by_shape != NULL) return plan->compute_by_shape[shape_of(share, digits)];
+static double team_cycles(const Plan *plan, const Share *share, const Step *step) {
   const Platform *platform = &plan->scenario->platform;
   const double per_iteration = plan->scenario->kernel.compute, fixed = platform->core.overhead + step->fixed_cycles;
   if (share->team == 1) return fixed + per_iteration * (double)step->charged_iterations;
@@ -153,7 +152,8 @@ static void fill_step(const Plan *plan, const Share *share, const Location *at, 
 }
 
 static void time_step(const Plan *plan, const Share *share, const Digits *digits, Step *step) {
-  step->compute_cycles = compute_cycles(plan, share, digits, step);
+  step->compute_cycles =
+      plan->compute_by_shape != NULL ? plan->compute_by_shape[shape_of(share, digits)] : team_cycles(plan, share, step);
   step->sharing_cycles = sharing_cycles(plan->scenario, step->shared_bytes);
   step->summing_cycles =
       step->sum_bytes > 0 ? share->part->takes * cost_of_taking(&plan->scenario->platform, step->sum_bytes) : 0;
@@ -196,10 +196,8 @@ static void make_on_grid(const Plan *plan, const Share *share, const Digits *dig
   fill_step(plan, share, &at, opens_share, step);
 }
 
-static bool has_kinds(const Plan *plan) { return plan->uniform && !kernel_is_routed(&plan->scenario->kernel); }
-
 void step_keep_common(Plan *plan) {
-  if (!has_kinds(plan) || plan->domain != NULL || plan->parts != NULL) return;
+  if (!step_has_kinds(plan) || plan->domain != NULL || plan->parts != NULL) return;
   const Share whole = plan_whole(plan, 1);
   const int64_t positions[MAX_KEPT_STEPS] = {0, 1, plan->steps - 1};
   for (int p = 0; p < MIN(plan->steps, MAX_KEPT_STEPS); p++) {
@@ -242,23 +240,57 @@ void plan_step_within(const Plan *plan, const Share *share, int64_t position, St
   make_step(plan, share, position, position == 0, step);
 }
 
+// The other fields follow from these, or belong to grids.
+static bool same_step(const Step *a, const Step *b, int arrays) {
+  return a->iterations == b->iterations && a->charged_iterations == b->charged_iterations &&
+         a->fixed_cycles == b->fixed_cycles && a->shared_bytes == b->shared_bytes && a->begins_tile == b->begins_tile &&
+         a->ends_tile == b->ends_tile && a->renewed == b->renewed && a->reused == b->reused &&
+         memcmp(a->box_bytes, b->box_bytes, (size_t)arrays * sizeof *a->box_bytes) == 0 &&
+         memcmp((const void *)a->moved, (const void *)b->moved, (size_t)arrays * sizeof *a->moved) == 0;
+}
+
+int step_make_known(const Plan *plan, uint32_t joint, int64_t position) {
+  KnownSteps *known = domain_known_steps(plan->domain);
+  if (known->of_joint[joint] > 0) return known->of_joint[joint];
+  const int arrays = plan->scenario->kernel.array_count;
+  Step step;
+  plan_step_at(plan, position, 1, &step);
+  int number = known->count;
+  while (number > 0 && !same_step(known->steps[number - 1], &step, arrays)) number--;
+  if (number == 0 && known->count < MOST_KNOWN_STEPS) {
+    copy_step(&step, arrays, known->steps[known->count] = g_new(Step, 1));
+    number = ++known->count;
+  }
+  return known->of_joint[joint] = (uint8_t)number;
+}
+
+const Step *step_known(const Plan *plan, const Share *share, int number) {
+  Step *step = domain_known_steps(plan->domain)->steps[number - 1];
+  step->compute_cycles = team_cycles(plan, share, step);
+  return step;
+}
+
+// The share's steps among so many positions, the first of which is one.
+static int64_t steps_among(const Share *share, int64_t positions) {
+  return share->stride == 1 ? positions : count_divide_up(positions, share->stride);
+}
+
+static StepRun run_in_domain(const Plan *plan, const Share *share, int64_t position, bool opens_share) {
+  if (opens_share) return (StepRun){0};
+  const Site site = domain_site(plan->domain, position);
+  const int number = step_make_known(plan, site.joint, position);
+  return (StepRun){.steps = number > 0 ? steps_among(share, site.joint_end - position) : 0, .kind = (uint32_t)number};
+}
+
 StepRun plan_step_run(const Plan *plan, const Share *share, int64_t index) {
   const int64_t position = share->first + index * share->stride;
-  int64_t cell = position, positions = INT64_MAX;
-  if (!has_kinds(plan)) return (StepRun){0};
-  if (plan->domain != NULL) {
-    // The first step of a domain's run follows another run, and the last may end an output tile early.
-    const Site site = domain_site(plan->domain, position);
-    if (position == site.run_first || position == site.run_end - 1) return (StepRun){0};
-    cell = site.cell;
-    positions = site.run_end - 1 - position;
-  }
+  if (!step_has_kinds(plan)) return (StepRun){0};
+  if (plan->domain != NULL) return run_in_domain(plan, share, position, index == 0);
   Digits digits = {0};
-  digits_of(share, cell, &digits);
+  digits_of(share, position, &digits);
   StepRun run = {1, kind_of(plan, share, &digits, index == 0), shape_of(share, &digits)};
   const int inner = share->level_count - 1;
   if (index == 0 || inner < 0 || digits.at[inner] == 0) return run;
-  positions = MIN(positions, level_run_end(&share->levels[inner], digits.at[inner]) - digits.at[inner]);
-  if (positions > share->stride) run.steps = share->stride == 1 ? positions : count_divide_up(positions, share->stride);
+  run.steps = steps_among(share, level_run_end(&share->levels[inner], digits.at[inner]) - digits.at[inner]);
   return run;
 }

@@ -46,36 +46,48 @@ static void tally_kinds(Tally *tally, int carry, int level) {
   }
 }
 
-static void tally_each(Tally *tally, int64_t first, int64_t end) {
-  for (; first < end; first++) {
-    Step step;
-    plan_step_within(tally->plan, tally->share, first, &step);
-    tally->visit(&step, 1, tally->context);
-  }
+__attribute__((noinline)) static void visit_position(const Tally *tally, int64_t position, int64_t count) {
+  Step step;
+  plan_step_within(tally->plan, tally->share, position, &step);
+  tally->visit(&step, count, tally->context);
 }
 
-// Steps whose cells on the grid are `shift` further on, and that each follow the cell before.
-static void tally_cells(Tally *tally, int64_t first, int64_t end, int64_t shift) {
-  const Plan *plan = tally->plan;
-  if (!plan->uniform || end - first <= 1) {
+static void tally_each(const Tally *tally, int64_t first, int64_t end) {
+  for (; first < end; first++) visit_position(tally, first, 1);
+}
+
+// Steps that each follow the one before on the grid.
+static void tally_cells(Tally *tally, int64_t first, int64_t end) {
+  if (!tally->plan->uniform || end - first <= 1) {
     tally_each(tally, first, end);
     return;
   }
-  digits_of(tally->share, first + shift, &tally->first);
-  digits_of(tally->share, end + shift, &tally->end);
+  digits_of(tally->share, first, &tally->first);
+  digits_of(tally->share, end, &tally->end);
   for (int carry = 0; carry < tally->share->level_count; carry++) tally_kinds(tally, carry, 0);
 }
 
-// A run's first step follows another run, and its last may end an output tile early.
-static void tally_runs(Tally *tally, int64_t first, int64_t end) {
-  while (first < end) {
-    const Site site = domain_site(tally->plan->domain, first);
-    const int64_t last = MIN(end, site.run_end) - 1;
-    tally_each(tally, first, first + 1);
-    tally_cells(tally, first + 1, last, site.cell - first);
-    if (last > first) tally_each(tally, last, last + 1);
-    first = last + 1;
-  }
+typedef struct {
+  const Tally *tally;
+  int64_t counts[MOST_KNOWN_STEPS + 1]; // by the numbers of the known steps
+} JointTally;
+
+static void count_joint(uint32_t joint, int64_t position, int64_t count, void *context) {
+  JointTally *joints = context;
+  const int number = step_make_known(joints->tally->plan, joint, position);
+  if (number > 0)
+    joints->counts[number] += count;
+  else
+    visit_position(joints->tally, position, count);
+}
+
+static void tally_joints(const Tally *tally, int64_t first, int64_t end) {
+  JointTally joints = {.tally = tally};
+  domain_tally(tally->plan->domain, first, end, count_joint, &joints);
+  const int known = domain_known_steps(tally->plan->domain)->count;
+  for (int number = 1; number <= known; number++)
+    if (joints.counts[number] > 0)
+      tally->visit(step_known(tally->plan, tally->share, number), joints.counts[number], tally->context);
 }
 
 void plan_tally(const Plan *plan, const Share *share, int64_t first, int64_t end, StepVisitor *visit, void *context) {
@@ -85,11 +97,11 @@ void plan_tally(const Plan *plan, const Share *share, int64_t first, int64_t end
   tally.visit = visit;
   tally.context = context;
   if (plan->domain != NULL) {
-    tally_runs(&tally, first, end);
+    (step_has_kinds(plan) ? tally_joints : tally_each)(&tally, first, end);
     return;
   }
   if (first == 0) tally_each(&tally, 0, MIN(1, end));
-  tally_cells(&tally, MAX(first, 1), end, 0);
+  tally_cells(&tally, MAX(first, 1), end);
 }
 
 typedef struct {
