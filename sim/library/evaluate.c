@@ -25,8 +25,8 @@ static void run(void *data) {
 
 static void tune(void *data) {
   Evaluation *evaluation = data;
-  evaluation->chosen = choices_open(&evaluation->scenario.schedule);
-  const TuneSummaryOptions options = {.tune = {.free = evaluation->chosen, .analytic = evaluation->options.analytic},
+  evaluation->chosen = tune_choices(&evaluation->scenario);
+  const TuneSummaryOptions options = {.tune = {.free = choices_open(&evaluation->scenario), .analytic = evaluation->options.analytic},
                                       .winner = evaluation->options.machine};
   g_autoptr(TuneSummary) summary = tune_summary_new(&evaluation->scenario, &options, evaluation->error);
   if (summary == NULL) return;

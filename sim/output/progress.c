@@ -15,19 +15,30 @@ Progress progress_start(const char *unit, double first, double total) {
                     .enabled = total > 0 && terminal_is_interactive(stderr)};
 }
 
-void progress_update(Progress *progress, double done) {
-  if (!progress->enabled) return;
+bool progress_is_due(const Progress *progress) {
+  if (!progress->enabled) return false;
   const int64_t now = g_get_monotonic_time();
-  if (now - progress->started < FIRST_DRAW_US || now - progress->drawn < REDRAW_US) return;
+  return now - progress->started >= FIRST_DRAW_US && now - progress->drawn >= REDRAW_US;
+}
+
+void progress_show(Progress *progress, const char *line) {
+  fprintf(stderr, "\r%s\033[K", line);
+  progress->drawn = g_get_monotonic_time();
+  progress->visible = true;
+}
+
+void progress_update(Progress *progress, double done) {
+  if (!progress_is_due(progress)) return;
+  const int64_t now = g_get_monotonic_time();
   const double fraction = CLAMP(done / progress->total, 0, 1);
   const double rate = (done - progress->first) * G_USEC_PER_SEC / (double)(now - progress->started);
   char bar[BAR_WIDTH + 1] = {0};
   for (int i = 0; i < BAR_WIDTH; i++) bar[i] = i + 1 <= fraction * BAR_WIDTH ? '#' : '.';
   const NumberText left = rate > 0 ? number_seconds(fmax(1, ceil((progress->total - done) / rate))) : (NumberText){"?"};
-  fprintf(stderr, "\r[%s] %3d%%  %s %s/s  %s left\033[K", bar, (int)(100 * fraction),
-          number_brief(rate < 10 ? round(rate * 100) / 100 : round(rate)).text, progress->unit, left.text);
-  progress->drawn = now;
-  progress->visible = true;
+  g_autofree char *line =
+      g_strdup_printf("[%s] %3d%%  %s %s/s  %s left", bar, (int)(100 * fraction),
+                      number_brief(rate < 10 ? round(rate * 100) / 100 : round(rate)).text, progress->unit, left.text);
+  progress_show(progress, line);
 }
 
 void progress_clear(Progress *progress) {

@@ -1,6 +1,5 @@
 #include "result/budgeted_evaluation.h"
 
-#include "result/plans.h"
 #include "schedule/cost.h"
 #include "shortcuts/symmetry.h"
 #include "topology/hop_cost.h"
@@ -17,12 +16,6 @@ const Budget SECONDARY_BUDGET = {.exact = 100e3, .attempted = 70e3};
 // No run recurs before each simulated core has taken about this many steps for each of its buffers.
 enum { STEPS_TO_RECUR = 3 };
 
-// The cost of one repetition.
-typedef struct {
-  double start, step;  // the work to start the run, and to take one step
-  double fewest, most; // the steps to simulate if the run recurs at once, and if it never does
-} RunCost;
-
 // A private channel serves a transfer's further commands for less, or for nothing if they leave no gap.
 static double commands_served(const Stage *stage, int a) {
   const ArrayPlan *array = &stage->plan->arrays[a];
@@ -35,7 +28,7 @@ static double commands_served(const Stage *stage, int a) {
   return transfers + (leaves_gaps ? (commands - transfers) * REPEAT_WORK / COMMAND_WORK : 0);
 }
 
-static RunCost cost_of_run(const Plans *plans) {
+RunCost budgeted_run_cost(const Plans *plans) {
   const Plan *plan = &plans->outer;
   g_autofree Topology *topology = plans_topology(plans);
   g_autoptr(GArray) classes = symmetry_classes(topology->stages, NULL);
@@ -44,9 +37,12 @@ static RunCost cost_of_run(const Plans *plans) {
   for (int a = 0; a < plan->scenario->kernel.array_count; a++) commands += commands_served(topology->stages, a);
   const double most = plans->middle != NULL ? (double)MAX(plans->steps, plan->steps)
                                             : (double)plan->steps * cores / (double)plan->workers;
-  return (RunCost){.start = RUN_WORK + CORE_WORK * cores,
-                   .step =
-                       (STEP_WORK + COMMAND_WORK * commands / (double)plan->steps) * (1 + cores / CORES_TO_DOUBLE_COST),
+  const Platform *platform = &plans->scenario->platform;
+  const int64_t runs = cost_varies(platform) ? MAX(platform->variation.repetitions, 1) : 1;
+  const double step = (STEP_WORK + COMMAND_WORK * commands / (double)plan->steps) * (1 + cores / CORES_TO_DOUBLE_COST);
+  return (RunCost){.runs = runs,
+                   .start = (double)runs * (RUN_WORK + CORE_WORK * cores),
+                   .step = (double)runs * step,
                    .fewest = plan->uniform ? fmin(most, STEPS_TO_RECUR * cores * (double)plan->depth) : most,
                    .most = most};
 }
@@ -65,24 +61,19 @@ bool budgeted_evaluate_steps(const Scenario *scenario, const ResultOptions *opti
   return error_pass_on(error, g_steal_pointer(&failure));
 }
 
-bool budgeted_evaluate(const Scenario *scenario, Budget budget, Result *result, double *work, GError **error) {
+bool budgeted_evaluate(const Scenario *scenario, Budget budget, Result *result, GError **error) {
   g_auto(Plans) plans;
   if (!plans_init(&plans, scenario, NULL)) return leave_to_model(scenario, result, error);
-  const Platform *platform = &scenario->platform;
-  const double runs = cost_varies(platform) ? (double)MAX(platform->variation.repetitions, 1) : 1;
-  const RunCost cost = cost_of_run(&plans);
+  const RunCost cost = budgeted_run_cost(&plans);
   ResultOptions options = {0};
   int64_t limit = 0;
-  if (runs * (cost.start + cost.step * cost.most) > budget.exact) {
-    const double steps = floor((budget.attempted / runs - cost.start) / cost.step);
+  if (cost.start + cost.step * cost.most > budget.exact) {
+    const double steps = floor((budget.attempted - cost.start) / cost.step);
     if (steps < cost.fewest) return leave_to_model(scenario, result, error);
     options.machine.tolerance = BUDGETED_TOLERANCE;
     limit = (int64_t)steps;
   }
-  const bool evaluated = budgeted_evaluate_steps(scenario, &options, limit, result, error);
-  const int64_t steps = evaluated && result->simulated ? result->simulation.simulated_steps : limit;
-  if (work != NULL) *work += runs * cost.start + cost.step * (double)steps;
-  return evaluated;
+  return budgeted_evaluate_steps(scenario, &options, limit, result, error);
 }
 
 SpreadMakespan budgeted_spread(const Scenario *scenario, Budget budget) {
@@ -91,7 +82,7 @@ SpreadMakespan budgeted_spread(const Scenario *scenario, Budget budget) {
   g_autofree Scenario *spread = g_memdup2(scenario, sizeof *scenario);
   spread->platform.host.launch = plans_init(&plans, scenario, NULL) ? plans_spread_launch(&plans) : 0;
   Result result;
-  if (spread->platform.host.launch == 0 || !budgeted_evaluate(spread, budget, &result, NULL, NULL))
+  if (spread->platform.host.launch == 0 || !budgeted_evaluate(spread, budget, &result, NULL))
     return (SpreadMakespan){NAN, false};
   return (SpreadMakespan){result_makespan(&result), result_is_exact(&result)};
 }

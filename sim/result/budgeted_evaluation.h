@@ -4,7 +4,17 @@
 // processor of 2020.
 #pragma once
 
+#include "result/plans.h"
 #include "result/result.h"
+
+// What it takes to simulate all repetitions of a run.
+typedef struct {
+  int64_t runs;
+  double start, step;  // the work to start them, and to take one step in each
+  double fewest, most; // the steps of one if it recurs at once, and if it never does
+} RunCost;
+
+RunCost budgeted_run_cost(const Plans *plans);
 
 typedef struct {
   double exact;     // a run that cannot take more work than this is simulated exactly
@@ -21,8 +31,8 @@ extern const Budget SECONDARY_BUDGET;
 bool budgeted_evaluate_steps(const Scenario *scenario, const ResultOptions *options, int64_t steps, Result *result,
                              GError **error);
 
-// The same with a budget of work. Unless `work` is NULL, the work that the simulation took is added to it.
-bool budgeted_evaluate(const Scenario *scenario, Budget budget, Result *result, double *work, GError **error);
+// The same with a budget of work.
+bool budgeted_evaluate(const Scenario *scenario, Budget budget, Result *result, GError **error);
 
 static inline bool result_is_exact(const Result *result) {
   return result->simulated && !result->simulation.extrapolated;

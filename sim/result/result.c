@@ -174,6 +174,14 @@ static void allow_for_ticks(Result *result) {
   if (makespan < result->bound_cycles && result->bound_cycles < makespan * (1 + 1e-6)) result->bound_cycles = makespan;
 }
 
+void result_take_simulation(Result *result, const Scenario *scenario, const Simulation *simulation, bool estimated) {
+  result->simulated = true;
+  result->simulation = *simulation;
+  if (estimated && !cost_varies(&scenario->platform)) raise_to_bound(&result->simulation, result->bound_cycles);
+  allow_for_ticks(result);
+  result->balance = regime_observed(scenario, result);
+}
+
 bool result_evaluate(const Scenario *scenario, const ResultOptions *options, Result *result, GError **error) {
   result->clock = scenario->platform.clock;
   forget_times(result);
@@ -191,11 +199,8 @@ bool result_evaluate(const Scenario *scenario, const ResultOptions *options, Res
     result->tiles = 0;
     return false;
   }
-  result->simulated = true;
-  if (options->machine.tolerance > 0 && result->simulation.extrapolated && !cost_varies(&scenario->platform))
-    raise_to_bound(&result->simulation, result->bound_cycles);
-  allow_for_ticks(result);
-  result->balance = regime_observed(scenario, result);
+  const Simulation simulation = result->simulation;
+  result_take_simulation(result, scenario, &simulation, options->machine.tolerance > 0 && simulation.extrapolated);
   return !options->spread_starts || simulate_spread(&plans, &options->machine, result, error);
 }
 

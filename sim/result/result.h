@@ -14,6 +14,9 @@ typedef struct {
 // and sizes are filled in and the times are NaN; `tiles` is 0 after any other error.
 bool result_evaluate(const Scenario *scenario, const ResultOptions *options, Result *result, GError **error);
 
+// Completes an analytic result with a simulation of its scenario, or with an estimate of one.
+void result_take_simulation(Result *result, const Scenario *scenario, const Simulation *simulation, bool estimated);
+
 // Gives a simulated result its makespan with spread starts, at the cost of a prediction: the simulated makespan changes
 // as the predicted one does.
 void result_estimate_spread(const Scenario *scenario, Result *result);

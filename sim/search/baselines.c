@@ -5,23 +5,23 @@
 #include "result/result.h"
 
 static const char *propose_thesis(Space *space, Point *point) {
-  point_apply(point, &space->nest.schedule);
-  const Granularity optimum = model_granularity(&space->nest);
+  const Scenario *nest = space_nest(space, point);
+  const Granularity optimum = model_granularity(nest);
   if (optimum.status == GRANULARITY_NOT_COVERED)
     return "it covers streaming kernels of one or two loops, whose costs are all known";
   if (optimum.status == GRANULARITY_TRANSFER_BOUND)
     return "no tile reaches the computation regime, since an iteration's data take longer than its computation";
-  for (int free = 0; free < space->loop_count; free++) {
-    const int loop = space->loops[free];
-    point->tile[loop] = granularity_round(&space->nest, loop, optimum.tile[loop]);
+  for (int free = 0; free < space->tiled[TIER_SCRATCHPAD].count; free++) {
+    const int loop = space->tiled[TIER_SCRATCHPAD].at[free];
+    point->tile[TIER_SCRATCHPAD][loop] = granularity_round(nest, loop, optimum.tile[loop]);
   }
   return NULL;
 }
 
 static void fill_from_innermost(Space *space, Point *point) {
-  for (int free = space->loop_count - 1; free >= 0; free--) {
-    const int loop = space->loops[free];
-    space_fit_loop(space, point, loop, point->tile[loop], space_trips(space, loop));
+  for (int free = space->tiled[TIER_SCRATCHPAD].count - 1; free >= 0; free--) {
+    const int loop = space->tiled[TIER_SCRATCHPAD].at[free];
+    space_fit_loop(space, point, TIER_SCRATCHPAD, loop, point->tile[TIER_SCRATCHPAD][loop], space_extent(space, point, TIER_SCRATCHPAD, loop));
   }
 }
 
@@ -30,18 +30,17 @@ static int64_t runnable_volume(Space *space, const Point *point) {
   double cycles;
   Point rounded = *point;
   space_round(space, &rounded);
-  point_apply(&rounded, &space->nest.schedule);
-  if (!result_predict(&space->nest, &cycles, NULL)) return 0;
+  if (!result_predict(space_nest(space, &rounded), &cycles, NULL)) return 0;
   int64_t volume = 1;
-  for (int free = 0; free < space->loop_count; free++) volume *= point->tile[space->loops[free]];
+  for (int free = 0; free < space->tiled[TIER_SCRATCHPAD].count; free++) volume *= point->tile[TIER_SCRATCHPAD][space->tiled[TIER_SCRATCHPAD].at[free]];
   return volume;
 }
 
 // No side can grow any more. Of a square tile and one of whole rows, it takes the one with more iterations.
 static const char *propose_largest(Space *space, Point *point) {
-  if (space_fits(space, point) && runnable_volume(space, point) > 0) return NULL;
-  for (int free = 0; free < space->loop_count; free++) point->tile[space->loops[free]] = 1;
-  Point square = space_square(space);
+  if (space_fits(space, point, TIER_SCRATCHPAD) && runnable_volume(space, point) > 0) return NULL;
+  for (int free = 0; free < space->tiled[TIER_SCRATCHPAD].count; free++) point->tile[TIER_SCRATCHPAD][space->tiled[TIER_SCRATCHPAD].at[free]] = 1;
+  Point square = space_square(space, *point, TIER_SCRATCHPAD);
   fill_from_innermost(space, &square);
   fill_from_innermost(space, point);
   if (runnable_volume(space, &square) > runnable_volume(space, point)) *point = square;
@@ -50,14 +49,14 @@ static const char *propose_largest(Space *space, Point *point) {
 
 // Under affine bounds a whole tile's boxes are the largest, and planning small tiles would take long.
 static bool is_too_large(Space *space, const Point *point) {
-  if (kernel_is_bounded(&space->nest.kernel)) return !space_fits(space, point);
-  return space_bytes(space, point) > space->nest.platform.scratchpad.size;
+  if (kernel_is_bounded(&space->scenario.kernel)) return !space_fits(space, point, TIER_SCRATCHPAD);
+  return space_bytes(space, point) > space->scenario.platform.scratchpad.size;
 }
 
 // TStream's rule: tile again, from the outermost loop inwards, until the footprint and its buffers fit.
 static const char *propose_io_tiling(Space *space, Point *point) {
-  for (int free = 0; free < space->loop_count; free++) {
-    int64_t *size = &point->tile[space->loops[free]];
+  for (int free = 0; free < space->tiled[TIER_SCRATCHPAD].count; free++) {
+    int64_t *size = &point->tile[TIER_SCRATCHPAD][space->tiled[TIER_SCRATCHPAD].at[free]];
     while (*size > 1 && is_too_large(space, point)) *size = count_divide_up(*size, 2);
   }
   return NULL;

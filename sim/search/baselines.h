@@ -15,5 +15,5 @@ extern const Baseline BASELINES[];
 
 // The rules choose a tile for DMA.
 static inline bool baselines_apply(const Space *space) {
-  return space->loop_count > 0 && space->nest.schedule.access == ACCESS_DMA;
+  return space->tiled[TIER_SCRATCHPAD].count > 0 && space->given.option[OPTION_ACCESS] == ACCESS_DMA;
 }

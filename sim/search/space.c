@@ -78,6 +78,7 @@ static Hazard suspect(Space *space, const Point *point) {
 void space_init(Space *space, const Scenario *scenario, const Choices *free) {
   memset(&space->free, 0, sizeof *space - offsetof(Space, free));
   space->scenario = *scenario;
+  space->original = scenario->schedule;
   space->free = *free;
   space->offers = offers_find(scenario, free);
   narrow_choices(space);
@@ -98,6 +99,12 @@ void space_init(Space *space, const Scenario *scenario, const Choices *free) {
   Point smallest = space->given;
   for (int loop = 0; loop < kernel->loop_count; loop++) smallest.tile[TIER_SCRATCHPAD][loop] = space->unit[loop];
   space->hazardous = kernel->dependence_count > 0 || suspect(space, &smallest).kind != HAZARD_NONE;
+}
+
+Scenario *space_given_scenario(const Space *space) {
+  Scenario *scenario = g_memdup2(&space->scenario, sizeof *scenario);
+  scenario->schedule = space->original;
+  return scenario;
 }
 
 int64_t space_count(const Space *space, const Point *point, Tier tier, int loop) {

@@ -13,6 +13,7 @@ typedef struct {
 } Subset;
 
 typedef struct {
+  Schedule original;     // as the user gave it
   Scenario scenario;     // its schedule is that of the last point
   Scenario outer, inner; // room for the two levels of a schedule with middle tiles
   Choices free;          // without the optional mechanisms that are not on offer
@@ -31,6 +32,9 @@ typedef struct {
 } Space;
 
 void space_init(Space *space, const Scenario *scenario, const Choices *free);
+
+// The scenario as the user gave it. The caller frees it.
+Scenario *space_given_scenario(const Space *space);
 
 static inline int64_t space_extent(const Space *space, const Point *point, Tier tier, int loop) {
   return point_extent(point, &space->scenario.kernel, tier, loop);

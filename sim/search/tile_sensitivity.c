@@ -1,4 +1,4 @@
-// How far one side of the winner's tile can change before the makespan suffers.
+// How far one side of the winner's tile can change before the objective suffers.
 #include "search/stages.h"
 
 #include <math.h>
@@ -17,11 +17,11 @@ typedef struct {
 } Scan;
 
 static bool is_close(const Scan *scan, Trial *trial, double lag) {
-  const double most = scan->winner->measured * TUNE_CLOSE;
+  const double most = scan->winner->measured * (1 + TUNE_CLOSE);
   if (!isnan(trial->measured)) return trial->measured <= most;
-  if (trial->predicted > scan->winner->predicted * lag || trials_bound(scan->trials, trial) > most) return false;
+  if (trial->predicted > scan->winner->predicted * lag || trial->bound > most) return false;
   if (!trials_may_work(scan->trials, scan->simulating_limit))
-    return trial->predicted <= scan->winner->predicted * TUNE_CLOSE;
+    return trial->predicted <= scan->winner->predicted * (1 + TUNE_CLOSE);
   trials_measure(scan->trials, trial);
   return trial->measured <= most;
 }
@@ -33,10 +33,10 @@ static int64_t first_close_size(const Scan *scan, int64_t from, int64_t to, doub
   const int64_t unit = scan->trials->space.unit[scan->loop];
   for (int64_t size = from; sign * (to - size) > 0 && trials_may_work(scan->trials, limit);
        size += sign * MAX(unit, 1 + size / 1024)) {
-    point.tile[scan->loop] = size;
+    point.tile[TIER_SCRATCHPAD][scan->loop] = size;
     space_round(&scan->trials->space, &point);
-    if (space_fits(&scan->trials->space, &point) && is_close(scan, trials_predict(scan->trials, &point), lag))
-      return point.tile[scan->loop];
+    if (space_fits(&scan->trials->space, &point, TIER_SCRATCHPAD) && is_close(scan, trials_predict(scan->trials, &point), lag))
+      return point.tile[TIER_SCRATCHPAD][scan->loop];
   }
   return to;
 }
@@ -44,7 +44,7 @@ static int64_t first_close_size(const Scan *scan, int64_t from, int64_t to, doub
 // First it trusts the model, and then it spends what is left on the sizes beyond.
 int64_t search_furthest_close(Trials *trials, const Trial *winner, int loop, int64_t end, double limit) {
   const Scan scan = {trials, winner, loop, limit + SCANNING_WORK};
-  const double scanning_limit = fmax(trials->work, scan.simulating_limit) + SCANNING_WORK;
-  const int64_t size = first_close_size(&scan, end, winner->point.tile[loop], TUNE_CLOSE, scanning_limit);
+  const double scanning_limit = fmax(trials_work(trials), scan.simulating_limit) + SCANNING_WORK;
+  const int64_t size = first_close_size(&scan, end, winner->point.tile[TIER_SCRATCHPAD][loop], 1 + TUNE_CLOSE, scanning_limit);
   return first_close_size(&scan, end, size, WIDEST_LAG, limit);
 }

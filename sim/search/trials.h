@@ -1,80 +1,78 @@
-// The schedules that a search has tried, each predicted once and simulated at most once, and the work that this took.
+// The schedules that a search has tried, each predicted once, and the work that this took. Work is counted in the units
+// of result/budgeted_evaluation.h.
 #pragma once
 
-#include "result/result.h"
+#include "result/schedule_bound.h"
+#include "search/screening.h"
 #include "search/space.h"
 #include "search/tune_options.h"
 
-// Where a trial's measured makespan comes from.
-typedef enum { BASIS_MODEL, BASIS_EXTRAPOLATED, BASIS_EXACT } Basis;
-
+// Figures are values of the objective (objective.h).
 typedef struct {
   Point point;
   int64_t bytes;    // of the fullest scratchpad
+  int complexity;   // plainness.h
   double predicted; // infinite if the schedule cannot run
   double bound;
-  double measured; // NaN until asked for; an estimate if the run is long
+  double measured; // NaN until asked for
   Basis basis;
-  bool in_step; // the cores meet the same kinds of step together
-  // Above 1 if it has not been simulated, and that would take long. The search then prefers others that are as fast.
-  double penalty;
+  double screened; // the limit on the work of that measurement
+  double floor;    // 0 until it has been run with other costs; then what it would keep of `measured` (selection.c)
+  double predicted_cycles, dynamic_joules;
 } Trial;
 
-// The search minimises the first of these until a trial is measured, and the second afterwards.
-static inline double trial_predicted_score(const Trial *trial) { return trial->predicted * trial->penalty; }
-static inline double trial_score(const Trial *trial) { return trial->measured * trial->penalty; }
+// What a measured trial is ranked by.
+static inline double trial_score(const Trial *trial) { return MAX(trial->measured, trial->floor); }
 
 typedef struct {
   Space space;
-  Scenario scenario; // its schedule is that of the last trial
   TuneOptions options;
   bool spread; // every trial runs with the cores' starts spread out
   GRand *random;
   GHashTable *by_point;
   GPtrArray *runnable; // Trial, in the order tried
   GPtrArray *measured; // Trial, by rising score
-  double work;         // in the units of result/budgeted_evaluation.h
-  // The work that a long run gets to recur or settle. It is reduced each time that a run does neither.
-  double budget_in_step, budget_out_of_step;
+  double work;         // without that of the space's layouts
   int64_t simulations;
-  int unsimulated;           // the latest trials that were measured by the model alone, in a row
-  double worst_overestimate; // the largest fraction by which a prediction has exceeded its simulation
-  double ceiling;            // if finite, only a makespan below this is of any use
-  double shown;              // the least makespan that a report shows beside the winner, which no tie may exceed
+  int64_t most_visits; // a schedule that takes more to plan is left out (space_visits)
+  ScheduleBound bound; // over all schedules
+  double least;        // its objective
+  double ceiling;      // if finite, only a value below this is of any use
 } Trials;
 
 Trials *trials_new(const Scenario *scenario, const TuneOptions *options, bool spread);
 void trials_free(Trials *trials);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trials, trials_free)
 
-// Whether work may go on that is to end when `trials->work` reaches `limit`.
+double trials_work(const Trials *trials);
+
+// Whether work may go on that is to end when trials_work reaches `limit`.
 bool trials_may_work(const Trials *trials, double limit);
+
+double trials_value(const Trials *trials, double cycles, double dynamic_joules);
+
+// The factor by which the objective exceeds that of a schedule that is so much faster.
+double trials_margin(const Trials *trials, double fraction);
 
 // The trials own the result. Its prediction is infinite if it cannot run.
 Trial *trials_predict(Trials *trials, const Point *point);
-// The same for a schedule that has this result, even if the search would leave it out.
-Trial *trials_add_result(Trials *trials, const Point *point, const Result *result);
 
-double trials_bound(const Trials *trials, const Trial *trial);
+// Simulates the trial with about so much work, unless it is exact already or has had as much.
+void trials_screen(Trials *trials, Trial *trial, double work);
+
+// The same with the usual work.
 void trials_measure(Trials *trials, Trial *trial);
 
-// Simulates a trial that would otherwise be left to the model, with so much work. Returns whether that was enough.
-bool trials_simulate(Trials *trials, Trial *trial, double work);
+// The objective of the trial's schedule in another scenario, or NaN if it cannot be simulated with so much work.
+double trials_screen_in(Trials *trials, const Trial *trial, Scenario *scenario, double work);
 
-// Takes the makespan from a result of the trial's schedule.
+// Takes the figure from a full run of the trial's schedule.
 void trials_record(Trials *trials, Trial *trial, const Result *result);
 
-// Removes the trials that only the model has measured from the ranking.
-void trials_drop_unsimulated(Trials *trials);
+void trials_set_floor(Trials *trials, Trial *trial, double floor);
 
 // The best that was measured, or NULL.
 Trial *trials_leader(const Trials *trials);
 
-// Negative if `a` takes fewer cores or, failing that, less scratchpad, or is plainer. Only a trial equals itself.
-int trial_compare_resources(const Trial *a, const Trial *b);
-
-// Sorts by predicted score. Ties keep their order.
-void trials_sort_by_prediction(GPtrArray *some);
-
-// The runnable trials in that order. The caller frees the array.
-GPtrArray *trials_ranked(const Trials *trials);
+// The value that a schedule must be below to be of use.
+double trials_to_beat(const Trials *trials);

@@ -6,9 +6,12 @@
 #include "output/terminal.h"
 #include "result/budgeted_evaluation.h"
 #include "result/columns.h"
+#include "result/energy.h"
 #include "scenario/write.h"
+#include "search/schedule_text.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { LABEL_WIDTH = 17 };
 
@@ -25,12 +28,15 @@ static const Candidate *take_candidate(const Printer *printer, guint index) {
   return candidate;
 }
 
-// "KEY=VALUE" for the winner's keys that were chosen, or for those that were held.
+// "KEY=VALUE" for the winner's keys that were chosen, or for those that were held. Mechanisms that it does not use
+// are left out.
 static GStrv list_settings(const Printer *printer, bool chosen) {
   take_candidate(printer, 0);
+  const Choices unused = choices_unused(printer->scenario);
+  g_auto(GStrv) left_out = scenario_choice_keys(printer->scenario, &unused);
   GPtrArray *settings = g_ptr_array_new();
   for (char **key = printer->keys; *key != NULL; key++) {
-    if (g_strv_contains((const char *const *)printer->chosen, *key) != chosen) continue;
+    if (g_strv_contains((const char *const *)printer->chosen, *key) != chosen || g_strv_contains((const char *const *)left_out, *key)) continue;
     g_autofree char *value = scenario_value_text(printer->scenario, *key);
     g_ptr_array_add(settings, g_strdup_printf("%s = %s", *key, value));
   }
@@ -54,6 +60,30 @@ static json_t *json_details(const Printer *printer, const Candidate *candidate) 
   return details;
 }
 
+// The objective in its own unit, which has no share for time under `energy`.
+static double objective_figure(const Printer *printer, double cycles, double dynamic_joules) {
+  const Platform *platform = &printer->scenario->platform;
+  const double joules = dynamic_joules + energy_static_per_cycle(platform) * cycles;
+  const Objective objective = printer->summary->objective;
+  return objective == OBJECTIVE_MAKESPAN ? cycles : objective == OBJECTIVE_ENERGY ? joules : joules * cycles;
+}
+
+static double figure_of(const Printer *printer, const Candidate *candidate) {
+  return objective_figure(printer, result_makespan(&candidate->result), candidate->result.dynamic_joules);
+}
+
+// Adding 0 turns a negative zero into a plain one.
+static double percent_above(double value, double base) {
+  return base > 0 ? round(1e4 * (value / base - 1)) / 100 + 0.0 : 0;
+}
+
+// The most that any other schedule could save, in percent of the candidate's objective.
+static double gap_percent(const Printer *printer, const Candidate *candidate) {
+  const ScheduleBound *bound = &printer->summary->bound;
+  const double figure = figure_of(printer, candidate);
+  return figure > 0 ? fmax(0, 100 * (1 - objective_figure(printer, bound->cycles, bound->dynamic_joules) / figure)) : 0;
+}
+
 static Table *start_table(const Printer *printer, Format format) {
   g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
   g_ptr_array_add(names, g_strdup("candidate"));
@@ -65,12 +95,14 @@ static Table *start_table(const Printer *printer, Format format) {
     g_ptr_array_add(names, g_strconcat("least_within_1_percent.", printer->scenario->kernel.loops[loop].name, NULL));
     g_ptr_array_add(names, g_strconcat("most_within_1_percent.", printer->scenario->kernel.loops[loop].name, NULL));
   }
+  g_ptr_array_add(names, g_strdup("any_schedule_bound_cycles"));
+  g_ptr_array_add(names, g_strdup("gap_percent"));
   return table_new(printer->stream, format, (const char *const *)names->pdata, (int)names->len);
 }
 
 static void add_row(const Printer *printer, Table *table, const Candidate *candidate, const json_t *details) {
   g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
-  g_autofree Cell *cells = g_new0(Cell, 1 + g_strv_length(printer->keys) + MAX_RESULT_COLUMNS + 2 * MAX_LOOPS);
+  g_autofree Cell *cells = g_new0(Cell, 1 + g_strv_length(printer->keys) + MAX_RESULT_COLUMNS + 2 * MAX_LOOPS + 2);
   Cell *cell = cells;
   *cell++ = cell_text(candidate->name);
   for (char **key = printer->keys; *key != NULL; key++) {
@@ -84,6 +116,8 @@ static void add_row(const Printer *printer, Table *table, const Candidate *candi
     cell[0] = cell_count(close->least);
     cell[1] = cell_count(close->most);
   }
+  cell[0] = cell_number(printer->summary->bound.cycles);
+  if (candidate->error == NULL) cell[1] = cell_number(gap_percent(printer, candidate));
   table_add(table, cells, details);
 }
 
@@ -118,14 +152,20 @@ static char *marked_cycles(const Printer *printer, double cycles, bool exact) {
   return g_strconcat(exact || printer->summary->analytic ? "" : "~", cycles_text(cycles).text, NULL);
 }
 
-// Adding 0 turns a negative zero into a plain one.
-static double percent_above(double value, double base) {
-  return base > 0 ? round(1e4 * (value / base - 1)) / 100 + 0.0 : 0;
-}
-
 static bool spread_matters(const Result *result) {
   const double makespan = result_makespan(result);
-  return fabs(result->spread_makespan_cycles - makespan) > (TUNE_CLOSE - 1) * makespan;
+  return fabs(result->spread_makespan_cycles - makespan) > TUNE_CLOSE * makespan;
+}
+
+static void print_bound(const Printer *printer, const Candidate *winner) {
+  const TuneSummary *summary = printer->summary;
+  const ScheduleBound *bound = &summary->bound;
+  FILE *stream = printer->stream;
+  const double joules = bound->dynamic_joules + energy_static_per_cycle(&printer->scenario->platform) * bound->cycles;
+  fprintf(stream, "%-*s", LABEL_WIDTH, "Lower bound");
+  if (summary->objective != OBJECTIVE_ENERGY) fprintf(stream, "%s cycles  ", cycles_text(bound->cycles).text);
+  if (summary->objective != OBJECTIVE_MAKESPAN) terminal_print(stream, STYLE_PLAIN, "%s  ", number_joules(joules).text);
+  fprintf(stream, "(no schedule can save more than %.1f%%)\n", ceil(10 * gap_percent(printer, winner) - 1e-6) / 10 + 0.0);
 }
 
 static void print_winner(const Printer *printer) {
@@ -140,6 +180,12 @@ static void print_winner(const Printer *printer) {
           !result->simulated                ? "predicted"
           : result->simulation.extrapolated ? "extrapolated"
                                             : "simulated");
+  if (!isnan(result_energy(result)))
+    terminal_print(stream, STYLE_PLAIN, "%-*s%s%s\n", LABEL_WIDTH, "Energy", number_joules(result_energy(result)).text,
+                   printer->summary->objective == OBJECTIVE_ENERGY ? "  (minimised)"
+                   : printer->summary->objective == OBJECTIVE_EDP  ? "  (its product with the makespan is minimised)"
+                                                                   : "");
+  print_bound(printer, winner);
   g_autofree char *spread = marked_cycles(printer, result->spread_makespan_cycles, !result->spread_estimated);
   if (spread_matters(result))
     fprintf(stream, "%-*s%s cycles  %+.2f%%  (once cores drift out of lockstep)\n", LABEL_WIDTH, "Spread starts",
@@ -166,59 +212,51 @@ static void print_close_tiles(const Printer *printer) {
   print_list(printer->stream, "Within 1%", (char **)lines->pdata, lines->len);
 }
 
-// The tile, and each other choice that differs from the usual.
-static char *describe_schedule(const Scenario *scenario) {
-  const Schedule *schedule = &scenario->schedule;
-  g_autofree char *tile = tune_tile_text(scenario);
-  GString *text = g_string_new(tile);
-  bool reordered = false;
-  for (int place = 0; place < scenario->kernel.loop_count; place++) reordered |= schedule->order[place] != place;
-  const struct {
-    const char *key;
-    bool shown;
-  } others[] = {{"schedule.order", reordered},
-                {"schedule.sharing", schedule->sharing != SHARING_REPLICATE},
-                {"schedule.fetch", schedule->fetch != FETCH_LIBERAL}};
-  for (size_t other = 0; other < G_N_ELEMENTS(others); other++) {
-    g_autofree char *value = others[other].shown ? scenario_value_text(scenario, others[other].key) : NULL;
-    if (value != NULL) g_string_append_printf(text, "; %s%s", other == 0 ? "order " : "", value);
-  }
-  return g_string_free(text, FALSE);
+enum { COMPARED = 9 };
+
+// Drops the columns that are not shown, and returns how many are left.
+static int keep_shown(const bool shown[COMPARED], void *columns, size_t size) {
+  int count = 0;
+  for (int column = 0; column < COMPARED; column++)
+    if (shown[column]) memmove((char *)columns + size * count++, (char *)columns + size * column, size);
+  return count;
 }
 
-static void add_comparison(const Printer *printer, Table *table, const Candidate *candidate) {
+static void add_comparison(const Printer *printer, Table *table, const bool shown[COMPARED], const Candidate *candidate) {
   const Result *result = &candidate->result;
-  const double best = result_makespan(&tune_summary_candidate(printer->summary, 0)->result);
+  const double best = figure_of(printer, tune_summary_candidate(printer->summary, 0));
   const bool ran = candidate->error == NULL;
-  g_autofree char *tile = describe_schedule(printer->scenario);
+  g_autofree char *tile = schedule_text(printer->scenario);
   g_autofree char *cycles = marked_cycles(printer, result_makespan(result), result_is_exact(result));
   g_autofree char *spread = marked_cycles(printer, result->spread_makespan_cycles, !result->spread_estimated);
-  g_autofree char *lag = ran ? g_strdup_printf("%+.2f%%", percent_above(result_makespan(result), best)) : NULL;
+  g_autofree char *lag = ran ? g_strdup_printf("%+.2f%%", percent_above(figure_of(printer, candidate), best)) : NULL;
   const NumberText bytes = number_bytes((double)result->scratchpad_bytes);
-  const Cell cells[] = {cell_text(candidate->title),
+  const NumberText joules = number_joules(ran && !isnan(result_energy(result)) ? result_energy(result) : 0);
+  Cell cells[COMPARED] = {cell_text(candidate->title),
                         cell_text(tile),
                         cell_count(candidate->schedule.cores),
                         cell_count(candidate->schedule.buffers),
                         cell_text(result->tiles > 0 ? bytes.text : NULL),
                         cell_text(ran ? cycles : "-"),
-                        cell_text(lag),
+                        cell_text(ran ? joules.text : NULL), cell_text(lag),
                         cell_text(spread)};
+  keep_shown(shown, cells, sizeof *cells);
   table_add(table, cells, NULL);
 }
 
 static void print_comparison(const Printer *printer) {
-  static const char *const NAMES[] = {"",           "tile",   "cores",   "buffers",
-                                      "scratchpad", "cycles", "vs best", "spread starts"};
+  const char *names[COMPARED] = {"", "tile", "cores", "buffers", "scratchpad", "cycles", "energy", "vs best", "spread starts"};
   const GArray *candidates = printer->summary->candidates;
   bool shows_spread = false;
   for (guint c = 0; c < candidates->len; c++) {
     const Candidate *candidate = tune_summary_candidate(printer->summary, c);
     shows_spread |= candidate->role == ROLE_SPREAD_WINNER || spread_matters(&candidate->result);
   }
-  g_autoptr(Table) table = table_new(printer->stream, FORMAT_TEXT, NAMES, (int)G_N_ELEMENTS(NAMES) - !shows_spread);
+  const bool shown[COMPARED] = {true, true, true, true, true, true, energy_is_given(&printer->scenario->platform), true, shows_spread};
+  g_autoptr(Table) table = table_new(printer->stream, FORMAT_TEXT, names, keep_shown(shown, names, sizeof *names));
   for (guint c = 0; c < candidates->len; c++)
     if (tune_summary_candidate(printer->summary, c)->why_absent == NULL)
-      add_comparison(printer, table, take_candidate(printer, c));
+      add_comparison(printer, table, shown, take_candidate(printer, c));
   table_end(table);
   for (guint c = 0; c < candidates->len; c++) {
     const Candidate *candidate = tune_summary_candidate(printer->summary, c);
@@ -229,8 +267,9 @@ static void print_comparison(const Printer *printer) {
 }
 
 void tune_report_print(FILE *stream, Format format, const Scenario *scenario, const TuneSummary *summary) {
-  Choices all = {.cores = true, .buffers = true, .order = true, .sharing = true, .fetch = true};
-  for (int loop = 0; loop < scenario->kernel.loop_count; loop++) all.tile[loop] = true;
+  // An optional mechanism has its columns if the search may choose it, or if the scenario uses it.
+  const Choices unused = choices_unused(scenario);
+  const Choices all = choices_either(choices_without(choices_all(&scenario->kernel), &unused), &summary->free);
   g_autofree Scenario *copy = g_memdup2(scenario, sizeof *scenario);
   g_auto(GStrv) keys = scenario_choice_keys(scenario, &all), chosen = scenario_choice_keys(scenario, &summary->free);
   const Printer printer = {.stream = stream, .summary = summary, .scenario = copy, .keys = keys, .chosen = chosen};
@@ -244,6 +283,6 @@ void tune_report_print(FILE *stream, Format format, const Scenario *scenario, co
   print_comparison(&printer);
   terminal_print(
       stream, STYLE_DIM,
-      "\nSchedules predicted: %s; simulated: %s. Ties within 0.1%% go to fewer cores, then to less scratchpad.\n",
+      "\nSchedules predicted: %s; simulated: %s. Ties within 0.3%% go to the plainer schedule.\n",
       number_brief((double)summary->predictions).text, number_brief((double)summary->simulations).text);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "result/result.h"
+#include "result/schedule_bound.h"
 #include "search/tune.h"
 
 typedef enum { ROLE_WINNER, ROLE_SPREAD_WINNER, ROLE_BASELINE, ROLE_PARETO } Role;
@@ -21,6 +22,8 @@ typedef struct {
 
 typedef struct {
   Choices free;
+  Objective objective;
+  ScheduleBound bound;
   GArray *candidates; // Candidate: the winner first, and the Pareto front last, by rising scratchpad
   // For each free loop, the extreme sizes that come close to the winner when nothing else changes; otherwise zeros.
   TileRange close[MAX_LOOPS];

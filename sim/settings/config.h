@@ -43,7 +43,7 @@ char *config_assigned_key(const char *assignment);
 bool config_is_set(const Config *config, const char *key);
 
 // Forgets this key or group of keys in the file, in --set and in the presets that they name, and says whether any of
-// them had it. It may be set again afterwards.
+// them had it. It may be set again afterwards. A word for every name, as in `grid: none`, stays.
 bool config_drop(Config *config, const char *key);
 
 // Adds every key and value of the file, of --set, and of each preset that has been read, through a slot too, and the

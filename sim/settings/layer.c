@@ -97,10 +97,16 @@ const Setting *layer_find(const SettingLayer *layer, const char *dotted) {
 }
 
 bool layer_remove(SettingLayer *layer, const char *dotted) {
-  const guint before = layer->len;
-  for (const Setting *setting; (setting = layer_find(layer, dotted)) != NULL;)
-    g_ptr_array_remove(layer, (void *)setting);
-  return layer->len < before;
+  g_autoptr(GPtrArray) kept = g_ptr_array_new();
+  bool removed = false;
+  for (Setting *setting; (setting = (Setting *)layer_find(layer, dotted)) != NULL;) {
+    const bool is_for_all = strchr(dotted, '.') != NULL && strcmp(setting->name, EVERY_NAME) == 0;
+    if (is_for_all) g_ptr_array_add(kept, setting_ref(setting));
+    removed |= !is_for_all;
+    g_ptr_array_remove(layer, setting);
+  }
+  g_ptr_array_extend(layer, kept, NULL, NULL);
+  return removed;
 }
 
 void layer_digest(const SettingLayer *layer, FileDigests *files, GChecksum *checksum) {

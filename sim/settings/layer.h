@@ -31,7 +31,7 @@ bool key_is_within(const char *dotted, const char *group);
 // The first setting that is this key or lies in this group, or NULL.
 const Setting *layer_find(const SettingLayer *layer, const char *dotted);
 
-// Removes all such settings, and says whether there were any.
+// Removes all such settings, and says whether there were any. A word for every name, as in `grid: none`, stays.
 bool layer_remove(SettingLayer *layer, const char *dotted);
 
 // Adds each key and its value's text, and the contents of each data file that it names.

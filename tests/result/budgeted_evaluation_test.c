@@ -7,14 +7,14 @@ static const char STREAM[] = "platform: {cores: 2, scratchpad: {size: 4000}, dma
                              "schedule: {cores: 1, buffers: 1, tile: {i: 10}}\n";
 static const double STREAM_CYCLES = 160e5;
 
-static Result evaluated(Scenario scenario, Budget budget, double *work) {
+static Result evaluated(Scenario scenario, Budget budget) {
   Result result;
-  ck_assert(budgeted_evaluate(&scenario, budget, &result, work, NULL));
+  ck_assert(budgeted_evaluate(&scenario, budget, &result, NULL));
   return result;
 }
 
 START_TEST(a_long_run_that_recurs_is_exact) {
-  const Result result = evaluated(scenario_from_yaml(STREAM), (Budget){.attempted = 1000}, NULL);
+  const Result result = evaluated(scenario_from_yaml(STREAM), (Budget){.attempted = 1000});
   ck_assert(result_is_exact(&result));
   assert_close(result_makespan(&result), STREAM_CYCLES);
 }
@@ -23,12 +23,10 @@ END_TEST
 // With variation nothing recurs. The draws are even about 1, so the mean stays.
 START_TEST(a_run_beyond_the_budget_is_not_called_exact) {
   const Scenario varying = scenario_from_yaml(STREAM, "platform.variation.compute=0.1");
-  double work = 0;
-  const Result abandoned = evaluated(varying, (Budget){.attempted = 1000}, &work);
+  const Result abandoned = evaluated(varying, (Budget){.attempted = 1000});
   ck_assert(!abandoned.simulated);
-  ck_assert_double_le(work, 1000);
   ck_assert_double_eq_tol(result_makespan(&abandoned), STREAM_CYCLES, 0.01 * STREAM_CYCLES);
-  const Result settled = evaluated(varying, (Budget){.attempted = 100e3}, NULL);
+  const Result settled = evaluated(varying, (Budget){.attempted = 100e3});
   ck_assert(settled.simulated && !result_is_exact(&settled));
   ck_assert_double_eq_tol(result_makespan(&settled), STREAM_CYCLES, BUDGETED_TOLERANCE * STREAM_CYCLES);
 }

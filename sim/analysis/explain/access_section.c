@@ -33,7 +33,7 @@ static void say_lanes(Explanation *explanation, const Scenario *scenario, const 
 
 static bool run_otherwise(Explanation *explanation, const Scenario *other, const char *how, Result *result) {
   g_autoptr(GError) error = NULL;
-  if (!budgeted_evaluate(other, SECONDARY_BUDGET, result, NULL, &error)) {
+  if (!budgeted_evaluate(other, SECONDARY_BUDGET, result, &error)) {
     explanation_say(explanation, NULL, NAN, "The same tiles cannot run with %s (%s).", how, error->message);
     return false;
   }

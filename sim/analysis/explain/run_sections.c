@@ -5,7 +5,7 @@
 #include "result/budgeted_evaluation.h"
 #include "result/fitted_range.h"
 #include "result/limit.h"
-#include "search/tune.h"
+#include "search/schedule_text.h"
 
 #include <inttypes.h>
 
@@ -14,7 +14,7 @@ static double percent(double part, double whole) { return whole > 0 ? 100 * part
 void explain_makespan(Explanation *explanation, const Subject *subject) {
   const Result *result = subject->result;
   const double makespan = result_makespan(result);
-  g_autofree char *tile = tune_tile_text(subject->scenario);
+  g_autofree char *tile = schedule_tile_text(&subject->scenario->kernel, subject->scenario->schedule.tile);
   explanation_say(explanation, "steps", (double)result->steps, "Tile %s; cores: %s; buffers: %s; steps in all: %s.",
                   tile, number_brief((double)result->active_cores).text,
                   number_brief((double)result_buffers(subject->scenario, result)).text,

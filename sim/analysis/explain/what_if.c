@@ -37,7 +37,7 @@ static bool measure(WhatIf *what_if, double to_beat, Improvement *improvement) {
   const Result *before = what_if->subject->result;
   Result result;
   if (!result_evaluate(what_if->changed, &(ResultOptions){.analytic = true}, &result, NULL) ||
-      result.bound_cycles >= to_beat || !budgeted_evaluate(what_if->changed, what_if->budget, &result, NULL, NULL))
+      result.bound_cycles >= to_beat || !budgeted_evaluate(what_if->changed, what_if->budget, &result, NULL))
     return false;
   improvement->exact = result_is_exact(&result);
   improvement->cycles = result_makespan(&result);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_FIELDS = 32 };
+enum { MOST_FIELDS = 40 };
 
 static const char *const FORM_NAMES[] = {[FORM_CONVOLUTION] = "convolution",
                                          [FORM_DEPTHWISE] = "depthwise",
@@ -113,6 +113,10 @@ static void put_results(const LayersTable *table, Row *row, const Outcome *outco
       put(row, SUMMED[summed], columns_cell(columns_find(SUMMED[summed]), outcome));
 }
 
+static Cell choice_cell(const LayerRun *run, LayerChoice choice) {
+  return run != NULL && *run->choices[choice] != '\0' ? cell_text(run->choices[choice]) : cell_empty();
+}
+
 // `run` is NULL for the total, and `result` for a layer that failed.
 static void add_row(LayersTable *table, const Layer *layer, const LayerRun *run, const Result *result, Cell macs,
                     const char *fault) {
@@ -127,15 +131,25 @@ static void add_row(LayersTable *table, const Layer *layer, const LayerRun *run,
   put(&row, "regime", scheduled ? columns_find("regime")->get(&outcome) : cell_empty());
   put(&row, "cores", scheduled ? cell_count(run->cores) : cell_empty());
   put(&row, "buffers", scheduled ? cell_count(run->buffers) : cell_empty());
-  put(&row, "tile", cell_text(scheduled ? run->tile : NULL));
+  put(&row, "tile", choice_cell(run, table->format == FORMAT_TEXT ? LAYER_SUMMARY : LAYER_TILE));
   if (table->format != FORMAT_TEXT) {
-    put(&row, "order", cell_text(scheduled ? run->order : NULL));
-    put(&row, "sharing", cell_text(scheduled ? run->sharing : NULL));
-    put(&row, "fetch", cell_text(scheduled ? run->fetch : NULL));
+    put(&row, "order", choice_cell(run, LAYER_ORDER));
+    put(&row, "sharing", choice_cell(run, LAYER_SHARING));
+    put(&row, "fetch", choice_cell(run, LAYER_FETCH));
     put(&row, "form", cell_text(layer != NULL ? FORM_NAMES[layer->shape.form] : NULL));
     put(&row, "not_modelled", cell_text(layer != NULL ? layer->not_modelled : NULL));
   }
   put(&row, "message", cell_text(fault));
+  if (table->format != FORMAT_TEXT) {
+    put(&row, "grid", choice_cell(run, LAYER_GRID));
+    put(&row, "multicast", choice_cell(run, LAYER_MULTICAST));
+    put(&row, "partial_sums", choice_cell(run, LAYER_PARTIAL_SUMS));
+    put(&row, "array_buffers", choice_cell(run, LAYER_ARRAY_BUFFERS));
+    put(&row, "middle_tile", choice_cell(run, LAYER_MIDDLE_TILE));
+    put(&row, "middle_buffers", choice_cell(run, LAYER_MIDDLE_BUFFERS));
+    put(&row, "middle_bytes", columns_cell(columns_find("middle_bytes"), &outcome));
+    put(&row, "energy_joules", columns_cell(columns_find("energy_joules"), &outcome));
+  }
   if (table->table == NULL) table->table = table_new(table->stream, table->format, row.names, row.count);
   table_add(table->table, row.cells, NULL);
 }
@@ -149,6 +163,9 @@ static void add_to_total(Result *total, const Result *result) {
   total->spread_makespan_cycles += result->spread_makespan_cycles;
   total->spread_estimated |= result->spread_estimated;
   total->predicted_cycles += result->predicted_cycles;
+  total->dynamic_joules += result->dynamic_joules;
+  total->static_joules_per_cycle = result->static_joules_per_cycle;
+  total->middle_bytes = MAX(total->middle_bytes, result->middle_bytes);
   total->tiles = count_add(total->tiles, result->tiles);
   total->scratchpad_bytes = MAX(total->scratchpad_bytes, result->scratchpad_bytes);
   for (int direction = 0; direction < DIRECTIONS; direction++)

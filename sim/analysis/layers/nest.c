@@ -1,8 +1,7 @@
 #include "analysis/layers/nest.h"
 
 #include "base/count.h"
-#include "scenario/keys.h"
-#include "search/tune.h"
+#include "scenario/choices.h"
 
 #include <inttypes.h>
 
@@ -39,18 +38,27 @@ static void write_convolution(GString *yaml, const Shape *shape) {
   if (grouped) g_string_append(yaml, "    W: {read: [g, f, r, s, c]}\n");
 }
 
+// The base's keys that name no loop and no array hold for every layer, and so does a `none` for all of those.
 static void adopt_base(Scenario *scenario, const Scenario *base) {
   Schedule *schedule = &scenario->schedule;
-  const Choices open = choices_open(&base->schedule);
+  const Schedule *given = &base->schedule;
   scenario->platform = base->platform;
-  schedule->cores = base->schedule.cores;
-  schedule->buffers = base->schedule.buffers;
-  schedule->sharing = base->schedule.sharing;
-  schedule->fetch = base->schedule.fetch;
-  schedule->omitted.cores = open.cores;
-  schedule->omitted.buffers = open.buffers;
-  schedule->omitted.sharing = open.sharing;
-  schedule->omitted.fetch = open.fetch;
+  schedule->cores = given->cores;
+  schedule->buffers = given->buffers;
+  schedule->middle_buffers = given->middle_buffers;
+  schedule->sharing = given->sharing;
+  schedule->fetch = given->fetch;
+  schedule->multicast = given->multicast;
+  schedule->partial_sums = given->partial_sums;
+  Choices *open = &schedule->omitted;
+  *open = choices_open(base);
+  open->access = open->allocation = false;
+  for (int loop = 1; loop < scenario->kernel.loop_count; loop++) {
+    open->tile[loop] = true;
+    open->grid[loop] = open->grid[0];
+    open->middle_tile[loop] = open->middle_tile[0];
+  }
+  for (int a = 1; a < scenario->kernel.array_count; a++) open->array_buffers[a] = open->array_buffers[0];
 }
 
 bool layer_scenario(const Shape *shape, const LayerSetting *setting, Scenario *scenario, GError **error) {

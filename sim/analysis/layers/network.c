@@ -1,10 +1,14 @@
 #include "analysis/layers/network.h"
 
 #include "scenario/write.h"
+#include "search/schedule_text.h"
 #include "search/tune.h"
 #include "sweep/parallel.h"
 
 #include <string.h>
+
+// A network has dozens of shapes, whose misses average out.
+static const double LAYER_EFFORT = 0.4;
 
 typedef struct {
   const NetworkJob *job;
@@ -24,9 +28,28 @@ static guint hash_shape(gconstpointer key) {
 
 static gboolean shapes_equal(gconstpointer a, gconstpointer b) { return memcmp(a, b, sizeof(Shape)) == 0; }
 
-static void copy_choice(char *choice, const Scenario *scenario, const char *key) {
-  g_autofree char *value = scenario_value_text(scenario, key);
-  g_strlcpy(choice, value, LAYER_CHOICE_SIZE);
+// Frees `text`, which may be NULL for none.
+static void keep_choice(LayerRun *run, LayerChoice choice, char *text) {
+  g_strlcpy(run->choices[choice], text != NULL ? text : "", LAYER_CHOICE_SIZE);
+  g_free(text);
+}
+
+static void keep_choices(LayerRun *run, const Scenario *scenario) {
+  const Schedule *schedule = &scenario->schedule;
+  run->cores = schedule->cores;
+  run->buffers = schedule->buffers;
+  keep_choice(run, LAYER_SUMMARY, schedule_text(scenario));
+  keep_choice(run, LAYER_TILE, schedule_tile_text(&scenario->kernel, schedule->tile));
+  keep_choice(run, LAYER_ORDER, scenario_value_text(scenario, "schedule.order"));
+  keep_choice(run, LAYER_SHARING, scenario_value_text(scenario, "schedule.sharing"));
+  keep_choice(run, LAYER_FETCH, scenario_value_text(scenario, "schedule.fetch"));
+  keep_choice(run, LAYER_GRID, schedule_has_grid(schedule) ? schedule_grid_text(scenario) : NULL);
+  keep_choice(run, LAYER_MULTICAST, scenario_value_text(scenario, "schedule.multicast"));
+  keep_choice(run, LAYER_PARTIAL_SUMS, scenario_value_text(scenario, "schedule.partial_sums"));
+  keep_choice(run, LAYER_ARRAY_BUFFERS, schedule_array_buffers_text(scenario));
+  if (!schedule->uses_middle) return;
+  keep_choice(run, LAYER_MIDDLE_TILE, schedule_tile_text(&scenario->kernel, schedule->middle_tile));
+  keep_choice(run, LAYER_MIDDLE_BUFFERS, scenario_value_text(scenario, "schedule.middle.buffers"));
 }
 
 static bool run_shape(int item, GByteArray *reply, void *context, GError **error) {
@@ -36,16 +59,10 @@ static bool run_shape(int item, GByteArray *reply, void *context, GError **error
   LayerRun run = {0};
   g_autofree Scenario *scenario = g_new(Scenario, 1);
   if (!layer_scenario(shape, &job->setting, scenario, error)) return false;
-  const TuneOptions options = {.free = choices_open(&scenario->schedule), .analytic = job->options.analytic};
+  const TuneOptions options = {.free = choices_open(scenario), .objective = job->objective, .effort = LAYER_EFFORT, .analytic = job->options.analytic};
   if (!tune_schedule(scenario, &options, error) || !result_evaluate(scenario, &job->options, &run.result, error))
     return false;
-  run.cores = scenario->schedule.cores;
-  run.buffers = scenario->schedule.buffers;
-  g_autofree char *tile = tune_tile_text(scenario);
-  g_strlcpy(run.tile, tile, sizeof run.tile);
-  copy_choice(run.order, scenario, "schedule.order");
-  copy_choice(run.sharing, scenario, "schedule.sharing");
-  copy_choice(run.fetch, scenario, "schedule.fetch");
+  keep_choices(&run, scenario);
   g_byte_array_append(reply, (const guint8 *)&run, sizeof run);
   return true;
 }

@@ -11,7 +11,7 @@
 enum { MOST_ELEMENT_BYTES = 1 << 20 };
 
 static gboolean list;
-static char *element_text, *mac_text;
+static char *element_text, *mac_text, *objective_text;
 
 static bool read_costs(LayerSetting *setting, GError **error) {
   if (element_text == NULL || mac_text == NULL)
@@ -28,15 +28,11 @@ static bool read_costs(LayerSetting *setting, GError **error) {
 
 // Each layer brings its own loops, so whatever the scenario says about loops is set aside.
 static const Scenario *resolve_without_kernel(Config *config, GError **error) {
-  static const char *const SET_ASIDE[][2] = {{"kernel", "each layer has its own"},
-                                             {"schedule.tile", "each layer has its own"},
-                                             {"schedule.order", "each layer has its own"},
-                                             {"schedule.array_buffers", "each layer has its own"},
-                                             {"schedule.middle", "layers run without the middle memory"},
-                                             {"schedule.access", "layers move their data by DMA"}};
+  static const char *const SET_ASIDE[] = {"kernel",        "schedule.tile",          "schedule.order",
+                                          "schedule.grid", "schedule.array_buffers", "schedule.middle.tile"};
   for (size_t key = 0; key < G_N_ELEMENTS(SET_ASIDE); key++)
-    if (config_drop(config, SET_ASIDE[key][0]))
-      terminal_note("`layers` ignores %s: %s", SET_ASIDE[key][0], SET_ASIDE[key][1]);
+    if (config_drop(config, SET_ASIDE[key])) terminal_note("`layers` ignores %s: each layer has its own", SET_ASIDE[key]);
+  if (config_drop(config, "schedule.access")) terminal_note("`layers` ignores schedule.access: layers move their data by DMA");
   if (!config_set(config, "kernel.preset", "fetch", error) || !config_set(config, "kernel.loops.i", "1", error))
     return NULL;
   return config_resolve(config, error);
@@ -61,10 +57,10 @@ static void note_what_is_left_out(const Config *config, const NetworkJob *job) {
   g_autofree Scenario *scenario = g_new(Scenario, 1);
   for (guint number = 0; number < job->layers->len; number++) {
     if (!layer_scenario(&g_array_index(job->layers, Layer, number).shape, &job->setting, scenario, NULL)) continue;
-    const Freedom freedom = {.choices = choices_open(&scenario->schedule), .never_middle = true};
-    ignored_keys_add(ignored, config, scenario, &freedom);
+    const Choices chosen = tune_choices(scenario);
+    ignored_keys_add(ignored, config, scenario, &chosen);
     // Halos are a small part of a layer's traffic, so their strategies are not worth a note.
-    Choices notable = freedom.choices;
+    Choices notable = choices_open(scenario);
     notable.sharing = false;
     if (number == 0) tune_note_skipped(scenario, &notable);
   }
@@ -73,10 +69,12 @@ static void note_what_is_left_out(const Config *config, const NetworkJob *job) {
 
 static bool run_layers(const Invocation *invocation, const GArray *layers, GError **error) {
   NetworkJob job = {.layers = layers, .options = invocation->result, .report = layers_table_add};
-  if (!read_costs(&job.setting, error)) return false;
+  int objective = OBJECTIVE_MAKESPAN;
+  if (!read_costs(&job.setting, error) || !option_choice("--objective", objective_text, OBJECTIVE_NAMES, &objective, error)) return false;
+  job.objective = (Objective)objective;
   g_autoptr(Config) config = invocation_load(invocation, &SCENARIO_KIND, invocation->arguments[1], error);
   job.setting.base = config != NULL ? resolve_without_kernel(config, error) : NULL;
-  if (job.setting.base == NULL) return false;
+  if (job.setting.base == NULL || !objective_check(job.objective, &job.setting.base->platform, error)) return false;
   note_what_is_not_modelled(invocation->arguments[0], layers);
   note_what_is_left_out(config, &job);
   g_autoptr(LayersTable) table = layers_table_new(stdout, invocation->format, &invocation->result);
@@ -97,6 +95,7 @@ static const GOptionEntry OPTIONS[] = {
     {"list", 0, 0, G_OPTION_ARG_NONE, &list, "Only show the layers as they were read", NULL},
     {"element", 0, 0, G_OPTION_ARG_FILENAME, &element_text, "The size of every input, weight and output", "BYTES"},
     {"mac-cycles", 0, 0, G_OPTION_ARG_FILENAME, &mac_text, "A core's time for one multiply-accumulate", "CYCLES"},
+    {"objective", 0, 0, G_OPTION_ARG_FILENAME, &objective_text, "What to minimise in each layer", "makespan|energy|edp"},
     G_OPTION_ENTRY_NULL,
 };
 

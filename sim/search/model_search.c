@@ -1,0 +1,107 @@
+// The first stage of a search, in which the analytic model ranks. Climbs begin at the best start of each family. Each
+// round goes on with the better half of them, for twice as long.
+#include "search/baselines.h"
+#include "search/moves.h"
+#include "search/stages.h"
+#include "search/starts.h"
+
+#include <math.h>
+
+enum { ROUNDS = 4, CLIMBS = 2 << ROUNDS };
+
+// Drawing ends after so many schedules in a row that were known already.
+enum { PATIENCE = 200 };
+
+// A climb accepts a step that is worse by about this fraction, which falls from the first to the last within a round.
+static const double FIRST_TOLERANCE = 0.05, LAST_TOLERANCE = 0.0003;
+
+// Where the model sees no difference, this leads a climb to plain schedules.
+static double rating(const Trials *trials, const Trial *trial) {
+  return trial->predicted * trials_margin(trials, trial->complexity * TUNE_TIE / 10);
+}
+
+static int compare_ratings(gconstpointer first, gconstpointer second, gpointer trials) {
+  const double a = rating(trials, *(Trial *const *)first), b = rating(trials, *(Trial *const *)second);
+  return (a > b) - (a < b);
+}
+
+static void predict_if_it_fits(Trials *trials, Point point) {
+  space_normalise(&trials->space, &point);
+  if (space_fits(&trials->space, &point, TIER_SCRATCHPAD)) trials_predict(trials, &point);
+}
+
+static void predict_starts(Trials *trials, double limit) {
+  Space *space = &trials->space;
+  predict_if_it_fits(trials, space_square(space, space->given, TIER_SCRATCHPAD));
+  for (const Baseline *baseline = BASELINES; baseline->name != NULL && baselines_apply(space); baseline++) {
+    Point point = space->given;
+    if (baseline->propose(space, &point) == NULL) predict_if_it_fits(trials, point);
+  }
+  for (int known = 0; known < PATIENCE && trials_may_work(trials, limit); known++) {
+    const guint before = g_hash_table_size(trials->by_point);
+    Point point;
+    if (start_draw(space, trials->random, &point)) trials_predict(trials, &point);
+    if (g_hash_table_size(trials->by_point) > before) known = 0;
+  }
+  // If anything runs, one of these does.
+  for (int number = 0; number < space_corner_count(space) && trials->runnable->len == 0; number++)
+    predict_if_it_fits(trials, space_corner(space, number));
+}
+
+// Schedules of one family work in the same way, and cut and spread the same loops. Moves seldom lead from one to another.
+static guint family_of(const Space *space, const Point *point) {
+  guint family = point->buffers[TIER_SCRATCHPAD] > 1;
+  for (int option = 0; option < OPTIONS; option++) family = family * MOST_OPTION_VALUES + point->option[option];
+  for (int loop = 0; loop < space->scenario.kernel.loop_count; loop++)
+    family = family * 5 + (point->grid[loop] > 1) + (space_count(space, point, TIER_SCRATCHPAD, loop) > point->grid[loop]) * 2;
+  return family;
+}
+
+// The best of each family, in turn, and then the second best of each.
+static GPtrArray *pick_climbs(Trials *trials) {
+  g_autoptr(GPtrArray) ranked = g_ptr_array_copy(trials->runnable, NULL, NULL);
+  g_ptr_array_sort_with_data(ranked, compare_ratings, trials);
+  GPtrArray *climbs = g_ptr_array_new();
+  g_autoptr(GHashTable) families = g_hash_table_new(NULL, NULL);
+  while (climbs->len < MIN(CLIMBS, ranked->len)) {
+    g_hash_table_remove_all(families);
+    for (guint at = 0; at < ranked->len && climbs->len < CLIMBS; at++) {
+      const Trial *trial = ranked->pdata[at];
+      if (trial != NULL && g_hash_table_add(families, GUINT_TO_POINTER(family_of(&trials->space, &trial->point))))
+        g_ptr_array_add(climbs, g_steal_pointer(&ranked->pdata[at]));
+    }
+  }
+  return climbs;
+}
+
+// Simulated annealing. Returns the best that it met.
+static Trial *climb(Trials *trials, Trial *start, double tolerance, double limit) {
+  const double first = trials_work(trials);
+  Trial *at = start, *best = start;
+  for (int known = 0; known < PATIENCE && trials_may_work(trials, limit); known++) {
+    const guint before = g_hash_table_size(trials->by_point);
+    Point point;
+    if (!move_draw(&trials->space, trials->random, &at->point, &point)) continue;
+    Trial *next = trials_predict(trials, &point);
+    if (g_hash_table_size(trials->by_point) > before) known = 0;
+    const double now = tolerance * pow(LAST_TOLERANCE / tolerance, (trials_work(trials) - first) / (limit - first));
+    if (rating(trials, next) <= rating(trials, at) * (1 - now * log(1 - g_rand_double(trials->random)))) at = next;
+    if (rating(trials, at) < rating(trials, best)) best = at;
+  }
+  return best;
+}
+
+void search_by_model(Trials *trials, double limit) {
+  // The starts get as much work as a round.
+  predict_starts(trials, trials_work(trials) + (limit - trials_work(trials)) / (ROUNDS + 1));
+  g_autoptr(GPtrArray) climbs = pick_climbs(trials);
+  for (int round = 0; round < ROUNDS && climbs->len > 0; round++) {
+    const double end = trials_work(trials) + (limit - trials_work(trials)) / (ROUNDS - round);
+    for (guint number = 0; number < climbs->len; number++)
+      climbs->pdata[number] = climb(trials, climbs->pdata[number], FIRST_TOLERANCE / (1 << round),
+                                    trials_work(trials) + (end - trials_work(trials)) / (climbs->len - number));
+    g_ptr_array_sort_with_data(climbs, compare_ratings, trials);
+    if (((const Trial *)climbs->pdata[0])->predicted <= trials->least * trials_margin(trials, TUNE_TIE / 3)) return;
+    g_ptr_array_set_size(climbs, (gint)(climbs->len + 1) / 2);
+  }
+}
