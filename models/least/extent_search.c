@@ -1,0 +1,99 @@
+#include "models/least/extent_search.h"
+
+#include "base/count.h"
+#include "models/least/touched.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_RANGES = 2000 };
+
+// The search ends once some extents that fit cost at most this many times the bound.
+static const double CLOSE_ENOUGH = 1.001;
+
+typedef struct {
+  double cost;
+  Extents extents;
+} Candidate;
+
+typedef struct {
+  int count;
+  double room, element[MAX_ARRAYS + MAX_SCRATCH_ARRAYS];
+  Sweeps sweeps[MAX_ARRAYS + MAX_SCRATCH_ARRAYS];
+} Boxes;
+
+static void add_box(Boxes *boxes, const Kernel *kernel, const Array *array, int64_t element) {
+  boxes->element[boxes->count] = (double)element;
+  touched_sweeps(kernel, array_reference(kernel, array, 0), array->dimensions, &boxes->sweeps[boxes->count++]);
+}
+
+// Affine bounds and routes can leave a box smaller than its extents suggest, so there all extents are taken to fit.
+static void list_boxes(const Kernel *kernel, Room room, Boxes *boxes) {
+  boxes->count = 0;
+  boxes->room = room.bytes;
+  if (kernel_is_bounded(kernel) || kernel_is_routed(kernel)) return;
+  for (const Array *array = kernel->arrays; array < kernel->arrays + kernel->array_count; array++)
+    if (array->home == HOME_MEMORY || (array->home == HOME_MIDDLE && !room.may_be_middle))
+      add_box(boxes, kernel, array, MIN(array_local_element(array), room.may_be_middle ? array->element : INT64_MAX));
+  for (int a = 0; a < kernel->scratch_count && !room.may_be_middle; a++)
+    add_box(boxes, kernel, &kernel->scratch[a], array_local_element(&kernel->scratch[a]));
+}
+
+static bool fits(const Boxes *boxes, const int64_t *extents) {
+  double sum = 0;
+  for (int b = 0; b < boxes->count; b++) {
+    double bytes = boxes->element[b];
+    for (int d = 0; d < boxes->sweeps[b].dimensions; d++) bytes *= touched_values(&boxes->sweeps[b].of[d], extents);
+    sum += bytes;
+  }
+  return sum <= boxes->room;
+}
+
+// Cuts the loop whose ends have the greatest ratio at their geometric mean. False if no loop has a choice left.
+static bool split(const Kernel *kernel, bool by_multiples, const Extents *whole, Extents halves[2]) {
+  double widest = 1;
+  for (int loop = 0; loop < kernel->loop_count; loop++) {
+    const int64_t unit = by_multiples ? MAX(kernel->loops[loop].multiple, 1) : 1;
+    const int64_t low = count_divide_up(whole->low[loop], unit), high = count_divide_up(whole->high[loop], unit);
+    if ((double)high <= widest * (double)low) continue;
+    widest = (double)high / (double)low;
+    const int64_t mean = (int64_t)sqrt((double)low * (double)high);
+    halves[0] = halves[1] = *whole;
+    halves[0].high[loop] = CLAMP(mean, low, high - 1) * unit;
+    halves[1].low[loop] = halves[0].high[loop] + 1;
+  }
+  return widest > 1;
+}
+
+static int compare_costs(const void *a, const void *b, void *unused G_GNUC_UNUSED) {
+  const double first = ((const Candidate *)a)->cost, second = ((const Candidate *)b)->cost;
+  return (first > second) - (first < second);
+}
+
+double extent_search(const Kernel *kernel, Room room, bool by_multiples, ExtentsCost *cost, const void *context) {
+  g_autofree Boxes *boxes = g_new(Boxes, 1);
+  list_boxes(kernel, room, boxes);
+  g_autofree Candidate *candidates = g_new(Candidate, MOST_RANGES);
+  g_autoptr(GSequence) open = g_sequence_new(NULL);
+  Candidate *cheapest = candidates;
+  *cheapest = (Candidate){0};
+  for (int loop = 0; loop < kernel->loop_count; loop++) {
+    cheapest->extents.low[loop] = 1;
+    cheapest->extents.high[loop] = kernel->loops[loop].trips;
+  }
+  if (!fits(boxes, cheapest->extents.low)) return 0;
+  cheapest->cost = cost(&cheapest->extents, context);
+  Extents halves[2];
+  for (int count = 1; count + 2 <= MOST_RANGES && split(kernel, by_multiples, &cheapest->extents, halves);) {
+    Extents corner = cheapest->extents;
+    memcpy(corner.high, corner.low, sizeof corner.high);
+    if (cost(&corner, context) <= CLOSE_ENOUGH * cheapest->cost) break;
+    for (const Extents *half = halves; half < halves + 2 && fits(boxes, half->low); half++) {
+      candidates[count] = (Candidate){fmax(cheapest->cost, cost(half, context)), *half};
+      g_sequence_insert_sorted(open, &candidates[count++], compare_costs, NULL);
+    }
+    cheapest = g_sequence_get(g_sequence_get_begin_iter(open));
+    g_sequence_remove(g_sequence_get_begin_iter(open));
+  }
+  return cheapest->cost;
+}
