@@ -90,6 +90,20 @@ static void advance_range(NestWalk *walk, int level, int64_t first, int64_t end,
   }
 }
 
+static void advance_chunk(NestWalk *walk, int64_t first, int64_t end, Target target) {
+  for (Repeat repeat; first < end; first += repeat.steps * repeat.count) {
+    repeat = plan_repeat_in_chunk(walk->pipeline->plan, walk->share->part, first, end);
+    if (repeat.count == 1) {
+      advance_step(walk, first, target);
+      continue;
+    }
+    MaxPlusMatrix once;
+    maxplus_identity(&once);
+    advance_chunk(walk, first, first + repeat.steps, (Target){once.from, CLOCKS, target.weight * (double)repeat.count});
+    maxplus_power(&once, repeat.count, target.clocks, target.count);
+  }
+}
+
 static void advance_copies(NestWalk *walk, const TimedStep *timed, int64_t count, Clocks *clocks) {
   MaxPlusMatrix step;
   maxplus_of_step(walk->pipeline, timed, &step);
@@ -161,9 +175,8 @@ static void advance_mean(NestWalk *walk, const Share *share, int64_t first, int6
 
 void loop_nest_advance(NestWalk *walk, const Share *share, int64_t first, int64_t end, Clocks *clocks) {
   if (first >= end) return;
-  // A chunk that is no rectangle has no equal tiles to repeat.
   if (share->part != NULL && share->part->irregular)
-    for (int64_t position = first; position < end; position++) advance_step(walk, position, (Target){clocks, 1, 1});
+    advance_chunk(walk, first, end, (Target){clocks, 1, 1});
   else if (walk->pipeline->plan->uneven && share->part == NULL)
     advance_mean(walk, share, first, end, clocks);
   else if (share->stride > 1)

@@ -71,3 +71,11 @@ void maxplus_repeat(const MaxPlusMatrix *matrix, int64_t times, Clocks *clocks, 
     multiply(matrix, row);
   }
 }
+
+void maxplus_power(const MaxPlusMatrix *matrix, int64_t times, Clocks *clocks, int count) {
+  for (MaxPlusMatrix square = *matrix; times > 0; times /= 2) {
+    const MaxPlusMatrix factor = square;
+    for (int row = 0; row < count && times % 2 == 1; row++) multiply(&factor, &clocks[row]);
+    for (int row = 0; row < CLOCKS && times > 1; row++) multiply(&factor, &square.from[row]);
+  }
+}

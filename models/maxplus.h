@@ -39,3 +39,6 @@ void maxplus_of_step(const Pipeline *pipeline, const TimedStep *step, MaxPlusMat
 
 // Moves `count` sets of clocks, such as the rows of another matrix, over `times` repetitions of the matrix.
 void maxplus_repeat(const MaxPlusMatrix *matrix, int64_t times, Clocks *clocks, int count);
+
+// The same by repeated squaring, which is slower, but also follows a path that goes round several clocks.
+void maxplus_power(const MaxPlusMatrix *matrix, int64_t times, Clocks *clocks, int count);

@@ -30,6 +30,14 @@ double share_mean_iterations(const Plan *plan, const Share *share) {
   return iterations / (double)steps;
 }
 
+int64_t share_step_iterations(const Plan *plan, const Share *share, int64_t index) {
+  const int64_t position = share->first + index * share->stride;
+  if (plan->domain != NULL) return domain_iterations(plan->domain, position, position + 1);
+  Step step;
+  plan_step(plan, share, index, &step);
+  return step.iterations;
+}
+
 int64_t share_busiest(const Plan *plan) {
   if (!plan->uneven || plan->parts != NULL) return 0;
   int64_t busiest = 0;

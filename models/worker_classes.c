@@ -49,11 +49,8 @@ static void measure_work(const Plan *plan, const double *tiles, const Share *sha
 // Affine bounds leave the tiles no common shape, so their iterations are counted.
 static void count_work(const Plan *plan, const Share *share, WorkClass *work_class) {
   const double mean = (double)plan->iterations / (double)plan->steps;
-  Step step;
-  plan_step(plan, share, 0, &step);
-  work_class->first_work = (double)step.iterations / mean;
-  plan_step(plan, share, share->steps - 1, &step);
-  work_class->last_work = (double)step.iterations / mean;
+  work_class->first_work = (double)share_step_iterations(plan, share, 0) / mean;
+  work_class->last_work = (double)share_step_iterations(plan, share, share->steps - 1) / mean;
   work_class->work = work_class->steps * share_mean_iterations(plan, share) / mean;
 }
 

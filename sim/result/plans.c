@@ -13,6 +13,7 @@
 typedef struct {
   unsigned shape;
   int64_t count;
+  double bound; // from the latest prediction
   Scenario scenario;
   Plan plan;
 } Inner;
@@ -106,6 +107,7 @@ bool plans_init(Plans *plans, const Scenario *scenario, GError **error) {
   plans->scenario = scenario;
   plans->outer.domain = NULL;
   plans->outer.parts = NULL;
+  plans->outer.known_transfers = NULL;
   plans->outer.scenario = plans->outer.given = NULL;
   plans->middle = NULL;
   plans->lowering = NULL;
@@ -144,9 +146,16 @@ double plans_model(Plans *plans, double (*model)(const Plan *plan)) {
 }
 
 double plans_predict(Plans *plans, double *bound) {
-  model_inners(plans, model_predict);
+  for (unsigned n = 0; n < inner_count(plans); n++) {
+    Inner *inner = plans->middle->inners->pdata[n];
+    const PredictionParts within = model_predict_parts(&inner->plan);
+    plans->middle->cycles[inner->shape] = within.cycles;
+    inner->bound = within.bound;
+  }
   const PredictionParts parts = model_predict_parts(&plans->outer);
-  *bound = plans->middle == NULL ? parts.bound : plans_model(plans, model_bound);
+  for (unsigned n = 0; n < inner_count(plans); n++)
+    plans->middle->cycles[inner_at(plans, n)->shape] = inner_at(plans, n)->bound;
+  *bound = plans->middle == NULL ? parts.bound : model_bound(&plans->outer);
   return parts.cycles;
 }
 

@@ -83,6 +83,16 @@ bool box_equal(const Array *array, const Box *a, const Box *b) {
   return true;
 }
 
+bool box_is_skewed(const Share *share, const Array *array) {
+  for (int dimension = 0; dimension < array->dimensions; dimension++) {
+    int movers = 0;
+    for (int level = 0; level < share->level_count; level++)
+      movers += array->index[dimension].low.per_loop[share->levels[level].loop] != 0;
+    if (movers > 1) return true;
+  }
+  return false;
+}
+
 int64_t box_subtract(const Array *array, Box *box, const Box *other) {
   Box rest = *box;
   int protruding = 0;

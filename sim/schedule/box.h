@@ -56,6 +56,9 @@ int64_t box_padded_bytes(const Array *array, const Box *box, int64_t row_alignme
 
 bool box_equal(const Array *array, const Box *a, const Box *b);
 
+// Whether two of the share's levels move one index, so that their moves can cancel and leave the box in place.
+bool box_is_skewed(const Share *share, const Array *array);
+
 // Takes away what `box` shares with `other`, provided that a box is left. Returns the bytes taken.
 int64_t box_subtract(const Array *array, Box *box, const Box *other);
 

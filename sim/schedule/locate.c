@@ -65,34 +65,50 @@ static void locate_in_domain(const Plan *plan, const Share *share, int64_t posit
   at->ends_tile = site.ends_tile;
 }
 
-// The digits of a step in an irregular part. Returns the number of its output tile.
-static int64_t digits_in_chunk(const Plan *plan, const Part *part, int64_t position, Digits *digits) {
+// The digits of a step in an irregular part. Returns the number of its output tile. If the step advances a level to a
+// slice that the chunk holds whole, `repeat` gets that slice and those like it.
+static int64_t digits_in_chunk(const Plan *plan, const Part *part, int64_t position, Digits *digits, Repeat *repeat) {
   int64_t first = part->first_tile, end = first + part->tiles; // the tiles that have the digits so far
   int64_t tile_span = plan->tiles, steps_of_tile = part->steps / part->tiles;
   for (int level = 0; level < part->level_count; level++) {
-    const int64_t count = part->levels[level].count;
-    if (plan->reduces[part->levels[level].loop]) {
-      steps_of_tile /= count;
-      digits->at[level] = position / (steps_of_tile * (end - first));
-      position %= steps_of_tile * (end - first);
-      continue;
+    const Level *cut = &part->levels[level];
+    const bool advances = repeat != NULL && position > 0;
+    Repeat slices;
+    if (plan->reduces[cut->loop]) {
+      steps_of_tile /= cut->count;
+      slices = (Repeat){steps_of_tile * (end - first), cut->count};
+      digits->at[level] = position / slices.steps;
+      position %= slices.steps;
+    } else {
+      tile_span /= cut->count;
+      const int64_t row = (first + position / steps_of_tile) / tile_span, row_first = MAX(first, row * tile_span);
+      slices = (Repeat){steps_of_tile * tile_span, advances ? (end - row_first) / tile_span : 0};
+      digits->at[level] = row % cut->count;
+      position -= (row_first - first) * steps_of_tile;
+      first = row_first;
+      end = MIN(end, (row + 1) * tile_span);
     }
-    tile_span /= count;
-    const int64_t row = (first + position / steps_of_tile) / tile_span, row_first = MAX(first, row * tile_span);
-    digits->at[level] = row % count;
-    position -= (row_first - first) * steps_of_tile;
-    first = row_first;
-    end = MIN(end, (row + 1) * tile_span);
+    if (advances && position == 0)
+      *repeat = (Repeat){slices.steps, MIN(slices.count, level_run_end(cut, digits->at[level]) - digits->at[level])};
   }
   return first;
 }
 
+Repeat plan_repeat_in_chunk(const Plan *plan, const Part *part, int64_t first, int64_t end) {
+  Digits digits;
+  Repeat repeat = {1, 1};
+  if (plan->repeats_in_chunks) digits_in_chunk(plan, part, first, &digits, &repeat);
+  repeat.count = MIN(repeat.count, (end - first) / repeat.steps);
+  return repeat.count > 1 ? repeat : (Repeat){1, 1};
+}
+
 static void locate_in_chunk(const Plan *plan, const Share *share, int64_t position, Location *at) {
   Digits before = {0}, after;
-  const int64_t tile = digits_in_chunk(plan, share->part, position, &at->digits);
+  const int64_t tile = digits_in_chunk(plan, share->part, position, &at->digits, NULL);
   at->follows = position > 0;
-  at->begins_tile = !at->follows || digits_in_chunk(plan, share->part, position - 1, &before) != tile;
-  at->ends_tile = position + 1 == share->steps || digits_in_chunk(plan, share->part, position + 1, &after) != tile;
+  at->begins_tile = !at->follows || digits_in_chunk(plan, share->part, position - 1, &before, NULL) != tile;
+  at->ends_tile =
+      position + 1 == share->steps || digits_in_chunk(plan, share->part, position + 1, &after, NULL) != tile;
   place_whole_tiles(plan, share, &before, at);
 }
 

@@ -1,6 +1,7 @@
 #include "schedule/middle.h"
 
 #include "base/count.h"
+#include "scenario/copy.h"
 #include "schedule/clip.h"
 #include "schedule/routed.h"
 
@@ -27,7 +28,7 @@ static void view_from_controller(const Scenario *scenario, Kernel *kernel) {
 
 void middle_outer(const Scenario *scenario, Scenario *outer) {
   const Platform *whole = &scenario->platform;
-  outer->kernel = scenario->kernel;
+  kernel_copy(&scenario->kernel, &outer->kernel);
   view_from_controller(scenario, &outer->kernel);
   outer->platform = (Platform){.clock = whole->clock,
                                .clusters = 1,
@@ -60,11 +61,11 @@ void middle_use_link(Platform *platform) {
 // Each box in the middle memory is an array to the cores. It is row-major there, and has its padding.
 static void view_from_cores(const Scenario *scenario, const Plan *outer, Scenario *inner) {
   Kernel *kernel = &inner->kernel;
+  kernel_copy(outer->scenario != outer->given ? &outer->scenario->kernel : &scenario->kernel, kernel);
   if (outer->scenario != outer->given) {
-    *kernel = outer->scenario->kernel;
     kernel->compute_per_step = scenario->kernel.compute_per_step;
     kernel->scratch_count = scenario->kernel.scratch_count;
-    memcpy(kernel->scratch, scenario->kernel.scratch, sizeof kernel->scratch);
+    memcpy(kernel->scratch, scenario->kernel.scratch, (size_t)kernel->scratch_count * sizeof(Array));
     while (kernel->arrays[kernel->array_count - 1].is_reload) kernel->array_count--;
   }
   const bool moves_sums = cuts_reduction(scenario, scenario->schedule.middle_tile);
@@ -80,7 +81,8 @@ static void view_from_cores(const Scenario *scenario, const Plan *outer, Scenari
 }
 
 void middle_inner(const Scenario *scenario, const Plan *outer, unsigned shape, Scenario *inner) {
-  *inner = *scenario;
+  inner->platform = scenario->platform;
+  inner->schedule = scenario->schedule;
   inner->schedule.uses_middle = false;
   view_from_cores(scenario, outer, inner);
   middle_use_link(&inner->platform);

@@ -4,6 +4,7 @@
 #include "schedule/grid.h"
 #include "schedule/levels.h"
 
+#include <stddef.h>
 #include <string.h>
 
 // A range of tiles in each of the whole nest's levels.
@@ -11,11 +12,19 @@ typedef struct {
   int64_t first[MAX_LOOPS], count[MAX_LOOPS];
 } TileRanges;
 
-// All that decides a part's steps, without padding so that it compares as bytes.
+// All that decides a part's steps, but for what it receives. It has no padding, so that it compares as bytes.
 typedef struct {
-  int64_t receives, hands_over, takes;
-  int64_t count[MAX_LOOPS], place[MAX_LOOPS];
+  int64_t hands_over, takes;
+  struct {
+    int64_t count, place;
+  } levels[MAX_LOOPS];
 } Signature;
+
+// The first worker that has a signature.
+typedef struct {
+  int64_t worker;
+  Signature signature;
+} Pattern;
 
 static void find_roles_of_arrays(Plan *plan) {
   const Kernel *kernel = &plan->scenario->kernel;
@@ -88,10 +97,9 @@ static void add_level(const Plan *plan, const Level *whole, const TileRanges *ra
 static void cut_part(const Plan *plan, const TileRanges *ranges, Part *part) {
   const Scenario *scenario = plan->scenario;
   for (int loop = 0; loop < scenario->kernel.loop_count; loop++) part->trips[loop] = scenario->kernel.loops[loop].trips;
-  for (int place = 0; place < scenario->kernel.loop_count; place++)
+  for (int place = 0; place < (plan->spills ? scenario->kernel.loop_count : 1); place++)
     for (const Level *level = plan->levels; level < plan->levels + plan->level_count; level++)
-      if (plan->spills ? level->loop == scenario->schedule.order[place] : level->number == place)
-        add_level(plan, level, ranges, part);
+      if (!plan->spills || level->loop == scenario->schedule.order[place]) add_level(plan, level, ranges, part);
   part->steps = levels_set_spans(part->levels, part->level_count);
   if (part->irregular) {
     part->steps = part->tiles * plan->steps_per_tile;
@@ -102,14 +110,27 @@ static void cut_part(const Plan *plan, const TileRanges *ranges, Part *part) {
   part->tiles = inner >= 0 ? part->steps / part->levels[inner].span : 1;
 }
 
-static Signature signature_of(const Plan *plan, const TileRanges *ranges, const Part *part) {
-  Signature signature = {.receives = part->receives, .hands_over = part->hands_over, .takes = part->takes};
+static void sign(const Plan *plan, const TileRanges *ranges, const Part *part, Signature *signature) {
+  signature->hands_over = part->hands_over;
+  signature->takes = part->takes;
   for (int level = 0; level < plan->level_count; level++) {
     const Level *cut = &plan->levels[level];
-    const int64_t first = ranges->first[level], count = signature.count[level] = ranges->count[level];
-    signature.place[level] = first < cut->head || first + count > cut->count - cut->tail ? first : -1;
+    const int64_t first = ranges->first[level], count = signature->levels[level].count = ranges->count[level];
+    signature->levels[level].place = first < cut->head || first + count > cut->count - cut->tail ? first : -1;
   }
-  return signature;
+}
+
+// Counts the worker with the first that has its steps, among `first` and its twins. Otherwise it is the last twin.
+static void join_alike(Part *parts, int64_t first, int64_t worker) {
+  while (parts[first].receives != parts[worker].receives) {
+    if (parts[first].twin == 0) {
+      parts[first].twin = worker;
+      parts[worker].is_twin = true;
+    }
+    first = parts[first].twin;
+  }
+  parts[worker].like = first;
+  parts[first].alike++;
 }
 
 // The steps from one return to an output tile to the next, in an order that is the whole nest's.
@@ -121,24 +142,26 @@ static int64_t steps_of_innermost_reductions(const Plan *plan, const Part *part)
 
 void parts_deal(Plan *plan) {
   find_roles_of_arrays(plan);
-  Part *parts = g_new0(Part, plan->workers);
-  g_autofree Signature *signatures = g_new(Signature, plan->workers); // of the first of each kind
-  g_autofree int64_t *firsts = g_new(int64_t, plan->workers);
-  int64_t kinds = 0;
+  Part *parts = g_new(Part, plan->workers);
+  g_autofree Pattern *patterns = g_new(Pattern, plan->workers);
+  const size_t signed_bytes =
+      offsetof(Signature, levels) + (size_t)plan->level_count * sizeof *patterns->signature.levels;
+  Pattern *newest = patterns;
   for (int64_t worker = 0; worker < plan->workers; worker++) {
     TileRanges ranges;
     Part *part = &parts[worker];
+    memset(part, 0, offsetof(Part, trips));
     (schedule_has_grid(&plan->scenario->schedule) ? take_from_grid : take_chunk)(plan, worker, &ranges, part);
     cut_part(plan, &ranges, part);
     plan->uneven |= part->irregular;
+    plan->repeats_in_chunks |= plan->uniform && part->irregular;
     plan->uniform &= !part->irregular;
-    signatures[kinds] = signature_of(plan, &ranges, part);
-    firsts[kinds] = worker;
-    int64_t kind = plan->uniform ? 0 : kinds;
-    while (memcmp(&signatures[kind], &signatures[kinds], sizeof *signatures) != 0) kind++;
-    kinds += kind == kinds;
-    part->like = firsts[kind];
-    parts[part->like].alike++;
+    newest->worker = worker;
+    sign(plan, &ranges, part, &newest->signature);
+    const Pattern *same = plan->uniform ? patterns : newest;
+    while (same < newest && memcmp(&same->signature, &newest->signature, signed_bytes) != 0) same++;
+    newest += same == newest;
+    join_alike(parts, same->worker, worker);
   }
   plan->steps_per_tile = parts->irregular ? steps_of_innermost_reductions(plan, parts) : parts->steps / parts->tiles;
   plan->parts = parts;

@@ -51,9 +51,6 @@ typedef struct {
 
 // The tiles that one worker runs, as a nest of their own.
 typedef struct {
-  int64_t first[MAX_LOOPS], trips[MAX_LOOPS]; // its iterations of each loop
-  int level_count;
-  Level levels[MAX_LOOPS];
   int64_t tiles, steps;
   // The worker's chunk of output tiles is no rectangle. The levels are then the whole nest's, but positions number only
   // the steps of the `tiles` output tiles from `first_tile` on.
@@ -64,7 +61,12 @@ typedef struct {
   bool hands_over;      // its partial sums go to another core, and so it puts nothing
   int takes;            // from so many cores it takes theirs
   int64_t like;         // the first worker that has the same steps
-  int64_t alike;        // in that worker's part, how many have; otherwise 0
+  int64_t twin;         // in that worker's part, the next such worker whose steps differ only in what it receives, or 0
+  bool is_twin;
+  int64_t alike; // in that worker's part, how many have; otherwise 0
+  int level_count;
+  int64_t first[MAX_LOOPS], trips[MAX_LOOPS]; // its iterations of each loop
+  Level levels[MAX_LOOPS];
 } Part;
 
 typedef struct {
@@ -111,13 +113,15 @@ typedef struct {
 enum { MAX_KEPT_STEPS = 3 };
 
 typedef struct Domain Domain;
+typedef struct KnownTransfers KnownTransfers;
 
 typedef struct {
   const Scenario *given; // borrowed
   // What runs. It is the given scenario, unless an array has several boxes: then it has an array for each box.
   // Its latencies are those under load.
   const Scenario *scenario;
-  bool uniform; // a box's shape depends on the tile's shape alone, not on where the tile lies
+  bool uniform;           // a box's shape depends on the tile's shape alone, not on where the tile lies
+  bool repeats_in_chunks; // it would be uniform, but some part is irregular
   // NULL unless loops have affine bounds. If they do, `levels` and `uniform` describe the grid over the bounding box,
   // positions number only the tiles that have iterations, and `steps_per_tile` is a mean, rounded up.
   Domain *domain;
@@ -144,6 +148,7 @@ typedef struct {
   int64_t scratchpad_bytes; // what is needed of the fullest scratchpad
   // If set, a step computes for the entry at the mask of the levels where its tile is ragged. Borrowed.
   const double *compute_by_shape;
+  KnownTransfers *known_transfers; // or NULL
   int kept_count;
   KeptStep kept[MAX_KEPT_STEPS];
 } Plan;
@@ -206,6 +211,14 @@ static inline int64_t level_kind(const Level *level, int64_t digit) {
   const int64_t into_tail = digit - (level->count - level->tail);
   return into_tail >= 0 ? level->head + 1 + into_tail : MIN(digit, level->head);
 }
+
+// A stretch of so many steps, that comes so many times in a row.
+typedef struct {
+  int64_t steps, count;
+} Repeat;
+
+// In an irregular part, the repeat that starts at the position `first` and ends by `end`. It may be one step, once.
+Repeat plan_repeat_in_chunk(const Plan *plan, const Part *part, int64_t first, int64_t end);
 
 typedef void StepVisitor(const Step *step, int64_t count, void *context);
 

@@ -6,6 +6,7 @@
 #include "schedule/box.h"
 #include "schedule/clip.h"
 #include "schedule/domain.h"
+#include "schedule/known_transfers.h"
 #include "schedule/levels.h"
 #include "schedule/loaded_latency.h"
 #include "schedule/partial_sums.h"
@@ -137,7 +138,8 @@ void plan_lay_out(Plan *plan, const Scenario *scenario) {
   plan->scenario = plan->given = scenario;
   plan->domain = NULL;
   plan->parts = NULL;
-  plan->uneven = plan->relays = plan->splits = plan->multicasts = false;
+  plan->known_transfers = NULL;
+  plan->uneven = plan->repeats_in_chunks = plan->relays = plan->splits = plan->multicasts = false;
   plan->compute_by_shape = NULL;
   plan->kept_count = 0;
   plan->moved_bytes[DIRECTION_GET] = plan->moved_bytes[DIRECTION_PUT] = plan->shared_bytes = 0;
@@ -191,6 +193,7 @@ bool plan_init(Plan *plan, const Scenario *scenario, GError **error) {
     return false;
   if (!access_check_work_group(plan, error)) return false;
   deal_parts(plan);
+  plan->known_transfers = known_transfers_new(plan);
   step_keep_common(plan);
   if (!traffic_count(plan, error)) return false;
   sum_buffers(plan); // counting finds the largest boxes where the first tile's are not
@@ -201,6 +204,7 @@ bool plan_init(Plan *plan, const Scenario *scenario, GError **error) {
 void plan_clear(Plan *plan) {
   g_clear_pointer(&plan->domain, domain_free);
   g_clear_pointer(&plan->parts, g_free);
+  g_clear_pointer(&plan->known_transfers, g_free);
   if (plan->scenario != plan->given) g_free((Scenario *)plan->scenario);
   plan->scenario = plan->given;
 }

@@ -5,17 +5,6 @@
 
 #include <string.h>
 
-// Where two levels move one index, their moves can cancel and leave the box in place.
-static bool is_skewed(const Share *share, const Array *array) {
-  for (int dimension = 0; dimension < array->dimensions; dimension++) {
-    int movers = 0;
-    for (int level = 0; level < share->level_count; level++)
-      movers += array->index[dimension].low.per_loop[share->levels[level].loop] != 0;
-    if (movers > 1) return true;
-  }
-  return false;
-}
-
 // Whether the step that starts the level afresh fetches other arrays than one that merely advances it.
 static bool wrap_differs(const Plan *plan, const Share *share, int level) {
   if (level == 0) return false;
@@ -26,7 +15,7 @@ static bool wrap_differs(const Plan *plan, const Share *share, int level) {
     bool moves_within = false;
     for (int inner = level; inner < share->level_count; inner++)
       moves_within = moves_within || array_uses_loop(array, share->levels[inner].loop);
-    if (is_skewed(share, array) || (!moves_within && array_uses_loop(array, share->levels[level - 1].loop)))
+    if (box_is_skewed(share, array) || (!moves_within && array_uses_loop(array, share->levels[level - 1].loop)))
       return true;
   }
   return false;

@@ -4,6 +4,7 @@
 #include "base/count.h"
 #include "schedule/cost.h"
 #include "schedule/domain.h"
+#include "schedule/known_transfers.h"
 #include "schedule/routed.h"
 #include "schedule/storage.h"
 
@@ -38,7 +39,7 @@ static void count_iterations(const Plan *plan, const Work *work, Step *step) {
   bool rounds_boundary = false;
   for (int loop = 0; loop < kernel->loop_count; loop++) {
     const int64_t multiple = kernel->loops[loop].multiple;
-    extents[loop] = count_round_up(work->tile.size[loop], multiple);
+    extents[loop] = multiple > 1 ? count_round_up(work->tile.size[loop], multiple) : work->tile.size[loop];
     whole *= work->tile.size[loop];
     rounded = count_multiply(rounded, extents[loop]);
     rounds_boundary |=
@@ -55,7 +56,7 @@ static void count_iterations(const Plan *plan, const Work *work, Step *step) {
 }
 
 // `before` is the work from which data may be kept or taken, if any. An element moves as so many bytes.
-static void move_array(const Plan *plan, int a, const Work *work, const Work *before, int64_t element, Step *step) {
+static void move_box(const Plan *plan, int a, const Work *work, const Work *before, int64_t element, Step *step) {
   const Scenario *scenario = plan->scenario;
   const Array *array = &scenario->kernel.arrays[a];
   const Sharing sharing = scenario->schedule.sharing;
@@ -79,6 +80,29 @@ static void move_array(const Plan *plan, int a, const Work *work, const Work *be
   step->reused |= 1U << a;
   step->shared_bytes = count_add(step->shared_bytes, count_multiply(shared, local));
   step->moved[a] = storage_transfer(plan, a, &box, element);
+}
+
+// The same, but spares working the boxes out where it can.
+static void move_array(const Plan *plan, int a, const Work *work, const Work *before, int64_t element, Step *step) {
+  const Sharing sharing = plan->scenario->schedule.sharing;
+  if (before != NULL && before->clip == NULL && work->clip == NULL) {
+    const BoxChange change = known_change(plan, a, &before->tile, &work->tile);
+    if (change == BOX_STAYS && sharing != SHARING_EXCHANGE) {
+      step->reused |= 1U << a;
+      return;
+    }
+    if (change == BOX_MOVES && sharing == SHARING_REPLICATE) before = NULL;
+  }
+  const bool local = element != plan->scenario->kernel.arrays[a].element;
+  KnownTransfer *known = before == NULL && work->clip == NULL ? known_transfer(plan, a, &work->tile, local) : NULL;
+  if (known == NULL || known->box_bytes == 0) {
+    move_box(plan, a, work, before, element, step);
+    if (known != NULL) *known = (KnownTransfer){step->moved[a], step->box_bytes[a]};
+    return;
+  }
+  step->renewed |= 1U << a;
+  step->moved[a] = known->moved;
+  step->box_bytes[a] = known->box_bytes;
 }
 
 // Where a step stands among those that add to its output tile's sums, on its own core.
@@ -174,8 +198,7 @@ static uint32_t kind_of(const Plan *plan, const Share *share, const Digits *digi
   return (tiles * (MAX_LOOPS + 1) + (uint32_t)advanced) << 1 | opens_share;
 }
 
-// Most of a Step is room for arrays that the kernel does not have.
-static void copy_step(const Step *from, int arrays, Step *to) {
+void step_copy(const Step *from, int arrays, Step *to) {
   memcpy(to, from, offsetof(Step, box_bytes));
   for (int a = 0; a < arrays; a++) {
     to->box_bytes[a] = from->box_bytes[a];
@@ -214,7 +237,7 @@ void step_keep_common(Plan *plan) {
 void step_on_grid(const Plan *plan, const Share *share, const Digits *digits, bool opens_share, Step *step) {
   const Step *kept = plan->kept_count > 0 ? find_kept(plan, kind_of(plan, share, digits, opens_share)) : NULL;
   if (kept != NULL)
-    copy_step(kept, plan->scenario->kernel.array_count, step);
+    step_copy(kept, plan->scenario->kernel.array_count, step);
   else
     make_on_grid(plan, share, digits, opens_share, step);
   time_step(plan, share, digits, step);
@@ -258,7 +281,7 @@ int step_make_known(const Plan *plan, uint32_t joint, int64_t position) {
   int number = known->count;
   while (number > 0 && !same_step(known->steps[number - 1], &step, arrays)) number--;
   if (number == 0 && known->count < MOST_KNOWN_STEPS) {
-    copy_step(&step, arrays, known->steps[known->count] = g_new(Step, 1));
+    step_copy(&step, arrays, known->steps[known->count] = g_new(Step, 1));
     number = ++known->count;
   }
   return known->of_joint[joint] = (uint8_t)number;

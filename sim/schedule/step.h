@@ -6,6 +6,9 @@
 // The step at those digits, taking its tile and the one before it on the grid to be whole.
 void step_on_grid(const Plan *plan, const Share *share, const Digits *digits, bool opens_share, Step *step);
 
+// Most of a Step is room for arrays that the kernel does not have, and this leaves that out.
+void step_copy(const Step *from, int arrays, Step *to);
+
 // Whether steps fall into a few kinds, so that one can stand for others.
 static inline bool step_has_kinds(const Plan *plan) {
   return plan->uniform && !kernel_is_routed(&plan->scenario->kernel);

@@ -58,13 +58,23 @@ static void tally_each(const Tally *tally, int64_t first, int64_t end) {
 
 // Steps that each follow the one before on the grid.
 static void tally_cells(Tally *tally, int64_t first, int64_t end) {
-  if (!tally->plan->uniform || end - first <= 1) {
+  if (!(tally->plan->uniform || tally->plan->repeats_in_chunks) || end - first <= 1) {
     tally_each(tally, first, end);
     return;
   }
   digits_of(tally->share, first, &tally->first);
   digits_of(tally->share, end, &tally->end);
   for (int carry = 0; carry < tally->share->level_count; carry++) tally_kinds(tally, carry, 0);
+}
+
+static void tally_chunk(const Tally *tally, int64_t first, int64_t end, int64_t copies) {
+  for (Repeat repeat; first < end; first += repeat.steps * repeat.count) {
+    repeat = plan_repeat_in_chunk(tally->plan, tally->share->part, first, end);
+    if (repeat.steps == 1)
+      visit_position(tally, first, copies * repeat.count);
+    else
+      tally_chunk(tally, first, first + repeat.steps, copies * repeat.count);
+  }
 }
 
 typedef struct {
@@ -100,6 +110,10 @@ void plan_tally(const Plan *plan, const Share *share, int64_t first, int64_t end
     (step_has_kinds(plan) ? tally_joints : tally_each)(&tally, first, end);
     return;
   }
+  if (share->part != NULL && share->part->irregular) {
+    tally_chunk(&tally, first, end, 1);
+    return;
+  }
   if (first == 0) tally_each(&tally, 0, MIN(1, end));
   tally_cells(&tally, MAX(first, 1), end);
 }
@@ -107,12 +121,21 @@ void plan_tally(const Plan *plan, const Share *share, int64_t first, int64_t end
 typedef struct {
   StepVisitor *visit;
   void *context;
-  int64_t workers;
+  const Plan *plan;
+  const Part *part;
 } Alike;
 
 static void visit_for_all_alike(const Step *step, int64_t count, void *context) {
   const Alike *alike = context;
-  alike->visit(step, count * alike->workers, alike->context);
+  alike->visit(step, count * alike->part->alike, alike->context);
+  if (alike->part->twin == 0) return;
+  Step of_twin;
+  step_copy(step, alike->plan->scenario->kernel.array_count, &of_twin);
+  for (const Part *part = alike->part; part->twin != 0;) {
+    part = &alike->plan->parts[part->twin];
+    of_twin.received = part->receives;
+    alike->visit(&of_twin, count * part->alike, alike->context);
+  }
 }
 
 void plan_tally_all(const Plan *plan, int64_t team, StepVisitor *visit, void *context) {
@@ -122,9 +145,9 @@ void plan_tally_all(const Plan *plan, int64_t team, StepVisitor *visit, void *co
     return;
   }
   for (int64_t worker = 0; worker < plan->workers; worker++) {
-    if (plan->parts[worker].alike == 0) continue;
+    if (plan->parts[worker].alike == 0 || plan->parts[worker].is_twin) continue;
     Share share = plan_share(plan, worker);
     share.team = team;
-    plan_tally(plan, &share, 0, share.steps, visit_for_all_alike, &(Alike){visit, context, plan->parts[worker].alike});
+    plan_tally(plan, &share, 0, share.steps, visit_for_all_alike, &(Alike){visit, context, plan, share.part});
   }
 }
