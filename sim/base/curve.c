@@ -15,3 +15,9 @@ double curve_shared(const Curve *curve, double transfers) {
   const double last = (double)curve->points[curve->count - 1].at;
   return transfers > last ? curve->points[curve->count - 1].value * transfers / last : curve_at(curve, transfers);
 }
+
+double curve_sum(const Curve *curve) {
+  double sum = 0;
+  for (int point = 0; point < curve->count; point++) sum += curve->points[point].value;
+  return sum;
+}

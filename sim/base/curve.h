@@ -18,3 +18,6 @@ double curve_at(const Curve *curve, double at);
 
 // α(q): interpolates linearly, and keeps the last entry's total bandwidth past the table's end.
 double curve_shared(const Curve *curve, double transfers);
+
+// Of all entries, and so NaN if any is unknown.
+double curve_sum(const Curve *curve);

@@ -48,7 +48,7 @@ static bool asks_for_something(const WrittenSetting *written) {
 static char *judge(const WrittenSetting *written, const char *key, const Scenario *scenario, const Choices *open) {
   const char *reason = written->is_unused_param ? "no expression uses that name"
                        : written->is_replaced   ? "gets and puts both have keys of their own"
-                                                : relevance_why_ignored(scenario, freedom, key);
+                                                : relevance_why_ignored(scenario, open, key);
   const int misplaced = written->setting->key == special_keys()->order ? relevance_misplaced_loop(scenario) : -1;
   if (misplaced >= 0)
     return g_strdup_printf("the place of %s has no effect, since reduction loops run innermost, in the nest's order, "

@@ -9,12 +9,6 @@ bool cost_need(double cost, const char *key, const char *purpose, GError **error
                    purpose, key);
 }
 
-static double curve_sum(const Curve *curve) {
-  double sum = 0;
-  for (int point = 0; point < curve->count; point++) sum += curve->points[point].value;
-  return sum;
-}
-
 static bool check_transfers(const Platform *platform, Direction direction, bool has_lines, GError **error) {
   const DmaCosts *dma = &platform->dma.costs[direction];
   const BusCosts *bus = &platform->bus.costs[direction];

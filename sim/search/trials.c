@@ -57,11 +57,11 @@ bool trials_may_work(const Trials *trials, double limit) {
 }
 
 double trials_value(const Trials *trials, double cycles, double dynamic_joules) {
-  return objective_value(trials->options.objective, &trials->space.scenario.platform, cycles, dynamic_joules);
+  return tune_objective_value(trials->options.objective, &trials->space.scenario.platform, cycles, dynamic_joules);
 }
 
 double trials_margin(const Trials *trials, double fraction) {
-  return 1 + fraction * objective_sensitivity(trials->options.objective, &trials->space.scenario.platform);
+  return 1 + fraction * tune_objective_sensitivity(trials->options.objective, &trials->space.scenario.platform);
 }
 
 static void report_progress(const Trials *trials, bool simulated) {
@@ -69,7 +69,8 @@ static void report_progress(const Trials *trials, bool simulated) {
 }
 
 static double planning_work(Space *space, const Point *point) {
-  double work = PLAN_WORK + (point->option[OPTION_GRID] || point->option[OPTION_PARTIAL_SUMS] ? PART_WORK * point->cores : 0);
+  double work =
+      PLAN_WORK + (point->option[OPTION_GRID] || point->option[OPTION_PARTIAL_SUMS] ? PART_WORK * point->cores : 0);
   double plans = 1;
   for (int loop = 0; loop < space->scenario.kernel.loop_count; loop++) {
     work += space_count(space, point, TIER_SCRATCHPAD, loop) > 1 ? LEVEL_WORK : 0;
@@ -146,7 +147,8 @@ void trials_set_floor(Trials *trials, Trial *trial, double floor) {
 static Screening screen(Trials *trials, const Trial *trial, Scenario *scenario, double work) {
   g_auto(Plans) plans;
   if (!plan_point(trials, &trial->point, scenario, &plans)) return (Screening){.basis = BASIS_MODEL};
-  const double predicted = scenario == &trials->space.scenario ? trial->predicted_cycles : plans_model(&plans, model_predict);
+  const double predicted =
+      scenario == &trials->space.scenario ? trial->predicted_cycles : plans_model(&plans, model_predict);
   const Screening screening = screening_run(&plans, predicted, work);
   trials->work += screening.work;
   report_progress(trials, true);
@@ -156,8 +158,10 @@ static Screening screen(Trials *trials, const Trial *trial, Scenario *scenario, 
 void trials_screen(Trials *trials, Trial *trial, double work) {
   if (isinf(trial->predicted) || trial->basis == BASIS_EXACT || trial->screened >= work) return;
   trial->screened = work;
-  const Screening screening = trials->options.analytic ? (Screening){.basis = BASIS_EXACT, .simulation.makespan_cycles = trial->predicted_cycles}
-                                                       : screen(trials, trial, &trials->space.scenario, work);
+  const Screening screening =
+      trials->options.analytic
+          ? (Screening){.basis = BASIS_EXACT, .simulation.makespan_cycles = trial->predicted_cycles}
+          : screen(trials, trial, &trials->space.scenario, work);
   if (screening.basis < trial->basis) return;
   const double value = trials_value(trials, screening.simulation.makespan_cycles, trial->dynamic_joules);
   set_measure(trials, trial, screening.basis == BASIS_EXACT ? value : fmax(value, trial->bound), screening.basis);
@@ -169,7 +173,9 @@ void trials_measure(Trials *trials, Trial *trial) {
 
 double trials_screen_in(Trials *trials, const Trial *trial, Scenario *scenario, double work) {
   const Screening screening = screen(trials, trial, scenario, work);
-  return screening.basis != BASIS_MODEL ? trials_value(trials, screening.simulation.makespan_cycles, trial->dynamic_joules) : NAN;
+  return screening.basis != BASIS_MODEL
+             ? trials_value(trials, screening.simulation.makespan_cycles, trial->dynamic_joules)
+             : NAN;
 }
 
 Trial *trials_leader(const Trials *trials) { return trials->measured->len > 0 ? trials->measured->pdata[0] : NULL; }

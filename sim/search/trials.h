@@ -7,7 +7,7 @@
 #include "search/space.h"
 #include "search/tune_options.h"
 
-// Figures are values of the objective (objective.h).
+// Figures are values of the objective (tune_objective.h).
 typedef struct {
   Point point;
   int64_t bytes;    // of the fullest scratchpad

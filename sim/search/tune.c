@@ -11,7 +11,7 @@ Choices tune_choices(const Scenario *scenario) {
 }
 
 bool tune_schedule(Scenario *scenario, const TuneOptions *options, GError **error) {
-  if (!objective_check(options->objective, &scenario->platform, error)) return false;
+  if (!tune_objective_check(options->objective, &scenario->platform, error)) return false;
   g_autoptr(Trials) trials = trials_new(scenario, options, false);
   const Trial *winner = search_run(trials);
   if (!search_check_lines(trials, winner, error)) return false;
@@ -28,7 +28,8 @@ bool tune_automatic(Scenario *scenario, bool analytic, GError **error) {
 GPtrArray *tune_list_skipped(const Scenario *scenario, const Choices *free) {
   GPtrArray *skipped = offers_list_skipped(scenario, free);
   if (offers_lack_lines(scenario, free))
-    g_ptr_array_insert(skipped, 0, g_strdup("tiles with commands of several lines, since platform.dma.per_line is unknown"));
+    g_ptr_array_insert(skipped, 0,
+                       g_strdup("tiles with commands of several lines, since platform.dma.per_line is unknown"));
   return skipped;
 }
 

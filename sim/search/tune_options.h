@@ -1,7 +1,7 @@
 // What a search is asked to do.
 #pragma once
 
-#include "search/objective.h"
+#include "search/tune_objective.h"
 
 #include <signal.h>
 
@@ -13,7 +13,7 @@
 
 typedef struct {
   Choices free; // the keys to choose; all others are held
-  Objective objective;
+  TuneObjective objective;
   bool analytic; // the model decides, and nothing is simulated
   double effort; // a factor on the usual amount of work; 0 stands for 1
   // If set, the search ends as soon as this is not 0, with the best so far.

@@ -36,7 +36,9 @@ static GStrv list_settings(const Printer *printer, bool chosen) {
   g_auto(GStrv) left_out = scenario_choice_keys(printer->scenario, &unused);
   GPtrArray *settings = g_ptr_array_new();
   for (char **key = printer->keys; *key != NULL; key++) {
-    if (g_strv_contains((const char *const *)printer->chosen, *key) != chosen || g_strv_contains((const char *const *)left_out, *key)) continue;
+    if (g_strv_contains((const char *const *)printer->chosen, *key) != chosen ||
+        g_strv_contains((const char *const *)left_out, *key))
+      continue;
     g_autofree char *value = scenario_value_text(printer->scenario, *key);
     g_ptr_array_add(settings, g_strdup_printf("%s = %s", *key, value));
   }
@@ -64,7 +66,7 @@ static json_t *json_details(const Printer *printer, const Candidate *candidate) 
 static double objective_figure(const Printer *printer, double cycles, double dynamic_joules) {
   const Platform *platform = &printer->scenario->platform;
   const double joules = dynamic_joules + energy_static_per_cycle(platform) * cycles;
-  const Objective objective = printer->summary->objective;
+  const TuneObjective objective = printer->summary->objective;
   return objective == OBJECTIVE_MAKESPAN ? cycles : objective == OBJECTIVE_ENERGY ? joules : joules * cycles;
 }
 
@@ -165,7 +167,8 @@ static void print_bound(const Printer *printer, const Candidate *winner) {
   fprintf(stream, "%-*s", LABEL_WIDTH, "Lower bound");
   if (summary->objective != OBJECTIVE_ENERGY) fprintf(stream, "%s cycles  ", cycles_text(bound->cycles).text);
   if (summary->objective != OBJECTIVE_MAKESPAN) terminal_print(stream, STYLE_PLAIN, "%s  ", number_joules(joules).text);
-  fprintf(stream, "(no schedule can save more than %.1f%%)\n", ceil(10 * gap_percent(printer, winner) - 1e-6) / 10 + 0.0);
+  fprintf(stream, "(no schedule can save more than %.1f%%)\n",
+          ceil(10 * gap_percent(printer, winner) - 1e-6) / 10 + 0.0);
 }
 
 static void print_winner(const Printer *printer) {
@@ -222,7 +225,8 @@ static int keep_shown(const bool shown[COMPARED], void *columns, size_t size) {
   return count;
 }
 
-static void add_comparison(const Printer *printer, Table *table, const bool shown[COMPARED], const Candidate *candidate) {
+static void add_comparison(const Printer *printer, Table *table, const bool shown[COMPARED],
+                           const Candidate *candidate) {
   const Result *result = &candidate->result;
   const double best = figure_of(printer, tune_summary_candidate(printer->summary, 0));
   const bool ran = candidate->error == NULL;
@@ -233,26 +237,29 @@ static void add_comparison(const Printer *printer, Table *table, const bool show
   const NumberText bytes = number_bytes((double)result->scratchpad_bytes);
   const NumberText joules = number_joules(ran && !isnan(result_energy(result)) ? result_energy(result) : 0);
   Cell cells[COMPARED] = {cell_text(candidate->title),
-                        cell_text(tile),
-                        cell_count(candidate->schedule.cores),
-                        cell_count(candidate->schedule.buffers),
-                        cell_text(result->tiles > 0 ? bytes.text : NULL),
-                        cell_text(ran ? cycles : "-"),
-                        cell_text(ran ? joules.text : NULL), cell_text(lag),
-                        cell_text(spread)};
+                          cell_text(tile),
+                          cell_count(candidate->schedule.cores),
+                          cell_count(candidate->schedule.buffers),
+                          cell_text(result->tiles > 0 ? bytes.text : NULL),
+                          cell_text(ran ? cycles : "-"),
+                          cell_text(ran ? joules.text : NULL),
+                          cell_text(lag),
+                          cell_text(spread)};
   keep_shown(shown, cells, sizeof *cells);
   table_add(table, cells, NULL);
 }
 
 static void print_comparison(const Printer *printer) {
-  const char *names[COMPARED] = {"", "tile", "cores", "buffers", "scratchpad", "cycles", "energy", "vs best", "spread starts"};
+  const char *names[COMPARED] = {"",       "tile",   "cores",   "buffers",      "scratchpad",
+                                 "cycles", "energy", "vs best", "spread starts"};
   const GArray *candidates = printer->summary->candidates;
   bool shows_spread = false;
   for (guint c = 0; c < candidates->len; c++) {
     const Candidate *candidate = tune_summary_candidate(printer->summary, c);
     shows_spread |= candidate->role == ROLE_SPREAD_WINNER || spread_matters(&candidate->result);
   }
-  const bool shown[COMPARED] = {true, true, true, true, true, true, energy_is_given(&printer->scenario->platform), true, shows_spread};
+  const bool shown[COMPARED] = {
+      true, true, true, true, true, true, energy_is_given(&printer->scenario->platform), true, shows_spread};
   g_autoptr(Table) table = table_new(printer->stream, FORMAT_TEXT, names, keep_shown(shown, names, sizeof *names));
   for (guint c = 0; c < candidates->len; c++)
     if (tune_summary_candidate(printer->summary, c)->why_absent == NULL)
@@ -281,8 +288,7 @@ void tune_report_print(FILE *stream, Format format, const Scenario *scenario, co
   print_close_tiles(&printer);
   fputc('\n', stream);
   print_comparison(&printer);
-  terminal_print(
-      stream, STYLE_DIM,
-      "\nSchedules predicted: %s; simulated: %s. Ties within 0.3%% go to the plainer schedule.\n",
-      number_brief((double)summary->predictions).text, number_brief((double)summary->simulations).text);
+  terminal_print(stream, STYLE_DIM,
+                 "\nSchedules predicted: %s; simulated: %s. Ties within 0.3%% go to the plainer schedule.\n",
+                 number_brief((double)summary->predictions).text, number_brief((double)summary->simulations).text);
 }

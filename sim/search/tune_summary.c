@@ -71,7 +71,8 @@ static bool evaluate(const Builder *builder, const Point *point, const MachineOp
 // Beside a Pareto front every row is simulated, however long that takes.
 static void evaluate_row(const Builder *builder, const Point *point, Candidate *candidate) {
   evaluate(builder, point, NULL, candidate);
-  if (!builder->options->pareto || builder->options->tune.analytic || candidate->error != NULL || candidate->result.simulated)
+  if (!builder->options->pareto || builder->options->tune.analytic || candidate->error != NULL ||
+      candidate->result.simulated)
     return;
   MachineOptions machine = builder->options->winner;
   machine.tolerance = fmax(machine.tolerance, BUDGETED_TOLERANCE);
@@ -80,7 +81,8 @@ static void evaluate_row(const Builder *builder, const Point *point, Candidate *
 
 static void add_baselines(const Builder *builder) {
   Space *space = &builder->trials->space;
-  for (const Baseline *baseline = BASELINES; baseline->name != NULL && !is_interrupted(&builder->options->tune); baseline++) {
+  for (const Baseline *baseline = BASELINES; baseline->name != NULL && !is_interrupted(&builder->options->tune);
+       baseline++) {
     Point point = space->given;
     Candidate candidate = {.role = ROLE_BASELINE, .name = baseline->name, .title = baseline->title};
     candidate.why_absent = baseline->propose(space, &point);
@@ -122,8 +124,8 @@ static Trial *search_with_spread_starts(const Builder *builder, const Trial *win
   Trials *together = builder->trials;
   const TuneOptions *options = &together->options;
   g_autofree Scenario *scenario = space_given_scenario(&together->space);
-  if (options->analytic || options->objective != OBJECTIVE_MAKESPAN || cost_start(scenario, 1) > cost_start(scenario, 0) ||
-      together->space.most_cores == 1 || is_interrupted(options))
+  if (options->analytic || options->objective != OBJECTIVE_MAKESPAN ||
+      cost_start(scenario, 1) > cost_start(scenario, 0) || together->space.most_cores == 1 || is_interrupted(options))
     return NULL;
   g_autoptr(Trials) trials = search_again(builder, scenario, SPREAD_EFFORT, true);
   Trial *to_beat = trials_predict(trials, &winner->point);
@@ -194,7 +196,8 @@ static void clear_candidate(void *candidate) { g_clear_error(&((Candidate *)cand
 // A lead that rests on a sample must be clear.
 static bool is_beaten(const Trials *trials, const Trial *winner) {
   const Trial *leader = trials_leader(trials);
-  return trial_score(winner) > trial_score(leader) * trials_margin(trials, leader->basis == BASIS_EXACT ? TUNE_TIE : TUNE_CLOSE);
+  return trial_score(winner) >
+         trial_score(leader) * trials_margin(trials, leader->basis == BASIS_EXACT ? TUNE_TIE : TUNE_CLOSE);
 }
 
 // The scan for close tiles can turn up a better schedule, which then takes the winner's place.
@@ -228,12 +231,14 @@ static const Trial *run_winner(const Builder *builder, Trial *winner) {
   return best;
 }
 
-// A row that shows a lower figure than the winner's is simulated in full, and wins if it still does. Returns the winner.
+// A row that shows a lower figure than the winner's is simulated in full, and wins if it still does. Returns the
+// winner.
 static const Trial *enter_better_rows(const Builder *builder, const Trial *winner) {
   for (guint row = builder->summary->candidates->len - 1; row > 0 && !is_interrupted(&builder->options->tune); row--) {
     Candidate *candidate = row_at(builder, row), *first = row_at(builder, 0);
     const Point point = point_of(&candidate->schedule);
-    if (value_of(builder, candidate) >= value_of(builder, first) || !evaluate(builder, &point, &builder->options->winner, candidate) ||
+    if (value_of(builder, candidate) >= value_of(builder, first) ||
+        !evaluate(builder, &point, &builder->options->winner, candidate) ||
         value_of(builder, candidate) >= value_of(builder, first))
       continue;
     evaluate(builder, &point, &builder->options->winner, first);
@@ -263,7 +268,7 @@ static void add_rows(const Builder *builder, Trial *leading) {
 }
 
 TuneSummary *tune_summary_new(const Scenario *scenario, const TuneSummaryOptions *options, GError **error) {
-  if (!objective_check(options->tune.objective, &scenario->platform, error)) return NULL;
+  if (!tune_objective_check(options->tune.objective, &scenario->platform, error)) return NULL;
   g_autoptr(Trials) trials = trials_new(scenario, &options->tune, false);
   Trial *leading = search_run(trials);
   if (leading != NULL) trials_measure(trials, leading);

@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
   Choices free;
-  Objective objective;
+  TuneObjective objective;
   ScheduleBound bound;
   GArray *candidates; // Candidate: the winner first, and the Pareto front last, by rising scratchpad
   // For each free loop, the extreme sizes that come close to the winner when nothing else changes; otherwise zeros.

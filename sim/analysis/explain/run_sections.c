@@ -6,6 +6,7 @@
 #include "result/fitted_range.h"
 #include "result/limit.h"
 #include "search/schedule_text.h"
+#include "search/tune_options.h"
 
 #include <inttypes.h>
 
@@ -28,7 +29,7 @@ void explain_makespan(Explanation *explanation, const Subject *subject) {
     explanation_say(explanation, "outside_fit", NAN, "The run lies outside what the platform was fitted on: %s.",
                     outside);
   const SpreadMakespan spread = budgeted_spread(subject->scenario, SECONDARY_BUDGET);
-  if (fabs(spread.cycles - makespan) > (TUNE_CLOSE - 1) * makespan)
+  if (fabs(spread.cycles - makespan) > TUNE_CLOSE * makespan)
     explanation_say(explanation, "spread_makespan_cycles", spread.cycles,
                     "The cores start together. With their starts spread out, as when real cores drift, it takes %s%s "
                     "cycles (%+.1f%%).",

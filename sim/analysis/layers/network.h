@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/layers/nest.h"
-#include "search/objective.h"
+#include "search/tune_objective.h"
 
 typedef enum {
   LAYER_SUMMARY, // all of the others in one
@@ -31,7 +31,7 @@ typedef struct {
   const GArray *layers; // Layer
   LayerSetting setting;
   ResultOptions options;
-  Objective objective;
+  TuneObjective objective;
   int workers; // 0: one for each processor
   // Called once for each layer, in order. Layers of equal shape share one run.
   void (*report)(const Layer *layer, const LayerRun *run, void *context);

@@ -31,8 +31,10 @@ static const Scenario *resolve_without_kernel(Config *config, GError **error) {
   static const char *const SET_ASIDE[] = {"kernel",        "schedule.tile",          "schedule.order",
                                           "schedule.grid", "schedule.array_buffers", "schedule.middle.tile"};
   for (size_t key = 0; key < G_N_ELEMENTS(SET_ASIDE); key++)
-    if (config_drop(config, SET_ASIDE[key])) terminal_note("`layers` ignores %s: each layer has its own", SET_ASIDE[key]);
-  if (config_drop(config, "schedule.access")) terminal_note("`layers` ignores schedule.access: layers move their data by DMA");
+    if (config_drop(config, SET_ASIDE[key]))
+      terminal_note("`layers` ignores %s: each layer has its own", SET_ASIDE[key]);
+  if (config_drop(config, "schedule.access"))
+    terminal_note("`layers` ignores schedule.access: layers move their data by DMA");
   if (!config_set(config, "kernel.preset", "fetch", error) || !config_set(config, "kernel.loops.i", "1", error))
     return NULL;
   return config_resolve(config, error);
@@ -70,11 +72,14 @@ static void note_what_is_left_out(const Config *config, const NetworkJob *job) {
 static bool run_layers(const Invocation *invocation, const GArray *layers, GError **error) {
   NetworkJob job = {.layers = layers, .options = invocation->result, .report = layers_table_add};
   int objective = OBJECTIVE_MAKESPAN;
-  if (!read_costs(&job.setting, error) || !option_choice("--objective", objective_text, OBJECTIVE_NAMES, &objective, error)) return false;
-  job.objective = (Objective)objective;
+  if (!read_costs(&job.setting, error) ||
+      !option_choice("--objective", objective_text, OBJECTIVE_NAMES, &objective, error))
+    return false;
+  job.objective = (TuneObjective)objective;
   g_autoptr(Config) config = invocation_load(invocation, &SCENARIO_KIND, invocation->arguments[1], error);
   job.setting.base = config != NULL ? resolve_without_kernel(config, error) : NULL;
-  if (job.setting.base == NULL || !objective_check(job.objective, &job.setting.base->platform, error)) return false;
+  if (job.setting.base == NULL || !tune_objective_check(job.objective, &job.setting.base->platform, error))
+    return false;
   note_what_is_not_modelled(invocation->arguments[0], layers);
   note_what_is_left_out(config, &job);
   g_autoptr(LayersTable) table = layers_table_new(stdout, invocation->format, &invocation->result);
@@ -95,7 +100,8 @@ static const GOptionEntry OPTIONS[] = {
     {"list", 0, 0, G_OPTION_ARG_NONE, &list, "Only show the layers as they were read", NULL},
     {"element", 0, 0, G_OPTION_ARG_FILENAME, &element_text, "The size of every input, weight and output", "BYTES"},
     {"mac-cycles", 0, 0, G_OPTION_ARG_FILENAME, &mac_text, "A core's time for one multiply-accumulate", "CYCLES"},
-    {"objective", 0, 0, G_OPTION_ARG_FILENAME, &objective_text, "What to minimise in each layer", "makespan|energy|edp"},
+    {"objective", 0, 0, G_OPTION_ARG_FILENAME, &objective_text, "What to minimise in each layer",
+     "makespan|energy|edp"},
     G_OPTION_ENTRY_NULL,
 };
 

@@ -28,8 +28,9 @@ static void watch_search(bool simulated, void *context) {
   Watcher *watcher = context;
   ++*(simulated ? &watcher->simulations : &watcher->predictions);
   if (!progress_is_due(&watcher->search)) return;
-  g_autofree char *line = g_strdup_printf("Tuning: %s schedules predicted, %s simulated", number_brief((double)watcher->predictions).text,
-                                          number_brief((double)watcher->simulations).text);
+  g_autofree char *line =
+      g_strdup_printf("Tuning: %s schedules predicted, %s simulated", number_brief((double)watcher->predictions).text,
+                      number_brief((double)watcher->simulations).text);
   progress_show(&watcher->search, line);
 }
 
@@ -63,7 +64,7 @@ static bool run(const Invocation *invocation, GError **error) {
   sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt, .sa_flags = SA_RESTART}, NULL);
   Watcher watcher = {.search = progress_start("schedules", 0, 1)};
   const TuneSummaryOptions options = {.tune = {.free = choices_open(scenario),
-                                               .objective = (Objective)objective,
+                                               .objective = (TuneObjective)objective,
                                                .analytic = invocation->result.analytic,
                                                .effort = (double)effort,
                                                .interrupted = &interrupted,
@@ -91,7 +92,8 @@ static bool run(const Invocation *invocation, GError **error) {
 
 static const GOptionEntry OPTIONS[] = {
     {"pareto", 0, 0, G_OPTION_ARG_NONE, &pareto, "Also give the front of the objective against scratchpad", NULL},
-    {"objective", 0, 0, G_OPTION_ARG_FILENAME, &objective_text, "What to minimise; edp is energy times makespan", "makespan|energy|edp"},
+    {"objective", 0, 0, G_OPTION_ARG_FILENAME, &objective_text, "What to minimise; edp is energy times makespan",
+     "makespan|energy|edp"},
     {"effort", 0, 0, G_OPTION_ARG_FILENAME, &effort_text, "Search N times as long as usual", "N"},
     G_OPTION_ENTRY_NULL,
 };

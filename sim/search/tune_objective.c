@@ -1,4 +1,4 @@
-#include "search/objective.h"
+#include "search/tune_objective.h"
 
 #include "result/energy.h"
 
@@ -10,24 +10,24 @@ const char *const OBJECTIVE_NAMES[] = {"makespan", "energy", "edp", NULL};
 // that takes ten times as long counts as 0.02% dearer.
 static const double TIME_EXPONENT = 1e-4;
 
-bool objective_check(Objective objective, const Platform *platform, GError **error) {
+bool tune_objective_check(TuneObjective objective, const Platform *platform, GError **error) {
   return objective == OBJECTIVE_MAKESPAN || energy_is_given(platform) ||
          error_set(error, ERROR_INPUT,
                    "platform.energy: the objective `%s` needs energy costs, such as platform.energy.off_chip_per_byte",
                    OBJECTIVE_NAMES[objective]);
 }
 
-static bool ignores_time(Objective objective, const Platform *platform) {
+static bool ignores_time(TuneObjective objective, const Platform *platform) {
   return objective == OBJECTIVE_ENERGY && platform->energy.static_watts == 0;
 }
 
-double objective_value(Objective objective, const Platform *platform, double cycles, double dynamic_joules) {
+double tune_objective_value(TuneObjective objective, const Platform *platform, double cycles, double dynamic_joules) {
   if (objective == OBJECTIVE_MAKESPAN) return cycles;
   if (ignores_time(objective, platform)) return dynamic_joules * pow(fmax(cycles, 1), TIME_EXPONENT);
   const double joules = dynamic_joules + energy_static_per_cycle(platform) * cycles;
   return objective == OBJECTIVE_ENERGY ? joules : joules * cycles;
 }
 
-double objective_sensitivity(Objective objective, const Platform *platform) {
+double tune_objective_sensitivity(TuneObjective objective, const Platform *platform) {
   return ignores_time(objective, platform) ? TIME_EXPONENT : 1;
 }

@@ -1,0 +1,19 @@
+// What a search minimises.
+#pragma once
+
+#include "result/result.h"
+
+typedef enum { OBJECTIVE_MAKESPAN, OBJECTIVE_ENERGY, OBJECTIVE_EDP } TuneObjective;
+
+// Ends with NULL.
+extern const char *const OBJECTIVE_NAMES[];
+
+// Refuses an objective that needs energy costs on a platform that gives none.
+bool tune_objective_check(TuneObjective objective, const Platform *platform, GError **error);
+
+// Grows with the objective, and with each of its arguments.
+double tune_objective_value(TuneObjective objective, const Platform *platform, double cycles, double dynamic_joules);
+
+// By about what fraction tune_objective_value grows if a schedule takes a fraction longer. Ties are judged on this
+// scale.
+double tune_objective_sensitivity(TuneObjective objective, const Platform *platform);
