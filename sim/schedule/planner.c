@@ -3,6 +3,7 @@
 
 #include "base/count.h"
 #include "schedule/access/check.h"
+#include "schedule/access/packing.h"
 #include "schedule/box.h"
 #include "schedule/clip.h"
 #include "schedule/domain.h"
@@ -90,7 +91,7 @@ static void size_arrays(Plan *plan) {
       box_of_tile(&plan->given->kernel, &plan->given->kernel.arrays[sized->source], &nest, &whole);
       set_extent(array, &whole, sized);
       sized->buffer_bytes = schedule->access == ACCESS_DMA ? storage_buffer_bytes(plan, a, &box)
-                                                           : box_padded_bytes(array, &box, schedule->row_alignment);
+                                                           : packing_buffer_bytes(plan, array, &first);
     } else {
       const Box whole = whole_in_domain(plan, a, &sized->constant);
       set_extent(array, &whole, sized);

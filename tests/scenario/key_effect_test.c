@@ -21,7 +21,7 @@ static const char REDISTRIBUTION[] =
     "redistribution: {size: 8, processors: 4, from: 'BLOCK,BLOCK', to: 'CYCLIC,BLOCK'}}}";
 
 // Each lies over the base, or over the redistribution if it starts with that.
-static const char *const CONTEXTS[][3] = {
+static const char *const CONTEXTS[][4] = {
     {NULL},
     {"platform.scratchpad.scope=cluster"},
     {"platform.scratchpad.scope=cluster", "schedule.fetch=collaborative"},
@@ -37,6 +37,7 @@ static const char *const CONTEXTS[][3] = {
     {"schedule.access=staged", "platform={lanes: {count: 8, copy: 1, barrier: 1}, "
                                "scratchpad: {banks: 8, bank_width: 2, per_pass: 1}}"},
     {"schedule.access=direct"},
+    {"schedule.access=staged", "platform.lanes={copy: 1, barrier: 1}", "kernel.arrays.X.read=[j, j..j+1]"},
     {"kernel.arrays.X={read: none, write: [i, j]}"},
     {"kernel.arrays.Y={write: none, read: [i, j]}"},
     {"kernel.params.k=0", "schedule={sharing: buffer, cores: 1, array_buffers: {X: 2, Y: 3}}"},

@@ -45,8 +45,8 @@ double benchmark_bytes(const Pattern *pattern, int64_t size) {
 }
 
 static bool check_set(const char *set, GError **error) {
-  static const char *const ALLOWED[] = {"kernel.compute", "schedule.cores", "schedule.buffers",
-                                        "schedule.row_alignment", NULL};
+  static const char *const ALLOWED[] = {"kernel.compute",         "schedule.cores",      "schedule.buffers",
+                                        "schedule.row_alignment", "schedule.allocation", NULL};
   g_autofree char *key = config_assigned_key(set);
   if ((!g_str_has_prefix(key, "kernel") && !g_str_has_prefix(key, "schedule")) || g_strv_contains(ALLOWED, key))
     return true;

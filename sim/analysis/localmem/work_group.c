@@ -1,6 +1,7 @@
 #include "analysis/localmem/work_group.h"
 
 #include "output/terminal.h"
+#include "schedule/access/packing.h"
 
 #include <inttypes.h>
 
@@ -33,26 +34,25 @@ static Grid *grid_new(const Pattern *pattern, const Geometry *geometry, int part
   return grid;
 }
 
-static int row_footprint(const Grid *grid, int row) {
-  int elements = 0;
-  for (int column = 0; column < grid->columns; column++) elements += grid->readers[row][column] > 0;
-  return elements;
+static Packing *grid_pack(const Grid *grid) {
+  g_autofree bool *read = g_new(bool, (size_t)grid->rows *(size_t)grid->columns);
+  for (int row = 0; row < grid->rows; row++)
+    for (int column = 0; column < grid->columns; column++)
+      read[row * grid->columns + column] = grid->readers[row][column] > 0;
+  return packing_new(grid->rows, grid->columns, read);
 }
 
 WorkGroup work_group_measure(const Pattern *pattern, const Geometry *geometry) {
   g_autofree Grid *grid = grid_new(pattern, geometry, 1);
   const int64_t down = pattern->shape == SHAPE_COLUMN ? geometry->size : 1;
   const int64_t across = pattern->shape == SHAPE_ROW ? geometry->size : 1;
-  WorkGroup group = {.reads = geometry->group * geometry->group * pattern_reads(pattern, geometry),
+  g_autofree Packing *packing = grid_pack(grid);
+  return (WorkGroup){.reads = geometry->group * geometry->group * pattern_reads(pattern, geometry),
+                     .footprint = packing->count * across * down,
                      .rows = grid->rows * down,
                      .columns = grid->columns * across,
+                     .packed_columns = packing->width * across,
                      .reorders = pattern->row.tx != 0 && geometry->group > 1};
-  for (int row = 0; row < grid->rows; row++) {
-    const int64_t elements = row_footprint(grid, row) * across;
-    group.footprint += elements * down;
-    group.packed_columns = MAX(group.packed_columns, elements);
-  }
-  return group;
 }
 
 static void append_element(GString *line, int readers) { g_string_append_c(line, ".123456789#"[MIN(readers, 10)]); }
@@ -63,18 +63,18 @@ void work_group_draw(FILE *stream, const Pattern *pattern, const Geometry *geome
   const int part = (int)MIN(geometry->size, DRAWN_OF_WHOLE);
   g_autofree Grid *grid = grid_new(pattern, geometry, part);
   const int indent = MAX(grid->columns, TITLE_WIDTH) + GAP;
-  const int packed_columns = pattern->shape == SHAPE_ROW ? part : (int)group.packed_columns;
+  g_autofree Packing *packing = grid_pack(grid);
   g_autofree char *title = g_strdup_printf("max: %" PRId64 " x %" PRId64, group.rows, group.columns);
   terminal_print(stream, STYLE_BOLD, "%-*smin: %" PRId64 " x %" PRId64 "\n", indent, title, group.rows,
                  group.packed_columns);
   for (int row = 0; row < grid->rows; row++) {
     g_autoptr(GString) box = g_string_new(NULL);
     g_autoptr(GString) packed = g_string_new(NULL);
-    for (int column = 0; column < grid->columns; column++) {
-      append_element(box, grid->readers[row][column]);
-      if (grid->readers[row][column] > 0) append_element(packed, grid->readers[row][column]);
-    }
-    while ((int)packed->len < packed_columns) append_element(packed, 0);
+    for (int column = 0; column < grid->columns; column++) append_element(box, grid->readers[row][column]);
+    for (int place = 0; place < packing->width; place++)
+      append_element(packed, place < packing_row_length(packing, row)
+                                 ? grid->readers[row][packing_column(packing, row, place)]
+                                 : 0);
     fprintf(stream, "%-*s%s\n", indent, box->str, packed->str);
   }
   fputs("A digit counts the work-items that read an element; # is ten or more.\n", stream);

@@ -2,8 +2,8 @@
 
 #include "base/count.h"
 
-static Layout layout_of_box(const Array *array, const Box *box, int64_t row_alignment) {
-  Layout layout = {.dimensions = array->dimensions, .bytes = array->element};
+static Layout layout_of_box(const Array *array, const Box *box, int64_t element, int64_t row_alignment) {
+  Layout layout = {.dimensions = array->dimensions, .bytes = element};
   for (int dimension = array->dimensions - 1; dimension >= 0; dimension--) {
     layout.low[dimension] = box->low[dimension];
     layout.stride[dimension] = layout.bytes;
@@ -18,7 +18,7 @@ Layout layout_of_array(const Plan *plan, const Array *array) {
   const Tile nest = tile_of_nest(given);
   Box box;
   box_of_tile(given, &given->arrays[plan->arrays[array - plan->scenario->kernel.arrays].source], &nest, &box);
-  return layout_of_box(array, &box, plan->scenario->schedule.row_alignment);
+  return layout_of_box(array, &box, array->element, plan->scenario->schedule.row_alignment);
 }
 
 Layout layout_of_tile(const Plan *plan, const Array *array) {
@@ -26,7 +26,15 @@ Layout layout_of_tile(const Plan *plan, const Array *array) {
   plan_tile(plan, 0, &first);
   Box box;
   box_of_tile(&plan->scenario->kernel, array, &first, &box);
-  return layout_of_box(array, &box, plan->scenario->schedule.row_alignment);
+  return layout_of_box(array, &box, array->element, plan->scenario->schedule.row_alignment);
+}
+
+Layout layout_of_cells(const Kernel *kernel, const Array *array, const Tile *tile) {
+  Tile at_origin = *tile;
+  for (int loop = 0; loop < kernel->loop_count; loop++) at_origin.first[loop] = 0;
+  Box box;
+  box_of_tile(kernel, array, &at_origin, &box);
+  return layout_of_box(array, &box, 1, 0);
 }
 
 Affine layout_address(const Layout *layout, const Index *index) {

@@ -15,6 +15,9 @@ Layout layout_of_array(const Plan *plan, const Array *array);
 // The first tile's box by itself, as it lies in the scratchpad.
 Layout layout_of_tile(const Plan *plan, const Array *array);
 
+// Numbers the cells of the box of a first tile that has this one's size. Its `bytes` counts them.
+Layout layout_of_cells(const Kernel *kernel, const Array *array, const Tile *tile);
+
 // The address of the first element that the indices name, as a function of the loops.
 Affine layout_address(const Layout *layout, const Index *index);
 

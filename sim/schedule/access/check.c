@@ -2,6 +2,7 @@
 
 #include "base/count.h"
 #include "schedule/access/address.h"
+#include "schedule/access/packing.h"
 #include "schedule/access/replay.h"
 #include "schedule/cost.h"
 
@@ -74,15 +75,33 @@ static bool check_array(const Plan *plan, const Array *array, GError **error) {
   return true;
 }
 
-bool access_check_work_group(const Plan *plan, GError **error) {
+static bool check_packing(const Plan *plan, GError **error) {
+  const Kernel *kernel = &plan->scenario->kernel;
+  for (const Array *array = kernel->arrays; array < kernel->arrays + kernel->array_count; array++) {
+    if (!packing_is_wanted(plan, array)) continue;
+    Tile first;
+    plan_tile(plan, 0, &first);
+    if (layout_of_cells(kernel, array, &first).bytes > MOST_PACKED_CELLS)
+      return error_set(error, ERROR_INFEASIBLE,
+                       "schedule.allocation: `min` packs boxes of at most %d elements, and a tile's box of %s has more",
+                       MOST_PACKED_CELLS, array->name);
+  }
+  return true;
+}
+
+static bool check_items(const Plan *plan, GError **error) {
   const int64_t most = plan->scenario->platform.lanes.max_items;
-  if (most == 0 || plan->scenario->schedule.access == ACCESS_DMA) return true;
+  if (most == 0) return true;
   const int64_t items = replay_tile_items(plan);
   if (items <= most) return true;
   return error_set(error, ERROR_INFEASIBLE,
                    "schedule.tile: a tile has %" PRId64 " work-items, but a work-group may have at most %" PRId64
                    " (platform.lanes.max_items)",
                    items, most);
+}
+
+bool access_check_work_group(const Plan *plan, GError **error) {
+  return plan->scenario->schedule.access == ACCESS_DMA || (check_items(plan, error) && check_packing(plan, error));
 }
 
 static bool check_staging(const Plan *plan, GError **error) {

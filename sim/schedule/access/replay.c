@@ -5,6 +5,7 @@
 #include "schedule/access/banks.h"
 #include "schedule/access/cache.h"
 #include "schedule/access/lanes.h"
+#include "schedule/access/packing.h"
 
 #include <string.h>
 
@@ -26,6 +27,10 @@ typedef struct {
   int64_t by_lane[MAX_LANES]; // on chip, the same in the lanes' order
   int64_t passes;             // that these take over the banks
   int storing;                // of a copy: the lanes for which `passes` holds
+  // Under the min allocation, the first tile's, unless that fills its box. The array's copy owns it. On chip, addresses
+  // then number the box's cells.
+  Packing *packing;
+  GHashTable *packed_passes; // of a reference, by the tile's shape and the iteration of the first lane
   int64_t partition_bytes[MAX_PARTITIONS];
   Counts counts, warm_up;
 } Source;
@@ -41,6 +46,8 @@ struct Replay {
   GArray *references, *copies; // of Source
   Cache **caches, *shared_cache;
   int64_t core, work;
+  Tile tile;                     // of the current step
+  int64_t first_item[MAX_LOOPS]; // of the current group
   // Lane groups are numbered as they are replayed. A tile's groups run side by side, in *batches* of so many.
   int64_t group, batch_start, batch_size;
 };
@@ -52,6 +59,8 @@ static void add_reference(Replay *replay, Source source, const Index *index) {
   source.offsets = layout_offsets(&source.layout, index);
   for (int place = 0; place < replay->reductions.count; place++)
     source.repeats = source.repeats || source.address.per_loop[replay->reductions.loop[place]] != 0;
+  if (source.packing != NULL)
+    source.packed_passes = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
   g_array_append_val(replay->references, source);
 }
 
@@ -61,12 +70,16 @@ static void add_array(Replay *replay, int a) {
   Source source = {.array = a, .element = array->element, .reads = array->direction == DIRECTION_GET};
   source.layout = layout_of_array(plan, array);
   if (source.reads && plan->scenario->schedule.access == ACCESS_STAGED) {
+    source.packing = packing_of_tile(plan, array, &replay->tile);
+    if (source.packing != NULL && source.packing->count == source.packing->rows * source.packing->columns)
+      g_clear_pointer(&source.packing, g_free);
     Source copy = source;
     for (int level = plan->output_levels; level < plan->level_count; level++)
       copy.repeats = copy.repeats || array_uses_loop(array, plan->levels[level].loop);
     g_array_append_val(replay->copies, copy);
     source.on_chip = true;
-    source.layout = layout_of_tile(plan, array);
+    source.layout = source.packing != NULL ? layout_of_cells(&plan->scenario->kernel, array, &replay->tile)
+                                           : layout_of_tile(plan, array);
   }
   const Index *index;
   for (int r = 0; (index = array_reference(&plan->scenario->kernel, array, r)) != NULL; r++)
@@ -87,6 +100,7 @@ Replay *replay_new(const Plan *plan) {
     Loops *loops = plan->reduces[loop] ? &replay->reductions : &replay->outputs;
     loops->loop[loops->count++] = loop;
   }
+  plan_tile(plan, 0, &replay->tile);
   replay->references = g_array_new(FALSE, FALSE, sizeof(Source));
   replay->copies = g_array_new(FALSE, FALSE, sizeof(Source));
   for (int a = 0; a < scenario->kernel.array_count; a++) add_array(replay, a);
@@ -96,7 +110,11 @@ Replay *replay_new(const Plan *plan) {
 }
 
 void replay_free(Replay *replay) {
-  for (guint r = 0; r < replay->references->len; r++) g_array_unref(source_at(replay->references, r)->offsets);
+  for (guint r = 0; r < replay->references->len; r++) {
+    g_array_unref(source_at(replay->references, r)->offsets);
+    g_clear_pointer(&source_at(replay->references, r)->packed_passes, g_hash_table_unref);
+  }
+  for (guint c = 0; c < replay->copies->len; c++) g_free(source_at(replay->copies, c)->packing);
   g_array_unref(replay->references);
   g_array_unref(replay->copies);
   for (int64_t core = 0; core < replay->plan->workers; core++) cache_free(replay->caches[core]);
@@ -184,11 +202,43 @@ static void access_memory(Replay *replay, Source *source, int64_t shift) {
   replay->work += MAX(transactions, replay->platform->lanes.count);
 }
 
-static void run_reference(Replay *replay, Source *reference, const int64_t *at) {
+// Packed rows are shifted unequally, so each element of each iteration has conflicts of its own. They are the same in
+// all tiles of one size.
+static int64_t passes_when_packed(Replay *replay, const Source *reference, const int64_t *at, int items) {
+  const Scenario *scenario = replay->plan->scenario;
+  const Tile *tile = &replay->tile;
+  struct {
+    int64_t size, offset;
+  } place[MAX_LOOPS];
+  for (int loop = 0; loop < scenario->kernel.loop_count; loop++) {
+    place[loop].size = tile->size[loop];
+    place[loop].offset = (replay->plan->reduces[loop] ? at : replay->first_item)[loop] - tile->first[loop];
+  }
+  g_autoptr(GBytes) key = g_bytes_new(place, (size_t)scenario->kernel.loop_count * sizeof *place);
+  int64_t passes = (int64_t)GPOINTER_TO_SIZE(g_hash_table_lookup(reference->packed_passes, key));
+  if (passes > 0) return passes;
+  const int64_t shift = address_along(&replay->reductions, &reference->address, at) -
+                        address_along(&replay->reductions, &reference->address, tile->first);
+  for (guint element = 0; element < reference->offsets->len; element++) {
+    const int64_t offset = shift + g_array_index(reference->offsets, int64_t, element);
+    int64_t addresses[MAX_LANES];
+    for (int lane = 0; lane < items; lane++)
+      addresses[lane] = packing_address(reference->packing, reference->by_lane[lane] + offset, reference->element,
+                                        scenario->schedule.row_alignment);
+    passes += banks_passes(replay->platform, addresses, items, reference->element);
+    replay->work += items;
+  }
+  g_hash_table_insert(reference->packed_passes, g_bytes_ref(key), GSIZE_TO_POINTER(passes));
+  return passes;
+}
+
+static void run_reference(Replay *replay, Source *reference, const int64_t *at, int items) {
   const GArray *offsets = reference->offsets;
   if (reference->on_chip) {
     reference->counts.events[EVENT_ACCESS] += offsets->len;
-    reference->counts.events[EVENT_PASS] += (double)(reference->passes * offsets->len);
+    reference->counts.events[EVENT_PASS] +=
+        (double)(reference->packing != NULL ? passes_when_packed(replay, reference, at, items)
+                                            : reference->passes * offsets->len);
     replay->work += replay->platform->lanes.count;
     return;
   }
@@ -201,6 +251,7 @@ static void run_reference(Replay *replay, Source *reference, const int64_t *at) 
 static int fill_lanes(Replay *replay, const Tile *tile, int64_t *at, bool *more) {
   const GArray *references = replay->references;
   for (guint r = 0; r < references->len; r++) source_at(references, r)->lanes.count = 0;
+  memcpy(replay->first_item, at, sizeof replay->first_item);
   int items = 0;
   for (; *more && items < replay->platform->lanes.count; items++) {
     for (guint r = 0; r < references->len; r++) {
@@ -215,7 +266,7 @@ static int fill_lanes(Replay *replay, const Tile *tile, int64_t *at, bool *more)
   }
   for (guint r = 0; r < references->len; r++) {
     Source *reference = source_at(references, r);
-    if (reference->on_chip)
+    if (reference->on_chip && reference->packing == NULL)
       reference->passes = banks_passes(replay->platform, reference->by_lane, items, reference->element);
   }
   return items;
@@ -225,7 +276,7 @@ static void run_references(Replay *replay, bool repeating, const int64_t *at, in
   for (guint r = 0; r < replay->references->len; r++) {
     Source *reference = source_at(replay->references, r);
     if (reference->repeats != repeating) continue;
-    run_reference(replay, reference, at);
+    run_reference(replay, reference, at, items);
     reference->counts.covered += items;
   }
 }
@@ -243,6 +294,7 @@ static int64_t box_address(const Layout *layout, const Box *box, int64_t row, in
 }
 
 static void copy_lanes(Replay *replay, Source *copy) {
+  if (copy->lanes.count == 0) return;
   start_group(replay);
   access_memory(replay, copy, 0);
   if (copy->lanes.count != copy->storing)
@@ -256,17 +308,28 @@ typedef struct {
   int64_t rows, columns;
 } Cells;
 
-static void copy_round(Replay *replay, Source *copy, const Box *box, Cells corner, Cells covered, int64_t width) {
+// With a packing, the round lies over the packed rows, and a lane beyond the end of its row is idle.
+static void copy_round(Replay *replay, Source *copy, const Box *box, const Packing *packing, Cells corner,
+                       Cells covered, int64_t width) {
   int64_t group = 0;
   start_batch(replay);
-  for (int64_t row = 0; row < covered.rows; row++)
-    for (int64_t column = 0; column < covered.columns; column++) {
-      const int64_t item_group = (row * width + column) / replay->platform->lanes.count;
+  for (int64_t down = 0; down < covered.rows; down++)
+    for (int64_t right = 0; right < covered.columns; right++) {
+      const int64_t row = corner.rows + down, place = corner.columns + right;
+      if (packing != NULL && place >= packing_row_length(packing, row)) break;
+      const int64_t item_group = (down * width + right) / replay->platform->lanes.count;
       if (item_group != group) copy_lanes(replay, copy);
       group = item_group;
-      addresses_add(&copy->lanes, box_address(&copy->layout, box, corner.rows + row, corner.columns + column));
+      addresses_add(&copy->lanes, box_address(&copy->layout, box, row,
+                                              packing != NULL ? packing_column(packing, row, place) : place));
     }
   copy_lanes(replay, copy);
+}
+
+static bool is_ragged(const Plan *plan, const Tile *tile) {
+  for (const Level *level = plan->levels; level < plan->levels + plan->level_count; level++)
+    if (tile->size[level->loop] < plan->scenario->schedule.tile[level->loop]) return true;
+  return false;
 }
 
 // The work-items form a block as wide as the tile's last output loop. The box is covered with copies of that block, one
@@ -279,11 +342,16 @@ static void copy_box(Replay *replay, Source *copy, const Tile *tile) {
   const int64_t width = outputs->count > 0 ? tile->size[outputs->loop[outputs->count - 1]] : 1, height = items / width;
   Box box;
   box_of_tile(kernel, array, tile, &box);
-  const int64_t columns = box.extent[array->dimensions - 1], rows = box_bytes(array, &box) / array->element / columns;
+  // A ragged tile copies only what it reads itself.
+  g_autofree Packing *own =
+      copy->packing != NULL && is_ragged(replay->plan, tile) ? packing_of_tile(replay->plan, array, tile) : NULL;
+  const Packing *packing = own != NULL ? own : copy->packing;
+  const int64_t rows = box_bytes(array, &box) / array->element / box.extent[array->dimensions - 1];
+  const int64_t columns = packing != NULL ? packing->width : box.extent[array->dimensions - 1];
   for (int64_t top = 0; top < rows; top += height)
     for (int64_t left = 0; left < columns; left += width) {
-      copy_round(replay, copy, &box, (Cells){top, left}, (Cells){MIN(height, rows - top), MIN(width, columns - left)},
-                 width);
+      copy_round(replay, copy, &box, packing, (Cells){top, left},
+                 (Cells){MIN(height, rows - top), MIN(width, columns - left)}, width);
       copy->counts.events[EVENT_COPY] += (double)count_divide_up(items, replay->platform->lanes.count);
     }
   copy->counts.covered += (double)(items * (copy->repeats ? tile_extent(&replay->reductions, tile) : 1));
@@ -293,22 +361,22 @@ void replay_step(Replay *replay, int64_t core, int64_t position, bool opens, int
   replay->core = core;
   if (replay->caches[core] == NULL)
     replay->caches[core] = cache_of_size(replay->platform, replay->platform->cache.size);
-  Tile tile;
-  plan_tile(replay->plan, position, &tile);
+  plan_tile(replay->plan, position, &replay->tile);
+  const Tile *tile = &replay->tile;
   for (guint c = 0; c < replay->copies->len; c++)
-    if (opens || source_at(replay->copies, c)->repeats) copy_box(replay, source_at(replay->copies, c), &tile);
+    if (opens || source_at(replay->copies, c)->repeats) copy_box(replay, source_at(replay->copies, c), tile);
   int64_t at[MAX_LOOPS];
-  memcpy(at, tile.first, sizeof at);
+  memcpy(at, tile->first, sizeof at);
   bool more = true;
   start_batch(replay);
   do {
     start_group(replay);
-    const int items = fill_lanes(replay, &tile, at, &more);
+    const int items = fill_lanes(replay, tile, at, &more);
     if (opens) run_references(replay, false, at, items);
     do {
       run_references(replay, true, at, items);
       replay->work++;
-    } while (advance(&replay->reductions, &tile, at) && replay->work < work_limit);
+    } while (advance(&replay->reductions, tile, at) && replay->work < work_limit);
   } while (more && replay->work < work_limit);
 }
 

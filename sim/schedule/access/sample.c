@@ -106,6 +106,7 @@ static GBytes *structure_of(const Plan *plan, int64_t resident) {
   const int64_t sizes[] = {resident,
                            plan->workers,
                            scenario->schedule.access,
+                           scenario->schedule.allocation,
                            scenario->schedule.row_alignment,
                            platform->lanes.count,
                            platform->lanes.resident_items,
