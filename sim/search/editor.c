@@ -4,6 +4,7 @@
 #include "search/plainness.h"
 
 #include <math.h>
+#include <string.h>
 
 int64_t editor_pick_size(Editor *editor, int64_t most) {
   const double size = pow((double)most + 1, g_rand_double(editor->random));
@@ -65,8 +66,16 @@ void editor_make_round(Editor *editor, Tier tier, int loop, int sign) {
   editor_set_size(editor, tier, loop, power);
 }
 
+void editor_round_all(Editor *editor) {
+  const int last_loop = editor->last_loop;
+  for (int tier = TIERS - 1; tier >= 0; tier--)
+    for (int free = 0; free < editor->space->tiled[tier].count; free++)
+      editor_make_round(editor, (Tier)tier, editor->space->tiled[tier].at[free], editor_pick_sign(editor));
+  editor->last_loop = last_loop;
+}
+
 void editor_snap(Editor *editor, Tier tier, int loop, int sign) {
-  const int way = editor_pick(editor, 4);
+  const int way = editor->plain ? 1 : editor_pick(editor, 4);
   if (way == 0) editor_make_even(editor, tier, loop, sign);
   if (way == 1) editor_make_round(editor, tier, loop, sign);
   if (way == 2) editor_set_count(editor, tier, loop, space_count(editor->space, &editor->point, tier, loop));
@@ -114,7 +123,17 @@ static bool shrink_to_fit(Editor *editor, Tier tier) {
   return false;
 }
 
+static void make_plain(Editor *editor) {
+  const Space *space = editor->space;
+  int32_t *buffers = editor->point.buffers;
+  editor_round_all(editor);
+  memcpy(editor->point.array_buffers, space->given.array_buffers, sizeof editor->point.array_buffers);
+  if (space->free.buffers) buffers[TIER_SCRATCHPAD] = MIN(buffers[TIER_SCRATCHPAD], 3);
+  if (space->free.middle_buffers) buffers[TIER_MIDDLE] = MIN(buffers[TIER_MIDDLE], 3);
+}
+
 bool editor_finish(Editor *editor) {
+  if (editor->plain) make_plain(editor);
   space_round(editor->space, &editor->point);
   if (!shrink_to_fit(editor, TIER_MIDDLE)) return false;
   space_normalise(editor->space, &editor->point);

@@ -7,6 +7,7 @@
 typedef struct {
   Space *space;
   GRand *random;
+  bool plain; // keeps to round sizes, and to at most three buffers for all arrays
   Point point;
   int last_loop; // whose tile was changed last, or -1
 } Editor;
@@ -32,6 +33,9 @@ int64_t editor_deal_period(const Editor *editor, Tier tier, int loop);
 // Moves the loop's size, down or up by the sign, to the nearest that deals out evenly, or that is round.
 void editor_make_even(Editor *editor, Tier tier, int loop, int sign);
 void editor_make_round(Editor *editor, Tier tier, int loop, int sign);
+
+// The same for every side, each up or down.
+void editor_round_all(Editor *editor);
 
 // One of those two, or the smallest size that gives as many tiles, or no change.
 void editor_snap(Editor *editor, Tier tier, int loop, int sign);

@@ -1,5 +1,6 @@
-// The first stage of a search, in which the analytic model ranks. Climbs begin at the best start of each family. Each
-// round goes on with the better half of them, for twice as long.
+// The first stage of a search, in which the analytic model ranks. It is a tournament: climbs begin at the best start of
+// each family, and each round goes on with the better half of them, for twice as long. It is held first among plain
+// schedules, and then among all.
 #include "search/baselines.h"
 #include "search/moves.h"
 #include "search/stages.h"
@@ -30,17 +31,20 @@ static void predict_if_it_fits(Trials *trials, Point point) {
   if (space_fits(&trials->space, &point, TIER_SCRATCHPAD)) trials_predict(trials, &point);
 }
 
-static void predict_starts(Trials *trials, double limit) {
+static void predict_baselines(Trials *trials) {
   Space *space = &trials->space;
-  predict_if_it_fits(trials, space_square(space, space->given, TIER_SCRATCHPAD));
   for (const Baseline *baseline = BASELINES; baseline->name != NULL && baselines_apply(space); baseline++) {
     Point point = space->given;
     if (baseline->propose(space, &point) == NULL) predict_if_it_fits(trials, point);
   }
+}
+
+static void predict_starts(Trials *trials, bool plain, double limit) {
+  Space *space = &trials->space;
   for (int known = 0; known < PATIENCE && trials_may_work(trials, limit); known++) {
     const guint before = g_hash_table_size(trials->by_point);
     Point point;
-    if (start_draw(space, trials->random, &point)) trials_predict(trials, &point);
+    if (start_draw(space, trials->random, plain, &point)) trials_predict(trials, &point);
     if (g_hash_table_size(trials->by_point) > before) known = 0;
   }
   // If anything runs, one of these does.
@@ -75,13 +79,13 @@ static GPtrArray *pick_climbs(Trials *trials) {
 }
 
 // Simulated annealing. Returns the best that it met.
-static Trial *climb(Trials *trials, Trial *start, double tolerance, double limit) {
+static Trial *climb(Trials *trials, Trial *start, bool plain, double tolerance, double limit) {
   const double first = trials_work(trials);
   Trial *at = start, *best = start;
   for (int known = 0; known < PATIENCE && trials_may_work(trials, limit); known++) {
     const guint before = g_hash_table_size(trials->by_point);
     Point point;
-    if (!move_draw(&trials->space, trials->random, &at->point, &point)) continue;
+    if (!move_draw(&trials->space, trials->random, plain, &at->point, &point)) continue;
     Trial *next = trials_predict(trials, &point);
     if (g_hash_table_size(trials->by_point) > before) known = 0;
     const double now = tolerance * pow(LAST_TOLERANCE / tolerance, (trials_work(trials) - first) / (limit - first));
@@ -91,17 +95,25 @@ static Trial *climb(Trials *trials, Trial *start, double tolerance, double limit
   return best;
 }
 
-void search_by_model(Trials *trials, double limit) {
+// Returns whether a schedule is so near the bound that no other can beat it by much.
+static bool hold_tournament(Trials *trials, bool plain, double limit) {
   // The starts get as much work as a round.
-  predict_starts(trials, trials_work(trials) + (limit - trials_work(trials)) / (ROUNDS + 1));
+  predict_starts(trials, plain, trials_work(trials) + (limit - trials_work(trials)) / (ROUNDS + 1));
   g_autoptr(GPtrArray) climbs = pick_climbs(trials);
   for (int round = 0; round < ROUNDS && climbs->len > 0; round++) {
     const double end = trials_work(trials) + (limit - trials_work(trials)) / (ROUNDS - round);
     for (guint number = 0; number < climbs->len; number++)
-      climbs->pdata[number] = climb(trials, climbs->pdata[number], FIRST_TOLERANCE / (1 << round),
+      climbs->pdata[number] = climb(trials, climbs->pdata[number], plain, FIRST_TOLERANCE / (1 << round),
                                     trials_work(trials) + (end - trials_work(trials)) / (climbs->len - number));
     g_ptr_array_sort_with_data(climbs, compare_ratings, trials);
-    if (((const Trial *)climbs->pdata[0])->predicted <= trials->least * trials_margin(trials, TUNE_TIE / 3)) return;
     g_ptr_array_set_size(climbs, (gint)(climbs->len + 1) / 2);
   }
+  return climbs->len > 0 && ((const Trial *)climbs->pdata[0])->predicted <= trials->least * trials_margin(trials, TUNE_TIE / 2);
+}
+
+void search_by_model(Trials *trials, double limit) {
+  predict_if_it_fits(trials, space_square(&trials->space, trials->space.given, TIER_SCRATCHPAD));
+  if (hold_tournament(trials, true, trials_work(trials) + (limit - trials_work(trials)) / 3)) return;
+  predict_baselines(trials);
+  hold_tournament(trials, false, limit);
 }

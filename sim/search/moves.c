@@ -26,8 +26,9 @@ static void resize(Editor *editor, Tier tier, int loop) {
     editor_set_count(editor, tier, loop, count_add(space_count(space, &editor->point, tier, loop), few));
     break;
   case 2:
-    editor_set_count(editor, tier, loop,
-                     count_add(space_count(space, &editor->point, tier, loop), few * editor_deal_period(editor, tier, loop)));
+    editor_set_count(
+        editor, tier, loop,
+        count_add(space_count(space, &editor->point, tier, loop), few * editor_deal_period(editor, tier, loop)));
     editor_make_even(editor, tier, loop, -1);
     break;
   case 3:
@@ -63,12 +64,6 @@ static void move_tile(Editor *editor, Tier tier, int loop) {
   }
 }
 
-static void move_to_round(Editor *editor) {
-  for (int tier = TIERS - 1; tier >= 0; tier--)
-    for (int free = 0; free < editor->space->tiled[tier].count; free++)
-      editor_make_round(editor, (Tier)tier, editor->space->tiled[tier].at[free], editor_pick_sign(editor));
-}
-
 static void even_out_grid(Editor *editor, const Point *before) {
   for (int loop = 0; loop < editor->space->scenario.kernel.loop_count; loop++) {
     const int32_t cores = editor->point.grid[loop];
@@ -92,7 +87,8 @@ static void move_grid(Editor *editor, int loop) {
   int64_t room = space->most_cores;
   for (int l = 0; l < space->scenario.kernel.loop_count; l++)
     if (l != loop && l != other) room /= grid[l];
-  const int64_t cores = editor_toss(editor) ? grid[loop] + editor_pick_sign(editor) : editor_pick_size(editor, MAX(room, 1));
+  const int64_t cores =
+      editor_toss(editor) ? grid[loop] + editor_pick_sign(editor) : editor_pick_size(editor, MAX(room, 1));
   grid[loop] = (int32_t)CLAMP(cores, 1, MAX(room, 1));
   while (!space->grid_sets_cores && room % grid[loop] != 0) grid[loop]--;
   const int32_t left = (int32_t)MAX(room / grid[loop], 1);
@@ -104,8 +100,9 @@ static void move_cores(Editor *editor) {
   const Space *space = editor->space;
   const int64_t now = editor->point.cores, tiles = space_tiles(space, &editor->point);
   const int sign = editor_pick_sign(editor);
+  const int64_t each = count_divide_up(tiles, now) + editor_pick(editor, 3) - 1;
   const int64_t choices[] = {space->most_cores, now + sign, now + sign * editor_pick_size(editor, now),
-                             count_divide_up(tiles, MAX(1, count_divide_up(tiles, now) + editor_pick(editor, 3) - 1))};
+                             count_divide_up(tiles, MAX(1, each))};
   const int64_t cores = choices[editor_pick(editor, G_N_ELEMENTS(choices))];
   editor->point.cores = (int32_t)CLAMP(cores, 1, space->most_cores);
   const Subset *tiled = &space->tiled[TIER_SCRATCHPAD];
@@ -116,11 +113,13 @@ static void move_cores(Editor *editor) {
 // A side may take the room that the buffers free.
 static void move_buffers(Editor *editor, Tier tier, int32_t *buffers) {
   const int32_t before = *buffers > 0 ? *buffers : editor->point.buffers[tier];
-  const int64_t choices[] = {before + 1, before - 1, 2, editor_pick_size(editor, editor_toss(editor) ? 4 : MOST_TUNED_BUFFERS)};
+  const int64_t choices[] = {before + 1, before - 1, 2,
+                             editor_pick_size(editor, editor_toss(editor) ? 4 : MOST_TUNED_BUFFERS)};
   const int64_t chosen = choices[editor_pick(editor, G_N_ELEMENTS(choices))];
   *buffers = (int32_t)CLAMP(chosen, 1, MOST_TUNED_BUFFERS);
   const Subset *tiled = &editor->space->tiled[tier];
-  if (tiled->count > 0 && editor_toss(editor)) scale(editor, tier, editor_pick_loop(editor, tiled), (double)before / *buffers);
+  if (tiled->count > 0 && editor_toss(editor))
+    scale(editor, tier, editor_pick_loop(editor, tiled), (double)before / *buffers);
 }
 
 // Takes one loop out of the order, and puts it back elsewhere.
@@ -172,7 +171,7 @@ static int move_choice(Editor *editor, int number) {
   else if (is_among(&number, middle_sides * SHARES_OF_A_SIDE))
     move_tile(editor, TIER_MIDDLE, space->tiled[TIER_MIDDLE].at[number % middle_sides]);
   else if (is_among(&number, sides + middle_sides > 0))
-    move_to_round(editor);
+    editor_round_all(editor);
   else if (is_among(&number, on_grid ? space->gridded.count : 0))
     move_grid(editor, space->gridded.at[number]);
   else if (is_among(&number, !on_grid && space->free.cores ? 2 : 0))
@@ -182,7 +181,8 @@ static int move_choice(Editor *editor, int number) {
   else if (is_among(&number, in_middle && space->free.middle_buffers))
     move_buffers(editor, TIER_MIDDLE, &point->buffers[TIER_MIDDLE]);
   else if (is_among(&number, space->buffered.count > 0))
-    move_buffers(editor, TIER_SCRATCHPAD, &point->array_buffers[space->buffered.at[editor_pick(editor, space->buffered.count)]]);
+    move_buffers(editor, TIER_SCRATCHPAD,
+                 &point->array_buffers[space->buffered.at[editor_pick(editor, space->buffered.count)]]);
   else if (is_among(&number, space->free.order ? space->scenario.kernel.loop_count / 2 : 0))
     move_order(editor);
   else if (is_among(&number, (options.count + 1) / 2))
@@ -192,8 +192,8 @@ static int move_choice(Editor *editor, int number) {
   return -1;
 }
 
-bool move_draw(Space *space, GRand *random, const Point *from, Point *point) {
-  Editor editor = {.space = space, .random = random, .point = *from, .last_loop = -1};
+bool move_draw(Space *space, GRand *random, bool plain, const Point *from, Point *point) {
+  Editor editor = {.space = space, .random = random, .plain = plain, .point = *from, .last_loop = -1};
   // Buffers that had no use while each core had one step are wanted again as soon as it has more.
   if (space->free.buffers && space_steps(space, from) <= from->cores) editor.point.buffers[TIER_SCRATCHPAD] = 2;
   do {

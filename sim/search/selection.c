@@ -15,6 +15,9 @@ static const double RESOURCE_TIE = 0.001;
 // A finalist is run again with a cost that is higher by this fraction. It has been lucky if it loses over twice that.
 static const double PERTURBATION = 0.01;
 
+// Nobody saves scratchpad at the price of more steps than this on each core.
+static const int64_t MANY_STEPS = 2000;
+
 enum { PATIENCE = 300, MOST_FINALISTS = 12 };
 
 // Negative if `a` is plainer or, failing that, takes fewer cores or less scratchpad. Only a trial equals itself.
@@ -22,6 +25,7 @@ static int compare_plainness(const Trial *a, const Trial *b) {
   const Point *p = &a->point, *q = &b->point;
   const int64_t keys[][2] = {{a->complexity, b->complexity},
                              {p->cores, q->cores},
+{MAX(a->steps, MANY_STEPS * p->cores), MAX(b->steps, MANY_STEPS * q->cores)},
                              {a->bytes, b->bytes},
                              {p->buffers[TIER_SCRATCHPAD], q->buffers[TIER_SCRATCHPAD]}};
   for (size_t key = 0; key < G_N_ELEMENTS(keys); key++)
@@ -70,7 +74,7 @@ static Trial *predict_plainest(Trials *trials, Correction *correction, Trial *at
     if (may_replace(trials, correction, trials->runnable->pdata[tried], at, &nearest)) at = trials->runnable->pdata[tried];
   for (int idle = 0; idle < PATIENCE && trials_may_work(trials, limit); idle++) {
     Point point;
-    if (!move_draw(&trials->space, trials->random, &at->point, &point)) continue;
+    if (!move_draw(&trials->space, trials->random, idle % 2 == 0, &at->point, &point)) continue;
     Trial *trial = trials_predict(trials, &point);
     if (isinf(trial->predicted) || !may_replace(trials, correction, trial, at, &nearest)) continue;
     at = trial;

@@ -83,7 +83,7 @@ static bool simulate_next(SimulatedSearch *search) {
 static void predict_neighbour(Trials *trials) {
   const guint rank = (guint)pow(MIN(trials->measured->len, PARENTS) + 1, g_rand_double(trials->random)) - 1;
   Point point;
-  if (move_draw(&trials->space, trials->random, &((const Trial *)trials->measured->pdata[rank])->point, &point))
+  if (move_draw(&trials->space, trials->random, false, &((const Trial *)trials->measured->pdata[rank])->point, &point))
     trials_predict(trials, &point);
   else
     trials->work += 1;

@@ -83,11 +83,12 @@ void space_init(Space *space, const Scenario *scenario, const Choices *free) {
   space->offers = offers_find(scenario, free);
   narrow_choices(space);
   space->grid_sets_cores = free->cores || scenario->schedule.omitted.cores || space->gridded.count == 0;
-  space->most_cores = space->grid_sets_cores ? scenario->platform.clusters * scenario->platform.cores : scenario->schedule.cores;
+  space->most_cores =
+      space->grid_sets_cores ? scenario->platform.clusters * scenario->platform.cores : scenario->schedule.cores;
   space->given = point_of(&scenario->schedule);
   space->given.option[OPTION_ACCESS] = (uint8_t)g_bit_nth_lsf(space->offers.values[OPTION_ACCESS], -1);
   const Kernel *kernel = &scenario->kernel;
-  space->uniform = !kernel_is_bounded(kernel) && !kernel_is_routed(kernel);
+  space->uniform = !kernel_is_routed(kernel);
   for (int loop = 0; loop < kernel->loop_count; loop++) {
     space->reduces[loop] = kernel_reduces(kernel, loop);
     space->unit[loop] = kernel_tile_unit(kernel, loop);
@@ -134,12 +135,15 @@ void space_round(const Space *space, Point *point) {
     for (const int *loop = space->tiled[tier].at; loop < space->tiled[tier].at + space->tiled[tier].count; loop++) {
       const int64_t extent = space_extent(space, point, (Tier)tier, *loop);
       int64_t *size = &point->tile[tier][*loop];
-      *size = tier == TIER_MIDDLE && !point->option[OPTION_MIDDLE] ? extent : MIN(count_round_up(*size, space->unit[*loop]), extent);
+      *size = tier == TIER_MIDDLE && !point->option[OPTION_MIDDLE]
+                  ? extent
+                  : MIN(count_round_up(*size, space->unit[*loop]), extent);
     }
 }
 
 static bool is_cut(const Space *space, const Point *point, int loop) {
-  return MIN(point->tile[TIER_SCRATCHPAD][loop], point->tile[TIER_MIDDLE][loop]) < space->scenario.kernel.loops[loop].trips;
+  return MIN(point->tile[TIER_SCRATCHPAD][loop], point->tile[TIER_MIDDLE][loop]) <
+         space->scenario.kernel.loops[loop].trips;
 }
 
 static bool puts_reduction_outside(const Space *space, const Point *point) {
@@ -262,17 +266,26 @@ void space_normalise(Space *space, Point *point) {
   if (space->free.order) normalise_order(space, point);
 }
 
-int64_t space_visits(const Space *space, const Point *point) {
+// The tiles that the bounds of loops cut through: those of the loops concerned, in all but one dimension.
+static int64_t boundary_tiles(const Space *space, const Point *point) {
   const Kernel *kernel = &space->scenario.kernel;
-  if (space->uniform) return 0;
-  const int64_t steps = space_steps(space, point);
-  int64_t rows = 1; // of a gathered tile, or of all shapes on the boundary
-  for (int loop = 0; loop < kernel->loop_count - 1; loop++)
-    if (kernel_is_routed(kernel))
-      rows = count_multiply(rows, point->tile[TIER_SCRATCHPAD][loop]);
-    else if (kernel_bounds_others(kernel, loop))
-      rows = count_multiply(rows, kernel->loops[loop].trips);
-  return kernel_is_routed(kernel) ? count_multiply(steps, rows) : count_add(steps, rows);
+  int64_t tiles = 1, fewest = INT64_MAX;
+  for (int loop = 0; loop < kernel->loop_count; loop++) {
+    if (!kernel->loops[loop].bounded && !kernel_bounds_others(kernel, loop)) continue;
+    const int64_t count = space_count(space, point, TIER_SCRATCHPAD, loop);
+    if (fewest != INT64_MAX) tiles = count_multiply(tiles, MAX(count, fewest));
+    fewest = MIN(fewest, count);
+  }
+  return fewest != INT64_MAX ? tiles : 0;
+}
+
+int64_t space_visits(const Space *space, const Point *point) {
+  enum { VISITS_OF_A_BOUNDARY_TILE = 20 };
+  const Kernel *kernel = &space->scenario.kernel;
+  int64_t visits = space->uniform ? 0 : space_steps(space, point);
+  for (int loop = 0; loop < kernel->loop_count - 1 && kernel_is_routed(kernel); loop++)
+    visits = count_multiply(visits, point->tile[TIER_SCRATCHPAD][loop]);
+  return count_add(visits, count_multiply(boundary_tiles(space, point), VISITS_OF_A_BOUNDARY_TILE));
 }
 
 int64_t space_bytes(Space *space, const Point *point) {

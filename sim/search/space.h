@@ -61,8 +61,8 @@ Hazard space_suspect(Space *space, const Point *point);
 // no idle cores, no unused buffers or mechanisms, and the plainest order.
 void space_normalise(Space *space, Point *point);
 
-// What planning has to visit one by one: nothing for a uniform nest. Otherwise it is each step, and the rows of the
-// tiles that are gathered, scattered or cut by a loop's bounds.
+// What planning has to visit one by one: the tiles that a loop's bounds cut through, each step where boxes change
+// shape, and each row of a tile that is gathered or scattered.
 int64_t space_visits(const Space *space, const Point *point);
 
 // What the point needs of the fullest scratchpad.

@@ -62,8 +62,8 @@ static void settle_sizes(Editor *editor, Tier tier) {
     if (editor->point.option[OPTION_GRID] || editor_toss(editor)) editor_make_even(editor, tier, tiled->at[free], -1);
 }
 
-bool start_draw(Space *space, GRand *random, Point *point) {
-  Editor editor = {.space = space, .random = random, .point = space->given, .last_loop = -1};
+bool start_draw(Space *space, GRand *random, bool plain, Point *point) {
+  Editor editor = {.space = space, .random = random, .plain = plain, .point = space->given, .last_loop = -1};
   Point *drawn = &editor.point;
   draw_options(&editor);
   if (space->free.order) draw_order(&editor);

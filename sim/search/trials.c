@@ -99,6 +99,7 @@ static bool predict(Trials *trials, Trial *trial) {
   g_auto(Plans) plans;
   if (!plan_point(trials, &trial->point, &space->scenario, &plans)) return false;
   double bound;
+  trial->steps = plans.steps;
   trial->bytes = plans.scratchpad_bytes;
   trial->complexity = plainness_complexity(space, &trial->point);
   trial->dynamic_joules = trials->options.objective != OBJECTIVE_MAKESPAN ? energy_dynamic(&plans) : 0;

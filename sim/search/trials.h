@@ -10,6 +10,7 @@
 // Figures are values of the objective (tune_objective.h).
 typedef struct {
   Point point;
+  int64_t steps;
   int64_t bytes;    // of the fullest scratchpad
   int complexity;   // plainness.h
   double predicted; // infinite if the schedule cannot run
