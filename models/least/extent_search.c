@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_RANGES = 2000 };
+enum { MOST_RANGES = 1500 };
 
 // The search ends once some extents that fit cost at most this many times the bound.
 static const double CLOSE_ENOUGH = 1.001;
@@ -39,30 +39,49 @@ static void list_boxes(const Kernel *kernel, Room room, Boxes *boxes) {
     add_box(boxes, kernel, &kernel->scratch[a], array_local_element(&kernel->scratch[a]));
 }
 
-static bool fits(const Boxes *boxes, const int64_t *extents) {
+static double bytes_of(const Boxes *boxes, const int64_t *extents) {
   double sum = 0;
   for (int b = 0; b < boxes->count; b++) {
     double bytes = boxes->element[b];
     for (int d = 0; d < boxes->sweeps[b].dimensions; d++) bytes *= touched_values(&boxes->sweeps[b].of[d], extents);
     sum += bytes;
   }
-  return sum <= boxes->room;
+  return sum;
 }
 
-// Cuts the loop whose ends have the greatest ratio at their geometric mean. False if no loop has a choice left.
+// Lowers each high end to what can fit beside the others' low ends. False if not even those fit. A tile's elements
+// grow ever more slowly with an extent, so they lie above the chord between its ends.
+static bool fit_range(const Boxes *boxes, int loops, Extents *range) {
+  const double least = bytes_of(boxes, range->low);
+  if (least > boxes->room) return false;
+  for (int loop = 0; loop < loops; loop++) {
+    const int64_t low = range->low[loop], high = range->high[loop];
+    if (low == high) continue;
+    range->low[loop] = high;
+    const double most = bytes_of(boxes, range->low);
+    range->low[loop] = low;
+    if (most > boxes->room)
+      range->high[loop] = low + (int64_t)((double)(high - low) * (boxes->room - least) / (most - least));
+  }
+  return true;
+}
+
+// Halves the loop that has kept the most of its range, all on a logarithmic scale, so that a short loop gets its turn
+// early. False if no loop has a choice left.
 static bool split(const Kernel *kernel, bool by_multiples, const Extents *whole, Extents halves[2]) {
-  double widest = 1;
+  double widest = 0;
   for (int loop = 0; loop < kernel->loop_count; loop++) {
     const int64_t unit = by_multiples ? MAX(kernel->loops[loop].multiple, 1) : 1;
     const int64_t low = count_divide_up(whole->low[loop], unit), high = count_divide_up(whole->high[loop], unit);
-    if ((double)high <= widest * (double)low) continue;
-    widest = (double)high / (double)low;
+    const double width = log((double)high / (double)low) / log1p((double)kernel->loops[loop].trips);
+    if (width <= widest) continue;
+    widest = width;
     const int64_t mean = (int64_t)sqrt((double)low * (double)high);
     halves[0] = halves[1] = *whole;
     halves[0].high[loop] = CLAMP(mean, low, high - 1) * unit;
     halves[1].low[loop] = halves[0].high[loop] + 1;
   }
-  return widest > 1;
+  return widest > 0;
 }
 
 static int compare_costs(const void *a, const void *b, void *unused G_GNUC_UNUSED) {
@@ -81,14 +100,14 @@ double extent_search(const Kernel *kernel, Room room, bool by_multiples, Extents
     cheapest->extents.low[loop] = 1;
     cheapest->extents.high[loop] = kernel->loops[loop].trips;
   }
-  if (!fits(boxes, cheapest->extents.low)) return 0;
+  if (!fit_range(boxes, kernel->loop_count, &cheapest->extents)) return 0;
   cheapest->cost = cost(&cheapest->extents, context);
   Extents halves[2];
   for (int count = 1; count + 2 <= MOST_RANGES && split(kernel, by_multiples, &cheapest->extents, halves);) {
     Extents corner = cheapest->extents;
     memcpy(corner.high, corner.low, sizeof corner.high);
     if (cost(&corner, context) <= CLOSE_ENOUGH * cheapest->cost) break;
-    for (const Extents *half = halves; half < halves + 2 && fits(boxes, half->low); half++) {
+    for (Extents *half = halves; half < halves + 2 && fit_range(boxes, kernel->loop_count, half); half++) {
       candidates[count] = (Candidate){fmax(cheapest->cost, cost(half, context)), *half};
       g_sequence_insert_sorted(open, &candidates[count++], compare_costs, NULL);
     }

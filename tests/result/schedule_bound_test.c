@@ -270,6 +270,74 @@ START_TEST(no_tile_moves_less_than_the_bound) {
 }
 END_TEST
 
+static void append_index(GRand *random, GString *text, unsigned loops) {
+  static const char *const TERMS[] = {"+%c", "+%c", "+%c", "+2*%c", "-%c", "+3*%c"};
+  g_autoptr(GString) index = g_string_new(chance(random, 0.2) ? "-1" : "0");
+  for (int loop = 0; loop < 4; loop++)
+    if ((loops >> loop & 1U) != 0) g_string_append_printf(index, TERMS[between(random, 0, 5)], 'i' + loop);
+  g_string_append(text, index->str);
+  if (chance(random, 0.15)) g_string_append_printf(text, "..%s+2", index->str);
+}
+
+// Two arrays with any strides, skews, halos and padding are read, and a third is written.
+static char *draw_odd_kernel(GRand *random) {
+  GString *text = g_string_new(SMALL_MACHINE "kernel: {compute: 0, loops: {");
+  for (int loop = 0; loop < 4; loop++)
+    g_string_append_printf(text, "%c: %d, ", 'i' + loop, (int)between(random, 2, 12));
+  g_string_append(text, "}, arrays: {");
+  for (int a = 0; a < 2; a++) {
+    g_string_append_printf(text, "%c: {element: %d, %sread: [", 'A' + a, 1 << between(random, 0, 2),
+                           chance(random, 0.2) ? "shape: [12, 12], " : "");
+    for (int index = 0, references = chance(random, 0.1) ? 2 : 1; index < 2 * references; index++) {
+      g_string_append(text, index % 2 == 0 ? "[" : ", ");
+      append_index(random, text, 1U << between(random, 0, 3) | (chance(random, 0.3) ? 1U << between(random, 0, 3) : 0));
+      g_string_append(text, index % 2 == 0 ? "" : "], ");
+    }
+    g_string_append(text, "]}, ");
+  }
+  const char *output = (const char *[]){"[i]", "[i, j]", "[i, j]", "[i, j, k]"}[between(random, 0, 3)];
+  g_string_append_printf(text, "Y: {element: 2, local_element: %d, write: %s, read: %s}}}", 1 << between(random, 0, 2),
+                         output, chance(random, 0.3) ? output : "none");
+  return g_string_free(text, FALSE);
+}
+
+// Each kernel gets a little memory, and a random walk looks for the schedule that moves the least.
+START_TEST(no_schedule_of_an_odd_kernel_moves_less) {
+  int close = 0;
+  for (uint32_t seed = 0; seed < 60 * ROUNDS; seed++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autofree char *yaml = draw_odd_kernel(random);
+    const bool network = seed % 3 == 1, middle = seed % 3 == 2;
+    Scenario scenario = scenario_from_yaml(
+        yaml, PRICED_BYTES, "schedule={buffers: 1, middle: {buffers: 1}, tile: {i: 1, j: 1, k: 1, l: 1}}",
+        "platform={cores: 4, core: {copy_per_byte: 0}, middle: {per_byte: 0}}",
+        network ? "platform.network={per_byte: 0, synchronisation: 0}" : NULL);
+    scenario.platform.scratchpad.size = between(random, 20, 150);
+    scenario.platform.middle.size = middle ? 2 * scenario.platform.scratchpad.size : 0;
+    scenario.schedule.uses_middle = middle;
+    for (int loop = 0; loop < 4 && middle; loop++) scenario.schedule.middle_tile[loop] = 1;
+    Schedule best = scenario.schedule;
+    double least = INFINITY;
+    for (int walk = 0; walk < 300; walk++, scenario.schedule = best) {
+      if (chance(random, 0.5)) draw_strategy(random, network, &scenario);
+      for (int loop = 0; loop < 4; loop++)
+        if (chance(random, 0.4))
+          (middle ? scenario.schedule.middle_tile : scenario.schedule.tile)[loop] =
+              between(random, 1, scenario.kernel.loops[loop].trips);
+      g_auto(Plans) plans;
+      if (!plans_init(&plans, &scenario, NULL) || energy_dynamic(&plans) > least) continue;
+      least = energy_dynamic(&plans);
+      best = scenario.schedule;
+    }
+    const double bound = schedule_bound(&scenario, 4).dynamic_joules;
+    ck_assert_msg(bound <= least * TICKS, "seed %u: %g bytes against %g in\n%s", seed, bound, least,
+                  scenario_to_yaml(&scenario, NULL));
+    close += bound > 0.7 * least;
+  }
+  ck_assert_int_gt(close, 5);
+}
+END_TEST
+
 Suite *schedule_bound_suite(void) {
   Suite *suite = suite_create("schedule_bound");
   TCase *tests = tcase_create("schedule_bound");
@@ -283,6 +351,7 @@ Suite *schedule_bound_suite(void) {
   tcase_add_test(tests, no_workload_beats_the_bound);
   tcase_add_test(tests, no_run_of_the_lanes_beats_the_bound);
   tcase_add_loop_test(tests, no_tile_moves_less_than_the_bound, 0, 2 * G_N_ELEMENTS(SMALL_KERNELS));
+  tcase_add_test(tests, no_schedule_of_an_odd_kernel_moves_less);
   suite_add_tcase(suite, tests);
   return suite;
 }
