@@ -102,7 +102,7 @@ double extent_search(const Kernel *kernel, Room room, bool by_multiples, Extents
   }
   if (!fit_range(boxes, kernel->loop_count, &cheapest->extents)) return 0;
   cheapest->cost = cost(&cheapest->extents, context);
-  Extents halves[2];
+  Extents halves[2] = {0};
   for (int count = 1; count + 2 <= MOST_RANGES && split(kernel, by_multiples, &cheapest->extents, halves);) {
     Extents corner = cheapest->extents;
     memcpy(corner.high, corner.low, sizeof corner.high);

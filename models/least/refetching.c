@@ -100,16 +100,16 @@ static double bytes_per_iteration(const Extents *extents, const void *context) {
   memset(&new, 0, sizeof new.all + (size_t)traffic->count * sizeof *new.sure);
   for (int s = 0; s < traffic->count; s++) add_slabs(&traffic->streams[s], extents->high, new.all, new.sure[s]);
   unsigned cut = 0;
-  double cost[MAX_LOOPS], iterations = 1, bytes = 0, paid = 0, share = 1;
+  double cost[MAX_LOOPS] = {0}, iterations = 1, bytes = 0, paid = 0, share = 1;
   for (int loop = 0; loop < kernel->loop_count; loop++) {
     iterations *= (double)extents->high[loop];
     if (extents->low[loop] < kernel->loops[loop].trips) cut |= 1U << loop;
   }
   for (int loop = 0; loop < kernel->loop_count; loop++) cost[loop] = cost_of_move(traffic, &new, loop, cut);
   while (cut != 0) {
-    int cheapest = __builtin_ctz(cut);
-    for (int loop = cheapest; loop < kernel->loop_count; loop++)
-      if ((cut >> loop & 1U) != 0 && cost[loop] < cost[cheapest]) cheapest = loop;
+    int cheapest = 0;
+    for (int loop = 1; loop < kernel->loop_count; loop++)
+      if ((cut >> cheapest & 1U) == 0 || ((cut >> loop & 1U) != 0 && cost[loop] < cost[cheapest])) cheapest = loop;
     bytes += share * (cost[cheapest] - paid);
     paid = cost[cheapest];
     // Of a split reduction, a core can have up to twice the mean of tiles.

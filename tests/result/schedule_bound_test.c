@@ -12,12 +12,14 @@ enum { ROUNDS = 1 };
 // The machine rounds each cost to a tick.
 static const double TICKS = 1 + 1e-6;
 
-static ScheduleBound bound_of_list(const char *const *yaml_and_sets) {
-  const Scenario scenario = scenario_from_list(yaml_and_sets);
+static ScheduleBound bound_of_list(const char **kernel_and_sets) {
+  g_autofree char *yaml = g_strconcat(SMALL_MACHINE "kernel: ", kernel_and_sets[0], NULL);
+  kernel_and_sets[0] = yaml;
+  const Scenario scenario = scenario_from_list(kernel_and_sets);
   return schedule_bound(&scenario, MAX_CORES);
 }
 
-#define bound_of(...) bound_of_list((const char *const[]){SMALL_MACHINE "kernel: " __VA_ARGS__, NULL})
+#define bound_of(...) bound_of_list((const char *[]){__VA_ARGS__, NULL})
 
 // At a joule a byte, the bound on energy is that on the traffic.
 #define PRICED_BYTES "platform.energy.off_chip_per_byte=1"
@@ -106,10 +108,9 @@ START_TEST(only_touched_elements_count) {
       {"i: 100", "read: [i], home: scratchpad", 0},
   };
   for (size_t c = 0; c < G_N_ELEMENTS(CASES); c++) {
-    g_autofree char *yaml =
-        g_strdup_printf(SMALL_MACHINE "kernel: {compute: 0, loops: {%s}, arrays: {X: {element: 2, %s}}}",
-                        CASES[c].loops, CASES[c].array);
-    const double bytes = bound_of_list((const char *const[]){yaml, PRICED_BYTES, NULL}).dynamic_joules;
+    g_autofree char *kernel =
+        g_strdup_printf("{compute: 0, loops: {%s}, arrays: {X: {element: 2, %s}}}", CASES[c].loops, CASES[c].array);
+    const double bytes = bound_of(kernel, PRICED_BYTES).dynamic_joules;
     ck_assert_msg(bytes == 2 * CASES[c].elements, "%s: %g bytes", CASES[c].array, bytes);
   }
 }
