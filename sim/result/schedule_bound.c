@@ -220,8 +220,10 @@ static Work work_of_lanes(const Scenario *scenario, Work work) {
   const Platform *platform = &scenario->platform;
   const Kernel *kernel = &scenario->kernel;
   const Lanes *lanes = &platform->lanes;
-  if (platform->cache.size > 0 || platform->cache.shared_size > 0 || access_local(platform) == ACCESS_STAGED)
-    return work;
+  const bool cached = platform->cache.size > 0 || platform->cache.shared_size > 0;
+  // A long run's misses are scaled up from a sample, and can then be fewer than the compulsory ones.
+  if (cached) work.flows[DIRECTION_GET].bytes = work.flows[DIRECTION_PUT].bytes = 0;
+  if (cached || access_local(platform) == ACCESS_STAGED) return work;
   const double resident =
       (double)lanes->resident_tiles * (double)MAX(1, count_divide_up(lanes->resident_items, lanes->count));
   double bytes[DIRECTIONS] = {0, 0};

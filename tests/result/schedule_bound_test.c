@@ -1,6 +1,7 @@
 #include "machine/small_machine.h"
 #include "result/energy.h"
 #include "result/schedule_bound.h"
+#include "scenario/keys.h"
 #include "scenario/write.h"
 #include "support/chip_workload.h"
 #include "support/random_accelerator.h"
@@ -207,6 +208,16 @@ START_TEST(no_run_of_the_lanes_beats_the_bound) {
 }
 END_TEST
 
+START_TEST(a_sampled_run_does_not_beat_the_bound) {
+  Scenario scenario;
+  ck_assert(
+      scenario_load_file(&scenario, "scenarios/localmem/nbody.yaml", (const char *const[]){PRICED_BYTES, NULL}, NULL));
+  const Result result = evaluate_once(&scenario);
+  ck_assert(!result.lanes.exact);
+  ck_assert_double_le(schedule_bound(&scenario, MAX_CORES).dynamic_joules, result.dynamic_joules);
+}
+END_TEST
+
 static const char *const SMALL_KERNELS[] = {
     "{preset: gemm, loops: {i: 9, j: 8, k: 7}}",
     "{preset: gemm, loops: {i: 7, j: 9, k: 8}, arrays: {C: {read: [i, j], element: 2, local_element: 4}}}",
@@ -351,6 +362,7 @@ Suite *schedule_bound_suite(void) {
   tcase_add_test(tests, no_random_run_beats_the_bound);
   tcase_add_test(tests, no_workload_beats_the_bound);
   tcase_add_test(tests, no_run_of_the_lanes_beats_the_bound);
+  tcase_add_test(tests, a_sampled_run_does_not_beat_the_bound);
   tcase_add_loop_test(tests, no_tile_moves_less_than_the_bound, 0, 2 * G_N_ELEMENTS(SMALL_KERNELS));
   tcase_add_test(tests, no_schedule_of_an_odd_kernel_moves_less);
   suite_add_tcase(suite, tests);
