@@ -123,15 +123,13 @@ static int64_t bytes_in_union(const Plan *plan, int first, int last) {
   if (count_multiply(plan->steps, last - first + 1) > MOST_UNITED_BOXES) return NOT_COUNTED;
   const Array *array = &plan->scenario->kernel.arrays[first];
   g_autoptr(GArray) boxes = g_array_new(FALSE, FALSE, sizeof(Box));
-  g_array_set_size(boxes, (unsigned)(plan->steps * (last - first + 1)));
-  Box *box = (Box *)boxes->data;
+  Box box;
   for (int a = first; a <= last; a++)
     for (int64_t position = 0; position < plan->steps; position++) {
-      plan_box(plan, position, a, box);
-      storage_clip(array, box);
-      box += box_bytes(array, box) > 0;
+      plan_box(plan, position, a, &box);
+      storage_clip(array, &box);
+      if (box_bytes(array, &box) > 0) union_add(boxes, &box, array->dimensions);
     }
-  g_array_set_size(boxes, (unsigned)(box - (Box *)boxes->data));
   return union_count(boxes, array->dimensions) * array->element;
 }
 

@@ -37,6 +37,28 @@ static int64_t sweep(GPtrArray *boxes, int dimension, int dimensions) {
   return count;
 }
 
+// Two boxes make one if they differ in at most one dimension, and touch there.
+static bool absorb(Box *into, const Box *box, int dimensions) {
+  int differing = -1;
+  for (int d = 0; d < dimensions; d++) {
+    if (into->low[d] == box->low[d] && into->extent[d] == box->extent[d]) continue;
+    if (differing >= 0 || into->low[d] > end_of(box, d) || box->low[d] > end_of(into, d)) return false;
+    differing = d;
+  }
+  if (differing < 0) return true;
+  const int64_t end = MAX(end_of(into, differing), end_of(box, differing));
+  into->low[differing] = MIN(into->low[differing], box->low[differing]);
+  into->extent[differing] = end - into->low[differing];
+  return true;
+}
+
+void union_add(GArray *boxes, const Box *box, int dimensions) {
+  Box last = *box;
+  while (boxes->len > 0 && absorb(&last, &g_array_index(boxes, Box, boxes->len - 1), dimensions))
+    g_array_set_size(boxes, boxes->len - 1);
+  g_array_append_val(boxes, last);
+}
+
 int64_t union_count(const GArray *boxes, int dimensions) {
   g_autoptr(GPtrArray) all = g_ptr_array_sized_new(boxes->len);
   for (unsigned b = 0; b < boxes->len; b++) g_ptr_array_add(all, &g_array_index(boxes, Box, b));
