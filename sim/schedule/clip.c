@@ -170,7 +170,7 @@ void clipper_add_slices(const Clipper *clipper, Clip *sum, int loop, const Tile 
                         clip->trims[i].high + high * (high < 0 ? before : -after)};
     sum->trims[i] = sum->iterations > 0 ? range_join(sum->trims[i], trim) : trim;
   }
-  sum->iterations = MAX(sum->iterations, 0) + count * clip->iterations;
+  sum->iterations += count * clip->iterations;
 }
 
 static size_t shape_bytes(const Shape *shape) { return (size_t)(shape->count + 1) * sizeof(int64_t); }

@@ -25,5 +25,6 @@ Clip *clipper_find(Clipper *clipper, const Tile *tile);
 const Clip *clipper_clip(Clipper *clipper, const Tile *tile);
 
 // Adds to a tile's clip those of `count` equal slices that follow one another along the loop. `slice` is the first.
+// The sum starts from 0 iterations.
 void clipper_add_slices(const Clipper *clipper, Clip *sum, int loop, const Tile *slice, const Clip *clip,
                         int64_t count);

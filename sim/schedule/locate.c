@@ -40,7 +40,7 @@ void locate_on_grid(const Plan *plan, const Share *share, Location *at) {
   bool within_tile = true; // no output level has been met, going outwards
   at->follows = false;
   at->begins_tile = at->ends_tile = true;
-  for (int level = share->level_count - 1; level >= 0; level--) {
+  for (int level = share->level_count; level-- > 0;) {
     const int64_t digit = at->digits.at[level], count = share->levels[level].count;
     before.at[level] = at->follows ? digit : (digit > 0 ? digit : count) - 1;
     at->follows = at->follows || digit > 0;

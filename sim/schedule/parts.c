@@ -147,6 +147,7 @@ void parts_deal(Plan *plan) {
   const size_t signed_bytes =
       offsetof(Signature, levels) + (size_t)plan->level_count * sizeof *patterns->signature.levels;
   Pattern *newest = patterns;
+  g_assert(plan->workers > 0);
   for (int64_t worker = 0; worker < plan->workers; worker++) {
     TileRanges ranges;
     Part *part = &parts[worker];

@@ -75,7 +75,7 @@ static void add_run(Builder *builder, Region *region, Run run) {
   } else {
     run.steps = region->steps;
     run.tiles = region->tiles;
-    run.iterations = MAX(region->clip->iterations, 0);
+    run.iterations = region->clip->iterations;
     if (before != NULL) run.joint = find_joint(builder->regions, before, &run);
     g_array_append_val(builder->runs, run);
     region->run_count++;
@@ -108,6 +108,7 @@ static void find_digits(Builder *builder, int level, Range *possible, Range *equ
 
 static void add_slices(Builder *builder, Region *region) {
   const Level *cut = &builder->levels[region->level];
+  region->clip->iterations = 0;
   const Clip *output = region->level == builder->plan->output_levels ? region->clip : region->output;
   Range digits, equal;
   find_digits(builder, region->level, &digits, &equal);
@@ -116,7 +117,6 @@ static void add_slices(Builder *builder, Region *region) {
          find_slice(builder, region, digits.high, output)->steps == 0)
     digits.high--;
   equal.high = MIN(equal.high, digits.high - (output != NULL));
-  region->clip->iterations = 0;
   for (int64_t digit = digits.low, end; digit <= digits.high && !builder->too_complex; digit = end) {
     end = equal.low <= digit && digit <= equal.high ? MIN(level_run_end(cut, digit), equal.high + 1) : digit + 1;
     Region *slice = find_slice(builder, region, digit, digit == digits.high ? output : NULL);

@@ -179,8 +179,9 @@ static void time_step(const Plan *plan, const Share *share, const Digits *digits
   step->compute_cycles =
       plan->compute_by_shape != NULL ? plan->compute_by_shape[shape_of(share, digits)] : team_cycles(plan, share, step);
   step->sharing_cycles = sharing_cycles(plan->scenario, step->shared_bytes);
-  step->summing_cycles =
-      step->sum_bytes > 0 ? share->part->takes * cost_of_taking(&plan->scenario->platform, step->sum_bytes) : 0;
+  step->summing_cycles = share->part != NULL && step->sum_bytes > 0
+                             ? share->part->takes * cost_of_taking(&plan->scenario->platform, step->sum_bytes)
+                             : 0;
 }
 
 // On a uniform grid, steps differ by the level that has just advanced, by the levels that are at a tile like no other,

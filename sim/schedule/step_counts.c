@@ -148,6 +148,6 @@ void plan_tally_all(const Plan *plan, int64_t team, StepVisitor *visit, void *co
     if (plan->parts[worker].alike == 0 || plan->parts[worker].is_twin) continue;
     Share share = plan_share(plan, worker);
     share.team = team;
-    plan_tally(plan, &share, 0, share.steps, visit_for_all_alike, &(Alike){visit, context, plan, share.part});
+    plan_tally(plan, &share, 0, share.steps, visit_for_all_alike, &(Alike){visit, context, plan, &plan->parts[worker]});
   }
 }
