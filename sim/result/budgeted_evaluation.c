@@ -7,7 +7,7 @@
 #include <math.h>
 
 // The work to start a run, to start each simulated core, to take a step, to serve a command, and to repeat one.
-static const double RUN_WORK = 25, CORE_WORK = 1, STEP_WORK = 0.1, COMMAND_WORK = 0.17, REPEAT_WORK = 0.07;
+static const double RUN_WORK = 50, CORE_WORK = 4, STEP_WORK = 0.1, COMMAND_WORK = 0.17, REPEAT_WORK = 0.07;
 // With this many simulated cores, their state no longer fits the caches and a step costs twice as much.
 static const double CORES_TO_DOUBLE_COST = 4000;
 

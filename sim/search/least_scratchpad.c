@@ -1,6 +1,7 @@
 // The least scratchpad in which a schedule runs.
 #include "base/count.h"
 #include "result/result.h"
+#include "search/planning_work.h"
 #include "search/stages.h"
 
 #include <inttypes.h>
@@ -21,7 +22,7 @@ int64_t search_least_bytes(Trials *trials) {
   int64_t least = COUNT_OVERFLOW;
   for (int number = 0; number < space_corner_count(&trials->space); number++) {
     const Point point = space_corner(&trials->space, number);
-    if (space_visits(&trials->space, &point) > trials->most_visits) continue;
+    if (planning_work(&trials->space, &point) > trials->most_planning) continue;
     const int64_t bytes = space_bytes(&trials->space, &point);
     if (bytes < least && runs_somewhere(trials, &point, NULL)) least = bytes;
   }

@@ -8,7 +8,8 @@
 
 #include <math.h>
 
-enum { ROUNDS = 4, CLIMBS = 2 << ROUNDS };
+// There are at most so many climbs, and few enough that each has so many steps in the first round.
+enum { ROUNDS = 4, MOST_CLIMBS = 32, LEAST_STEPS = 24 };
 
 // Drawing ends after so many schedules in a row that were known already.
 enum { PATIENCE = 200 };
@@ -52,24 +53,31 @@ static void predict_starts(Trials *trials, bool plain, double limit) {
     predict_if_it_fits(trials, space_corner(space, number));
 }
 
-// Schedules of one family work in the same way, and cut and spread the same loops. Moves seldom lead from one to another.
+// Schedules of one family work in the same way, cut and spread the same loops, and have the same one outermost. Moves
+// seldom lead from one to another.
 static guint family_of(const Space *space, const Point *point) {
   guint family = point->buffers[TIER_SCRATCHPAD] > 1;
+  const uint8_t *outermost = point->order;
+  while (outermost < point->order + space->scenario.kernel.loop_count - 1 &&
+         space_count(space, point, TIER_SCRATCHPAD, *outermost) == 1)
+    outermost++;
+  family = family * MAX_LOOPS + *outermost;
   for (int option = 0; option < OPTIONS; option++) family = family * MOST_OPTION_VALUES + point->option[option];
   for (int loop = 0; loop < space->scenario.kernel.loop_count; loop++)
-    family = family * 5 + (point->grid[loop] > 1) + (space_count(space, point, TIER_SCRATCHPAD, loop) > point->grid[loop]) * 2;
+    family = family * 5 + (point->grid[loop] > 1) +
+             (space_count(space, point, TIER_SCRATCHPAD, loop) > point->grid[loop]) * 2;
   return family;
 }
 
 // The best of each family, in turn, and then the second best of each.
-static GPtrArray *pick_climbs(Trials *trials) {
+static GPtrArray *pick_climbs(Trials *trials, guint count) {
   g_autoptr(GPtrArray) ranked = g_ptr_array_copy(trials->runnable, NULL, NULL);
   g_ptr_array_sort_with_data(ranked, compare_ratings, trials);
   GPtrArray *climbs = g_ptr_array_new();
   g_autoptr(GHashTable) families = g_hash_table_new(NULL, NULL);
-  while (climbs->len < MIN(CLIMBS, ranked->len)) {
+  while (climbs->len < MIN(count, ranked->len)) {
     g_hash_table_remove_all(families);
-    for (guint at = 0; at < ranked->len && climbs->len < CLIMBS; at++) {
+    for (guint at = 0; at < ranked->len && climbs->len < count; at++) {
       const Trial *trial = ranked->pdata[at];
       if (trial != NULL && g_hash_table_add(families, GUINT_TO_POINTER(family_of(&trials->space, &trial->point))))
         g_ptr_array_add(climbs, g_steal_pointer(&ranked->pdata[at]));
@@ -96,10 +104,12 @@ static Trial *climb(Trials *trials, Trial *start, bool plain, double tolerance, 
 }
 
 // Returns whether a schedule is so near the bound that no other can beat it by much.
-static bool hold_tournament(Trials *trials, bool plain, double limit) {
+static bool hold_tournament(Trials *trials, bool plain, double limit, double work_of_a_try) {
   // The starts get as much work as a round.
   predict_starts(trials, plain, trials_work(trials) + (limit - trials_work(trials)) / (ROUNDS + 1));
-  g_autoptr(GPtrArray) climbs = pick_climbs(trials);
+  const double affordable = (limit - trials_work(trials)) / work_of_a_try / ROUNDS / LEAST_STEPS;
+  g_autoptr(GPtrArray) climbs =
+      pick_climbs(trials, (guint)CLAMP(affordable, 2, MOST_CLIMBS * sqrt(trials->options.effort)));
   for (int round = 0; round < ROUNDS && climbs->len > 0; round++) {
     const double end = trials_work(trials) + (limit - trials_work(trials)) / (ROUNDS - round);
     for (guint number = 0; number < climbs->len; number++)
@@ -108,12 +118,18 @@ static bool hold_tournament(Trials *trials, bool plain, double limit) {
     g_ptr_array_sort_with_data(climbs, compare_ratings, trials);
     g_ptr_array_set_size(climbs, (gint)(climbs->len + 1) / 2);
   }
-  return climbs->len > 0 && ((const Trial *)climbs->pdata[0])->predicted <= trials->least * trials_margin(trials, TUNE_TIE / 2);
+  return climbs->len > 0 &&
+         ((const Trial *)climbs->pdata[0])->predicted <= trials->least * trials_margin(trials, TUNE_TIE / 2);
 }
 
-void search_by_model(Trials *trials, double limit) {
+void search_by_model(Trials *trials, Allowance allowance) {
+  const double first = trials_work(trials);
   predict_if_it_fits(trials, space_square(&trials->space, trials->space.given, TIER_SCRATCHPAD));
-  if (hold_tournament(trials, true, trials_work(trials) + (limit - trials_work(trials)) / 3)) return;
+  // The first starts show how much work a try takes.
+  predict_starts(trials, false, first + allowance.least / 5);
+  const double each = (trials_work(trials) - first) / MAX(g_hash_table_size(trials->by_point), 1);
+  const double work = CLAMP(allowance.tries * each, allowance.least, allowance.most);
+  if (hold_tournament(trials, true, first + work / 4, each)) return;
   predict_baselines(trials);
-  hold_tournament(trials, false, limit);
+  hold_tournament(trials, false, first + work, each);
 }

@@ -117,6 +117,9 @@ static void move_buffers(Editor *editor, Tier tier, int32_t *buffers) {
                              editor_pick_size(editor, editor_toss(editor) ? 4 : MOST_TUNED_BUFFERS)};
   const int64_t chosen = choices[editor_pick(editor, G_N_ELEMENTS(choices))];
   *buffers = (int32_t)CLAMP(chosen, 1, MOST_TUNED_BUFFERS);
+  // Deep buffers take only the room that is left.
+  while (*buffers > before + 1 && !space_fits(editor->space, &editor->point, tier))
+    *buffers -= (*buffers - before + 2) / 3;
   const Subset *tiled = &editor->space->tiled[tier];
   if (tiled->count > 0 && editor_toss(editor))
     scale(editor, tier, editor_pick_loop(editor, tiled), (double)before / *buffers);

@@ -38,7 +38,9 @@ static int compare_hopes(gconstpointer first, gconstpointer second, gpointer unu
 }
 
 // A gain that is much smaller than a tie is not worth a simulation.
-static double worth_beating(const Trials *trials) { return trials_to_beat(trials) / trials_margin(trials, TUNE_TIE / 6); }
+static double worth_beating(const Trials *trials) {
+  return trials_to_beat(trials) / trials_margin(trials, TUNE_TIE / 6);
+}
 
 static void rate(void *contender, void *search) {
   Contender *rated = contender;
@@ -98,16 +100,25 @@ static void simulate_leaders(Trials *trials) {
     if (trial->complexity == 0 && (plain == NULL || trial->predicted < plain->predicted)) plain = trial;
   }
   if (best != NULL) trials_measure(trials, best);
-  if (plain != NULL && plain->bound < trials_to_beat(trials) && trials_may_work(trials, INFINITY)) trials_measure(trials, plain);
+  if (plain != NULL && plain->bound < trials_to_beat(trials) && trials_may_work(trials, INFINITY))
+    trials_measure(trials, plain);
 }
 
-void search_by_simulation(Trials *trials, double limit) {
+// A gain is possible while the leader is not at the bound.
+static bool may_go_on(const Trials *trials, const Allowance *allowance, double first) {
+  const double work = trials->measured->len < allowance->tries ? allowance->most : allowance->least;
+  return trials_may_work(trials, first + work) &&
+         worth_beating(trials) > trials->least * trials_margin(trials, TUNE_TIE / 6);
+}
+
+void search_by_simulation(Trials *trials, Allowance allowance) {
+  const double first = trials_work(trials);
   simulate_leaders(trials);
   if (trials->options.analytic) return;
   g_autoptr(Correction) correction = correction_new(trials);
   g_autoptr(GSequence) queue = g_sequence_new(g_free);
   SimulatedSearch search = {trials, correction, queue, 0, FIRST_DEVIATIONS};
-  for (int hopeless = 0; trials_may_work(trials, limit) && worth_beating(trials) > trials->least * trials_margin(trials, TUNE_TIE / 6);) {
+  for (int hopeless = 0; may_go_on(trials, &allowance, first);) {
     const double before = trials_work(trials);
     hopeless = simulate_next(&search) ? 0 : hopeless + 1;
     // Neighbours get half as much work as simulations.

@@ -8,6 +8,7 @@
 #include "schedule/capacity.h"
 #include "schedule/middle.h"
 
+#include <math.h>
 #include <string.h>
 
 // References that move apart get a box each, except under direct access.
@@ -266,28 +267,6 @@ void space_normalise(Space *space, Point *point) {
   if (space->free.order) normalise_order(space, point);
 }
 
-// The tiles that the bounds of loops cut through: those of the loops concerned, in all but one dimension.
-static int64_t boundary_tiles(const Space *space, const Point *point) {
-  const Kernel *kernel = &space->scenario.kernel;
-  int64_t tiles = 1, fewest = INT64_MAX;
-  for (int loop = 0; loop < kernel->loop_count; loop++) {
-    if (!kernel->loops[loop].bounded && !kernel_bounds_others(kernel, loop)) continue;
-    const int64_t count = space_count(space, point, TIER_SCRATCHPAD, loop);
-    if (fewest != INT64_MAX) tiles = count_multiply(tiles, MAX(count, fewest));
-    fewest = MIN(fewest, count);
-  }
-  return fewest != INT64_MAX ? tiles : 0;
-}
-
-int64_t space_visits(const Space *space, const Point *point) {
-  enum { VISITS_OF_A_BOUNDARY_TILE = 20 };
-  const Kernel *kernel = &space->scenario.kernel;
-  int64_t visits = space->uniform ? 0 : space_steps(space, point);
-  for (int loop = 0; loop < kernel->loop_count - 1 && kernel_is_routed(kernel); loop++)
-    visits = count_multiply(visits, point->tile[TIER_SCRATCHPAD][loop]);
-  return count_add(visits, count_multiply(boundary_tiles(space, point), VISITS_OF_A_BOUNDARY_TILE));
-}
-
 int64_t space_bytes(Space *space, const Point *point) {
   const Scenario *nest = space_nest(space, point);
   if (nest->schedule.access == ACCESS_DMA) return capacity_needed(nest);
@@ -296,35 +275,46 @@ int64_t space_bytes(Space *space, const Point *point) {
   return result.tiles > 0 ? result.scratchpad_bytes : COUNT_OVERFLOW;
 }
 
-bool space_fits(Space *space, const Point *point, Tier tier) {
+// The bytes that are left in the tier's memory. It is negative if the tile does not fit.
+static double spare_bytes(Space *space, const Point *point, Tier tier) {
   Point rounded = *point;
   space_round(space, &rounded);
   const Scenario *nest = &space->outer;
   if (tier == TIER_SCRATCHPAD) {
     nest = space_nest(space, &rounded);
   } else {
-    if (!point->option[OPTION_MIDDLE]) return true;
+    if (!point->option[OPTION_MIDDLE]) return 0;
     point_apply(&rounded, &space->scenario.schedule);
     middle_outer(&space->scenario, &space->outer);
   }
   g_auto(Plan) plan;
   plan_lay_out(&plan, nest);
-  space->layouts++;
-  return plan.scratchpad_bytes <= nest->platform.scratchpad.size && access_check_work_group(&plan, NULL);
+  space->layouts += 1 + (plan.parts != NULL ? plan.workers / 8 : 0);
+  const double spare = (double)(nest->platform.scratchpad.size - plan.scratchpad_bytes);
+  return spare >= 0 && !access_check_work_group(&plan, NULL) ? -1 : spare;
 }
+
+bool space_fits(Space *space, const Point *point, Tier tier) { return spare_bytes(space, point, tier) >= 0; }
 
 bool space_fit_loop(Space *space, Point *point, Tier tier, int loop, int64_t least, int64_t most) {
   const int64_t unit = space->unit[loop], extent = space_extent(space, point, tier, loop);
   int64_t *size = &point->tile[tier][loop];
   int64_t fitting = count_divide_up(least, unit), too_many = count_divide_up(most, unit);
   *size = MIN(count_multiply(too_many, unit), extent);
-  if (space_fits(space, point, tier)) return true;
+  double lacking = -spare_bytes(space, point, tier);
+  if (lacking <= 0) return true;
   *size = MIN(count_multiply(fitting, unit), extent);
-  if (!space_fits(space, point, tier)) return false;
-  while (fitting + 1 < too_many) {
-    const int64_t units = fitting + (too_many - fitting) / 2;
+  double spare = spare_bytes(space, point, tier);
+  if (spare < 0) return false;
+  // Room mostly grows in proportion to a side, so interpolation finds the size at once. Bisection covers the rest.
+  for (int tries = 0; fitting + 1 < too_many; tries++) {
+    const double fraction = tries < 2 ? spare / (spare + lacking) : 0.5;
+    const int64_t units =
+        MIN(fitting + MAX(1, (int64_t)(fraction * 0.999999 * (double)(too_many - fitting))), too_many - 1);
     *size = units * unit;
-    *(space_fits(space, point, tier) ? &fitting : &too_many) = units;
+    const double left = spare_bytes(space, point, tier);
+    *(left >= 0 ? &fitting : &too_many) = units;
+    *(left >= 0 ? &spare : &lacking) = fabs(left);
   }
   *size = fitting * unit;
   return true;

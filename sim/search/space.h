@@ -61,10 +61,6 @@ Hazard space_suspect(Space *space, const Point *point);
 // no idle cores, no unused buffers or mechanisms, and the plainest order.
 void space_normalise(Space *space, Point *point);
 
-// What planning has to visit one by one: the tiles that a loop's bounds cut through, each step where boxes change
-// shape, and each row of a tile that is gathered or scattered.
-int64_t space_visits(const Space *space, const Point *point);
-
 // What the point needs of the fullest scratchpad.
 int64_t space_bytes(Space *space, const Point *point);
 

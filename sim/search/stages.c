@@ -3,15 +3,25 @@
 
 #include <math.h>
 
-// The most work of each stage, at the usual effort.
-static const double MODEL_WORK = 130e3, SIMULATION_WORK = 170e3, SELECTION_WORK = 80e3;
+// At the usual effort, a stage tries so many schedules, but takes no less work than the least and no more than the
+// most. The model's number is for each choice of a size.
+static const Allowance MODEL = {.tries = 1100, .least = 30e3, .most = 550e3};
+static const Allowance SIMULATION = {.tries = 50, .least = 60e3, .most = 250e3};
+static const double SELECTION_WORK = 60e3;
+
+static Allowance scaled(Allowance allowance, double effort) {
+  return (Allowance){allowance.tries * effort, allowance.least * effort, allowance.most * effort};
+}
 
 Trial *search_run(Trials *trials) {
+  const Space *space = &trials->space;
   const double effort = trials->options.effort;
   if (trials->least >= trials->ceiling) return NULL;
-  search_by_model(trials, trials_work(trials) + effort * MODEL_WORK);
+  Allowance model = scaled(MODEL, effort);
+  model.tries *= 1 + space->tiled[TIER_SCRATCHPAD].count + space->tiled[TIER_MIDDLE].count + space->gridded.count / 2.0;
+  search_by_model(trials, model);
   if (trials->runnable->len <= 1) return trials->runnable->len == 1 ? trials->runnable->pdata[0] : NULL;
-  search_by_simulation(trials, trials_work(trials) + effort * SIMULATION_WORK);
+  search_by_simulation(trials, scaled(SIMULATION, effort));
   if (isfinite(trials->ceiling)) return trials_leader(trials);
   return search_select(trials, trials_work(trials) + effort * SELECTION_WORK);
 }

@@ -1,17 +1,22 @@
-// The stages of a search, and the questions that are asked around its winner. Each ends by the time that trials_work
-// reaches its `limit`, or soon after.
+// The stages of a search, and the questions that are asked around its winner. A `limit` is on trials_work, and may be
+// overrun a little.
 #pragma once
 
 #include "search/trials.h"
+
+typedef struct {
+  double tries;       // schedules
+  double least, most; // work
+} Allowance;
 
 // All the stages. NULL if nothing runs. A schedule without any competitor is not measured.
 Trial *search_run(Trials *trials);
 
 // Predicts an expert's starts, and climbs from the best of each family of them.
-void search_by_model(Trials *trials, double limit);
+void search_by_model(Trials *trials, Allowance allowance);
 
 // Simulates what may beat the leader, given how the model has missed so far, and predicts the best ones' neighbours.
-void search_by_simulation(Trials *trials, double limit);
+void search_by_simulation(Trials *trials, Allowance allowance);
 
 // Looks for plainer ties, simulates the finalists more fully and with other costs, and returns the winner.
 Trial *search_select(Trials *trials, double limit);

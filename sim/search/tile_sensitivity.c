@@ -7,7 +7,7 @@
 static const double WIDEST_LAG = 1.1;
 
 // What the model alone may take for one end of one loop.
-static const double SCANNING_WORK = 15e3;
+static const double SCANNING_WORK = 5e3;
 
 typedef struct {
   Trials *trials;
@@ -35,7 +35,8 @@ static int64_t first_close_size(const Scan *scan, int64_t from, int64_t to, doub
        size += sign * MAX(unit, 1 + size / 1024)) {
     point.tile[TIER_SCRATCHPAD][scan->loop] = size;
     space_round(&scan->trials->space, &point);
-    if (space_fits(&scan->trials->space, &point, TIER_SCRATCHPAD) && is_close(scan, trials_predict(scan->trials, &point), lag))
+    if (space_fits(&scan->trials->space, &point, TIER_SCRATCHPAD) &&
+        is_close(scan, trials_predict(scan->trials, &point), lag))
       return point.tile[TIER_SCRATCHPAD][scan->loop];
   }
   return to;
@@ -45,6 +46,7 @@ static int64_t first_close_size(const Scan *scan, int64_t from, int64_t to, doub
 int64_t search_furthest_close(Trials *trials, const Trial *winner, int loop, int64_t end, double limit) {
   const Scan scan = {trials, winner, loop, limit + SCANNING_WORK};
   const double scanning_limit = fmax(trials_work(trials), scan.simulating_limit) + SCANNING_WORK;
-  const int64_t size = first_close_size(&scan, end, winner->point.tile[TIER_SCRATCHPAD][loop], 1 + TUNE_CLOSE, scanning_limit);
+  const int64_t size =
+      first_close_size(&scan, end, winner->point.tile[TIER_SCRATCHPAD][loop], 1 + TUNE_CLOSE, scanning_limit);
   return first_close_size(&scan, end, size, WIDEST_LAG, limit);
 }

@@ -1,23 +1,20 @@
 #include "search/trials.h"
 
-#include "base/count.h"
 #include "result/energy.h"
 #include "search/plainness.h"
+#include "search/planning_work.h"
 
 #include <math.h>
 
 enum { SEED = 1 };
 
-// What each operation is charged, as measured.
-static const double LOOKUP_WORK = 0.7, LAYOUT_WORK = 0.5, PLAN_WORK = 3, LEVEL_WORK = 1.5, PART_WORK = 0.1,
-                    VISIT_WORK = 0.05, REPLAY_WORK = 2000, POLYHEDRAL_WORK = 1000;
+static const double LOOKUP_WORK = 1, LAYOUT_WORK = 0.5;
 
 // The work for one simulation, at the usual effort.
-static const double SCREENING_WORK = 6e3;
+static const double SCREENING_WORK = 8e3;
 
 // One plan may take this much work, or a few times what the largest square tile takes.
-static const double MOST_PLAN_WORK = 10e3;
-enum { VISITS_BEYOND_SQUARE = 4 };
+static const double MOST_PLAN_WORK = 15e3, BEYOND_SQUARE = 4;
 
 Trials *trials_new(const Scenario *scenario, const TuneOptions *options, bool spread) {
   Trials *trials = g_new(Trials, 1);
@@ -33,8 +30,7 @@ Trials *trials_new(const Scenario *scenario, const TuneOptions *options, bool sp
   trials->work = 0;
   trials->simulations = 0;
   const Point square = space_square(space, space->given, TIER_SCRATCHPAD);
-  trials->most_visits = MAX((int64_t)(trials->options.effort * MOST_PLAN_WORK / VISIT_WORK),
-                            count_multiply(space_visits(space, &square), VISITS_BEYOND_SQUARE));
+  trials->most_planning = fmax(trials->options.effort * MOST_PLAN_WORK, BEYOND_SQUARE * planning_work(space, &square));
   const bool chooses_cores = space->free.cores || space->gridded.count > 0;
   trials->bound = schedule_bound(scenario, chooses_cores ? space->most_cores : scenario->schedule.cores);
   trials->least = trials_value(trials, trials->bound.cycles, trials->bound.dynamic_joules);
@@ -68,19 +64,6 @@ static void report_progress(const Trials *trials, bool simulated) {
   if (trials->options.progress != NULL) trials->options.progress(simulated, trials->options.context);
 }
 
-static double planning_work(Space *space, const Point *point) {
-  double work =
-      PLAN_WORK + (point->option[OPTION_GRID] || point->option[OPTION_PARTIAL_SUMS] ? PART_WORK * point->cores : 0);
-  double plans = 1;
-  for (int loop = 0; loop < space->scenario.kernel.loop_count; loop++) {
-    work += space_count(space, point, TIER_SCRATCHPAD, loop) > 1 ? LEVEL_WORK : 0;
-    plans *= space_extent(space, point, TIER_MIDDLE, loop) % point->tile[TIER_MIDDLE][loop] != 0 ? 2 : 1;
-  }
-  work = work * (plans + point->option[OPTION_MIDDLE]) + VISIT_WORK * (double)space_visits(space, point);
-  if (point->option[OPTION_ACCESS] != ACCESS_DMA) work += REPLAY_WORK;
-  return work + (space_suspect(space, point).kind != HAZARD_NONE ? POLYHEDRAL_WORK : 0);
-}
-
 // Clear the plans whether or not this fails.
 static bool plan_point(Trials *trials, const Point *point, Scenario *scenario, Plans *plans) {
   trials->work += planning_work(&trials->space, point) * (trials->spread ? 2 : 1);
@@ -95,7 +78,7 @@ static bool plan_point(Trials *trials, const Point *point, Scenario *scenario, P
 
 static bool predict(Trials *trials, Trial *trial) {
   Space *space = &trials->space;
-  if (space_visits(space, &trial->point) > trials->most_visits) return false;
+  if (planning_work(space, &trial->point) > trials->most_planning) return false;
   g_auto(Plans) plans;
   if (!plan_point(trials, &trial->point, &space->scenario, &plans)) return false;
   double bound;

@@ -35,10 +35,10 @@ typedef struct {
   GPtrArray *measured; // Trial, by rising score
   double work;         // without that of the space's layouts
   int64_t simulations;
-  int64_t most_visits; // a schedule that takes more to plan is left out (space_visits)
-  ScheduleBound bound; // over all schedules
-  double least;        // its objective
-  double ceiling;      // if finite, only a value below this is of any use
+  double most_planning; // a schedule that takes more work to plan is left out
+  ScheduleBound bound;  // over all schedules
+  double least;         // its objective
+  double ceiling;       // if finite, only a value below this is of any use
 } Trials;
 
 Trials *trials_new(const Scenario *scenario, const TuneOptions *options, bool spread);

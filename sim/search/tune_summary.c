@@ -10,7 +10,7 @@
 static const double SPREAD_EFFORT = 0.15, PARETO_EFFORT = 0.15;
 
 // The work for the ranges of close tiles, and for a row that stands beside the winner.
-static const double RANGE_WORK = 30e3, ROW_WORK = 10e3;
+static const double RANGE_WORK = 20e3, ROW_WORK = 10e3;
 
 // From one point of the Pareto front to the next, the scratchpad shrinks by at least this factor.
 static const double PARETO_STEP = 0.8;

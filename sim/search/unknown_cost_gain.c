@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-static const double EFFORT = 0.25;
+static const double EFFORT = 0.2;
 
 // With its costs at 0, a way of working nearly always gains a little.
 static const double NOTABLE_GAIN = 1.1;
@@ -31,7 +31,7 @@ static void make_strategies_free(Platform *platform) {
 
 // A schedule that an unknown cost has ruled out.
 typedef struct {
-  char *key;                  // of that cost, or NULL if there is no such schedule; the caller frees it
+  char *key;          // of that cost, or NULL if there is no such schedule; the caller frees it
   double value, best; // its own with the cost at 0, and the winner's
 } Hidden;
 
@@ -74,7 +74,8 @@ bool search_check_lines(const Trials *trials, const Trial *winner, GError **erro
   if (winner == NULL)
     purpose = g_strdup("no schedule runs without it");
   else if (trials->options.objective != OBJECTIVE_MAKESPAN)
-    purpose = g_strdup_printf("it decides the best schedule: one that pays it could be %.0f%% better", 100 * (1 - hidden.value / hidden.best));
+    purpose = g_strdup_printf("it decides the best schedule: one that pays it could be %.0f%% better",
+                              100 * (1 - hidden.value / hidden.best));
   else
     purpose = g_strdup_printf("it decides the best schedule: one that pays it could take "
                               "as little as %s cycles, against %s without it",
@@ -90,5 +91,6 @@ char *search_describe_hidden_strategy(const Trials *trials, const Trial *winner)
   g_autofree char *key = hidden.key;
   return key == NULL ? NULL
                      : g_strdup_printf("a schedule that would be %.1f times as %s if %s were 0; give that cost a value",
-                                       hidden.best / hidden.value, trials->options.objective == OBJECTIVE_MAKESPAN ? "fast" : "good", key);
+                                       hidden.best / hidden.value,
+                                       trials->options.objective == OBJECTIVE_MAKESPAN ? "fast" : "good", key);
 }
