@@ -164,6 +164,7 @@ void parts_deal(Plan *plan) {
     newest += same == newest;
     join_alike(parts, same->worker, worker);
   }
+  g_assert(parts->tiles > 0);
   plan->steps_per_tile = parts->irregular ? steps_of_innermost_reductions(plan, parts) : parts->steps / parts->tiles;
   plan->parts = parts;
 }

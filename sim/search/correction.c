@@ -5,6 +5,9 @@
 // The misses of two schedules are correlated by 1/e if they differ by this many doublings or changes of an option.
 static const double CORRELATION_DISTANCE = 3;
 
+// A neighbour explains at most this share of a miss's variance: one size may divide its loop, and the next not.
+static const double MOST_EXPLAINED = 0.9;
+
 // The model's standard deviation, before anything has been simulated. It weighs as much as one simulation.
 static const double PRIOR_DEVIATION = 0.05;
 
@@ -36,7 +39,8 @@ static int describe(const Space *space, const Point *point, float *features) {
   for (int tier = 0; tier < TIERS; tier++) *next++ = log2f((float)point->buffers[tier]);
   *next = 0;
   for (const int *a = space->buffered.at; a < space->buffered.at + space->buffered.count; a++)
-    if (point->array_buffers[*a] > 0) *next += log2f((float)point->array_buffers[*a] / (float)point->buffers[TIER_SCRATCHPAD]) / 2;
+    if (point->array_buffers[*a] > 0)
+      *next += log2f((float)point->array_buffers[*a] / (float)point->buffers[TIER_SCRATCHPAD]) / 2;
   next++;
   // Cores with equally many tiles tend to stay in step, and the others to drift apart.
   *next++ = !point->option[OPTION_GRID] && space_tiles(space, point) % space_workers(space, point) != 0;
@@ -71,7 +75,7 @@ bool correction_update(Correction *correction, const Trial *trial, Nearest *near
   const int count = describe(&correction->trials->space, &trial->point, own);
   correction->trials->work += COMPARISON_WORK * (count + correction->misses->len - nearest->compared);
   for (; nearest->compared < correction->misses->len; nearest->compared++) {
-    const float *other = &g_array_index(correction->features, float, nearest->compared * count);
+    const float *other = &g_array_index(correction->features, float, nearest->compared *count);
     float distance = 0;
     for (int feature = 0; feature < count; feature++) distance += fabsf(own[feature] - other[feature]);
     if (distance >= nearest->distance) continue;
@@ -83,20 +87,24 @@ bool correction_update(Correction *correction, const Trial *trial, Nearest *near
 
 static double correlation(const Nearest *nearest) { return exp(-nearest->distance / CORRELATION_DISTANCE); }
 
-// Even the nearest neighbours differ, as when one size divides its loop and the next does not.
-static double unexplained(const Nearest *nearest) { return sqrt(1 - 0.9 * pow(correlation(nearest), 2)); }
+static double unexplained(const Nearest *nearest) { return sqrt(1 - MOST_EXPLAINED * pow(correlation(nearest), 2)); }
 
 void correction_learn(Correction *correction, const Trial *trial, const Nearest *nearest) {
   if (trial->basis == BASIS_MODEL || trial->predicted == 0) return;
   float features[MOST_FEATURES];
   const double miss = log(trial->measured / trial->predicted);
   correction->squares += pow((miss - correlation(nearest) * nearest->miss) / unexplained(nearest), 2);
-  g_array_append_vals(correction->features, features, (guint)describe(&correction->trials->space, &trial->point, features));
+  g_array_append_vals(correction->features, features,
+                      (guint)describe(&correction->trials->space, &trial->point, features));
   g_array_append_val(correction->misses, miss);
 }
 
+double correction_deviation(const Correction *correction) {
+  return sqrt(correction->squares / (correction->misses->len + 1));
+}
+
 double correction_hope(const Correction *correction, const Trial *trial, const Nearest *nearest, double deviations) {
-  const double deviation = sqrt(correction->squares / (correction->misses->len + 1));
-  const double miss = correlation(nearest) * nearest->miss - deviations * deviation * unexplained(nearest);
+  const double miss =
+      correlation(nearest) * nearest->miss - deviations * correction_deviation(correction) * unexplained(nearest);
   return fmax(trial->bound, trial->predicted * exp(miss));
 }

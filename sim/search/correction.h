@@ -26,5 +26,8 @@ bool correction_update(Correction *correction, const Trial *trial, Nearest *near
 // Learns from a trial that has just been measured. `nearest` is what was known of it before.
 void correction_learn(Correction *correction, const Trial *trial, const Nearest *nearest);
 
+// The standard deviation of a miss, for a schedule that is like none of those simulated.
+double correction_deviation(const Correction *correction);
+
 // The trial's value if it turned out better than expected by so many standard deviations, but at least its bound.
 double correction_hope(const Correction *correction, const Trial *trial, const Nearest *nearest, double deviations);

@@ -9,13 +9,16 @@
 #include <math.h>
 
 // There are at most so many climbs, and few enough that each has so many steps in the first round.
-enum { ROUNDS = 4, MOST_CLIMBS = 32, LEAST_STEPS = 24 };
+enum { ROUNDS = 4, MOST_CLIMBS = 32, LEAST_STEPS = 40 };
+
+// The plain tournament's share of the work, and the starts' share of a tournament.
+static const double PLAIN_SHARE = 0.25, STARTS_SHARE = 0.1;
 
 // Drawing ends after so many schedules in a row that were known already.
 enum { PATIENCE = 200 };
 
 // A climb accepts a step that is worse by about this fraction, which falls from the first to the last within a round.
-static const double FIRST_TOLERANCE = 0.05, LAST_TOLERANCE = 0.0003;
+static const double FIRST_TOLERANCE = 0.03, LAST_TOLERANCE = 0.0003;
 
 // Where the model sees no difference, this leads a climb to plain schedules.
 static double rating(const Trials *trials, const Trial *trial) {
@@ -45,8 +48,9 @@ static void predict_starts(Trials *trials, bool plain, double limit) {
   for (int known = 0; known < PATIENCE && trials_may_work(trials, limit); known++) {
     const guint before = g_hash_table_size(trials->by_point);
     Point point;
-    if (start_draw(space, trials->random, plain, &point)) trials_predict(trials, &point);
-    if (g_hash_table_size(trials->by_point) > before) known = 0;
+    const bool passed_over =
+        start_draw(space, trials->random, plain, &point) && trials_predict_drawn(trials, &point, NULL) == NULL;
+    if (passed_over || g_hash_table_size(trials->by_point) > before) known = 0;
   }
   // If anything runs, one of these does.
   for (int number = 0; number < space_corner_count(space) && trials->runnable->len == 0; number++)
@@ -57,6 +61,8 @@ static void predict_starts(Trials *trials, bool plain, double limit) {
 // seldom lead from one to another.
 static guint family_of(const Space *space, const Point *point) {
   guint family = point->buffers[TIER_SCRATCHPAD] > 1;
+  for (const int *a = space->buffered.at; a < space->buffered.at + space->buffered.count; a++)
+    family = family * 2 + (point->array_buffers[*a] == 1);
   const uint8_t *outermost = point->order;
   while (outermost < point->order + space->scenario.kernel.loop_count - 1 &&
          space_count(space, point, TIER_SCRATCHPAD, *outermost) == 1)
@@ -94,7 +100,8 @@ static Trial *climb(Trials *trials, Trial *start, bool plain, double tolerance, 
     const guint before = g_hash_table_size(trials->by_point);
     Point point;
     if (!move_draw(&trials->space, trials->random, plain, &at->point, &point)) continue;
-    Trial *next = trials_predict(trials, &point);
+    Trial *next = trials_predict_drawn(trials, &point, at);
+    if (next == NULL) continue;
     if (g_hash_table_size(trials->by_point) > before) known = 0;
     const double now = tolerance * pow(LAST_TOLERANCE / tolerance, (trials_work(trials) - first) / (limit - first));
     if (rating(trials, next) <= rating(trials, at) * (1 - now * log(1 - g_rand_double(trials->random)))) at = next;
@@ -105,8 +112,7 @@ static Trial *climb(Trials *trials, Trial *start, bool plain, double tolerance, 
 
 // Returns whether a schedule is so near the bound that no other can beat it by much.
 static bool hold_tournament(Trials *trials, bool plain, double limit, double work_of_a_try) {
-  // The starts get as much work as a round.
-  predict_starts(trials, plain, trials_work(trials) + (limit - trials_work(trials)) / (ROUNDS + 1));
+  predict_starts(trials, plain, trials_work(trials) + (limit - trials_work(trials)) * STARTS_SHARE);
   const double affordable = (limit - trials_work(trials)) / work_of_a_try / ROUNDS / LEAST_STEPS;
   g_autoptr(GPtrArray) climbs =
       pick_climbs(trials, (guint)CLAMP(affordable, 2, MOST_CLIMBS * sqrt(trials->options.effort)));
@@ -129,7 +135,7 @@ void search_by_model(Trials *trials, Allowance allowance) {
   predict_starts(trials, false, first + allowance.least / 5);
   const double each = (trials_work(trials) - first) / MAX(g_hash_table_size(trials->by_point), 1);
   const double work = CLAMP(allowance.tries * each, allowance.least, allowance.most);
-  if (hold_tournament(trials, true, first + work / 4, each)) return;
+  if (hold_tournament(trials, true, first + work * PLAIN_SHARE, each)) return;
   predict_baselines(trials);
   hold_tournament(trials, false, first + work, each);
 }

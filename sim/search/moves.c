@@ -203,7 +203,7 @@ bool move_draw(Space *space, GRand *random, bool plain, const Point *from, Point
     const int choices = INT_MAX - move_choice(&editor, INT_MAX);
     if (choices > 0) move_choice(&editor, editor_pick(&editor, choices));
     space_round(space, &editor.point);
-  } while (editor_pick(&editor, 3) == 0);
+  } while (g_rand_int_range(random, 0, 3) == 0);
   const bool fits = editor_finish(&editor);
   *point = editor.point;
   return fits;

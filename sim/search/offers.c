@@ -65,27 +65,29 @@ static void list_requirements(const Scenario *scenario, const Choices *free, Req
   const Platform *platform = &scenario->platform;
   const Kernel *kernel = &scenario->kernel;
   const bool dma = scenario->schedule.access == ACCESS_DMA, shares = dma && free->sharing && kernel_has_halo(kernel);
-  const char *network = if_unknown(platform->network.per_byte, "platform.network.per_byte",
-                                   if_unknown(platform->network.synchronisation, "platform.network.synchronisation", NULL));
+  const char *network =
+      if_unknown(platform->network.per_byte, "platform.network.per_byte",
+                 if_unknown(platform->network.synchronisation, "platform.network.synchronisation", NULL));
   requirements[WAY_EXCHANGE] = (Requirement){"sharing: exchange", shares, network};
-  requirements[WAY_BUFFER] =
-      (Requirement){"sharing: buffer", shares, if_unknown(platform->core.copy_per_byte, "platform.core.copy_per_byte", NULL)};
-  requirements[WAY_COLLABORATIVE] =
-      (Requirement){"fetch: collaborative",
-                  dma && free->fetch && platform->scratchpad.scope == SCOPE_CLUSTER && !schedule_has_grid(&scenario->schedule),
-                  if_unknown(curve_sum(&platform->cluster.barrier), "platform.cluster.barrier", NULL)};
+  requirements[WAY_BUFFER] = (Requirement){
+      "sharing: buffer", shares, if_unknown(platform->core.copy_per_byte, "platform.core.copy_per_byte", NULL)};
+  requirements[WAY_COLLABORATIVE] = (Requirement){
+      "fetch: collaborative",
+      dma && free->fetch && platform->scratchpad.scope == SCOPE_CLUSTER && !schedule_has_grid(&scenario->schedule),
+      if_unknown(curve_sum(&platform->cluster.barrier), "platform.cluster.barrier", NULL)};
   requirements[WAY_MULTICAST] =
       (Requirement){"multicast", dma && free->multicast && could_multicast(scenario, grid_loops(scenario, free, false)),
-                  if_unknown(platform->network.per_command, "platform.network.per_command", network)};
+                    if_unknown(platform->network.per_command, "platform.network.per_command", network)};
   requirements[WAY_SPLIT] = (Requirement){
       "split reductions", dma && grid_loops(scenario, free, true) != 0 && kernel->dependence_count == 0, network};
   requirements[WAY_MIDDLE] = (Requirement){
       "middle tiles", dma && any_loop(free->middle_tile) && platform->middle.size > 0 && is_rectangular(kernel),
-      if_unknown(platform->middle.per_byte.count > 0 ? curve_sum(&platform->middle.per_byte) : NAN, "platform.middle.per_byte",
-                 if_unknown(platform->middle.setup, "platform.middle.setup", NULL))};
-  requirements[WAY_STAGED] = (Requirement){"access: staged", tries_lanes(scenario, free),
-                                       if_unknown(platform->lanes.copy, "platform.lanes.copy",
-                                                  if_unknown(platform->lanes.barrier, "platform.lanes.barrier", NULL))};
+      if_unknown(platform->middle.per_byte.count > 0 ? curve_sum(&platform->middle.per_byte) : NAN,
+                 "platform.middle.per_byte", if_unknown(platform->middle.setup, "platform.middle.setup", NULL))};
+  requirements[WAY_STAGED] =
+      (Requirement){"access: staged", tries_lanes(scenario, free),
+                    if_unknown(platform->lanes.copy, "platform.lanes.copy",
+                               if_unknown(platform->lanes.barrier, "platform.lanes.barrier", NULL))};
 }
 
 static void offer_if(Offers *offers, bool condition, Option option, int value) {
@@ -116,11 +118,13 @@ Offers offers_find(const Scenario *scenario, const Choices *free) {
   Offers offers = {0};
   for (Option option = 0; option < (Option)OPTIONS; option++) offer_if(&offers, true, option, given.option[option]);
   if (tries_lanes(scenario, free) && !needs_dma(scenario)) {
-    if (describes_lanes(&scenario->platform) && !describes_engine(&scenario->platform)) offers.values[OPTION_ACCESS] = 0;
+    if (describes_lanes(&scenario->platform) && !describes_engine(&scenario->platform))
+      offers.values[OPTION_ACCESS] = 0;
     offer_if(&offers, true, OPTION_ACCESS, ACCESS_DIRECT);
     offer_if(&offers, works[WAY_STAGED], OPTION_ACCESS, ACCESS_STAGED);
   }
-  offer_if(&offers, free->allocation && offers.values[OPTION_ACCESS] >> ACCESS_STAGED, OPTION_ALLOCATION, ALLOCATION_MIN);
+  offer_if(&offers, free->allocation && offers.values[OPTION_ACCESS] >> ACCESS_STAGED, OPTION_ALLOCATION,
+           ALLOCATION_MIN);
   if ((offers.values[OPTION_ACCESS] & 1U << ACCESS_DMA) == 0) return offers;
 
   offers.grid_loops = grid_loops(scenario, free, false) | (works[WAY_SPLIT] ? grid_loops(scenario, free, true) : 0);
@@ -129,7 +133,8 @@ Offers offers_find(const Scenario *scenario, const Choices *free) {
   offer_if(&offers, several || works[WAY_SPLIT] || works[WAY_MULTICAST], OPTION_GRID, 1);
   offer_if(&offers, works[WAY_MULTICAST], OPTION_MULTICAST, MULTICAST_ON);
   offer_if(&offers, works[WAY_MIDDLE], OPTION_MIDDLE, 1);
-  offer_if(&offers, free->partial_sums && has_reduction(kernel) && is_rectangular(kernel) && kernel->dependence_count == 0,
+  offer_if(&offers,
+           free->partial_sums && has_reduction(kernel) && is_rectangular(kernel) && kernel->dependence_count == 0,
            OPTION_PARTIAL_SUMS, PARTIAL_SUMS_SPILL);
   offer_if(&offers, works[WAY_EXCHANGE], OPTION_SHARING, SHARING_EXCHANGE);
   offer_if(&offers, works[WAY_BUFFER], OPTION_SHARING, SHARING_BUFFER);
@@ -155,9 +160,12 @@ void offers_select(const Offers *offers, Point *point, Option option, int value)
   select_if_offered(offers, point, OPTION_ACCESS, option == OPTION_ALLOCATION ? ACCESS_STAGED : ACCESS_DMA);
   if (option == OPTION_MULTICAST) select_if_offered(offers, point, OPTION_GRID, 1);
   const bool exchanges = point->option[OPTION_SHARING] == SHARING_EXCHANGE;
-  if (option == OPTION_FETCH || (option == OPTION_SHARING && exchanges)) select_if_offered(offers, point, OPTION_GRID, 0);
+  if (option == OPTION_FETCH || (option == OPTION_SHARING && exchanges))
+    select_if_offered(offers, point, OPTION_GRID, 0);
+  if (option == OPTION_SHARING && exchanges) select_if_offered(offers, point, OPTION_PARTIAL_SUMS, PARTIAL_SUMS_KEEP);
   if (option == OPTION_GRID) select_if_offered(offers, point, OPTION_FETCH, FETCH_LIBERAL);
-  if (option == OPTION_GRID && exchanges) select_if_offered(offers, point, OPTION_SHARING, SHARING_REPLICATE);
+  if ((option == OPTION_GRID || option == OPTION_PARTIAL_SUMS) && exchanges)
+    select_if_offered(offers, point, OPTION_SHARING, SHARING_REPLICATE);
 }
 
 bool offers_lack_lines(const Scenario *scenario, const Choices *free) {

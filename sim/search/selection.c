@@ -25,7 +25,7 @@ static int compare_plainness(const Trial *a, const Trial *b) {
   const Point *p = &a->point, *q = &b->point;
   const int64_t keys[][2] = {{a->complexity, b->complexity},
                              {p->cores, q->cores},
-{MAX(a->steps, MANY_STEPS * p->cores), MAX(b->steps, MANY_STEPS * q->cores)},
+                             {MAX(a->steps, MANY_STEPS * p->cores), MAX(b->steps, MANY_STEPS * q->cores)},
                              {a->bytes, b->bytes},
                              {p->buffers[TIER_SCRATCHPAD], q->buffers[TIER_SCRATCHPAD]}};
   for (size_t key = 0; key < G_N_ELEMENTS(keys); key++)
@@ -51,13 +51,15 @@ Trial *search_winner(const Trials *trials) {
   const double worst = worst_tie(trials, -1);
   for (guint rank = 1; rank < trials->measured->len && trial_score(measured_at(trials, rank)) <= worst; rank++) {
     Trial *trial = measured_at(trials, rank);
-    if (compare_plainness(trial, winner) < 0 && trial_score(trial) <= worst_tie(trials, trial->complexity)) winner = trial;
+    if (compare_plainness(trial, winner) < 0 && trial_score(trial) <= worst_tie(trials, trial->complexity))
+      winner = trial;
   }
   return winner;
 }
 
 // Whether the trial is plainer than `other`, and is expected to tie.
-static bool may_replace(Trials *trials, Correction *correction, const Trial *trial, const Trial *other, Nearest *nearest) {
+static bool may_replace(Trials *trials, Correction *correction, const Trial *trial, const Trial *other,
+                        Nearest *nearest) {
   *nearest = NO_NEAREST;
   if (!isnan(trial->measured) || compare_plainness(trial, other) >= 0) return false;
   const double worst = worst_tie(trials, trial->complexity);
@@ -71,7 +73,8 @@ static Trial *predict_plainest(Trials *trials, Correction *correction, Trial *at
   Nearest nearest;
   trials->work += trials->runnable->len * 0.02;
   for (guint tried = 0; tried < trials->runnable->len; tried++)
-    if (may_replace(trials, correction, trials->runnable->pdata[tried], at, &nearest)) at = trials->runnable->pdata[tried];
+    if (may_replace(trials, correction, trials->runnable->pdata[tried], at, &nearest))
+      at = trials->runnable->pdata[tried];
   for (int idle = 0; idle < PATIENCE && trials_may_work(trials, limit); idle++) {
     Point point;
     if (!move_draw(&trials->space, trials->random, idle % 2 == 0, &at->point, &point)) continue;
@@ -81,6 +84,36 @@ static Trial *predict_plainest(Trials *trials, Correction *correction, Trial *at
     idle = 0;
   }
   return at;
+}
+
+// Returns whether the point, normalised, has taken the winner's place.
+static bool try_instead(Trials *trials, const Trial *winner, Point point) {
+  space_normalise(&trials->space, &point);
+  Trial *trial = trials_predict(trials, &point);
+  if (trial->bound <= worst_tie(trials, trial->complexity)) trials_measure(trials, trial);
+  return search_winner(trials) != winner;
+}
+
+// Buffers that do nothing are common, and the model cannot always tell. So fewer are simply tried.
+static bool try_fewer_buffers(Trials *trials, const Trial *winner) {
+  const Space *space = &trials->space;
+  Point point = winner->point;
+  int32_t *depths[MAX_ARRAYS + TIERS];
+  int count = 0;
+  for (const int *a = space->buffered.at; a < space->buffered.at + space->buffered.count; a++)
+    depths[count++] = &point.array_buffers[*a];
+  if (space->free.buffers) depths[count++] = &point.buffers[TIER_SCRATCHPAD];
+  if (space->free.middle_buffers) depths[count++] = &point.buffers[TIER_MIDDLE];
+  for (int number = 0; number < count && trials_may_work(trials, INFINITY); number++) {
+    const int32_t depth = *depths[number];
+    // For an array, 0 is the common number.
+    for (int32_t fewer = number < space->buffered.count ? 0 : 2; fewer < depth; fewer = MAX(2, 2 * fewer)) {
+      *depths[number] = fewer;
+      if (try_instead(trials, winner, point)) return true;
+    }
+    *depths[number] = depth;
+  }
+  return false;
 }
 
 static void simplify(Trials *trials, double limit) {
@@ -111,7 +144,7 @@ static void raise_core_costs(Scenario *scenario) {
 
 // A lucky trial is then ranked by its worse result, less what the higher cost explains.
 static void check_luck(Trials *trials, Trial *trial, double work) {
-  static void (*const RAISE[])(Scenario *scenario) = {raise_bus_costs, raise_core_costs};
+  static void (*const RAISE[])(Scenario * scenario) = {raise_bus_costs, raise_core_costs};
   double floor = G_MINDOUBLE;
   for (size_t cost = 0; cost < G_N_ELEMENTS(RAISE); cost++) {
     g_autofree Scenario *perturbed = scenario_copy(&trials->space.scenario);
@@ -126,6 +159,7 @@ static void check_luck(Trials *trials, Trial *trial, double work) {
 Trial *search_select(Trials *trials, double limit) {
   const double work = limit - trials_work(trials);
   if (trials_may_work(trials, limit)) simplify(trials, limit - work / 2);
+  while (trials_may_work(trials, limit + work) && try_fewer_buffers(trials, search_winner(trials))) continue;
   if (trials->options.analytic) return search_winner(trials);
   // A sample's error decides among near ties, so finalists get longer runs until the winner has had one.
   for (int finalists = 0; finalists < MOST_FINALISTS && trials_may_work(trials, limit + work * 2); finalists++) {

@@ -8,7 +8,10 @@
 #include <string.h>
 
 // How many standard deviations of the model's error are hoped for. It doubles from the first to the last.
-static const double FIRST_DEVIATIONS = 0.5, LAST_DEVIATIONS = 4;
+static const double FIRST_DEVIATIONS = 1, LAST_DEVIATIONS = 4;
+
+// Where the model's error is larger than this, the number of simulations grows in proportion.
+static const double USUAL_DEVIATION = 0.01;
 
 // So many neighbours in a row must be without hope before the search looks wider.
 enum { PATIENCE = 500 };
@@ -84,11 +87,11 @@ static bool simulate_next(SimulatedSearch *search) {
 
 static void predict_neighbour(Trials *trials) {
   const guint rank = (guint)pow(MIN(trials->measured->len, PARENTS) + 1, g_rand_double(trials->random)) - 1;
+  const Trial *parent = trials->measured->pdata[rank];
   Point point;
-  if (move_draw(&trials->space, trials->random, false, &((const Trial *)trials->measured->pdata[rank])->point, &point))
-    trials_predict(trials, &point);
-  else
-    trials->work += 1;
+  trials->work += 1;
+  if (move_draw(&trials->space, trials->random, false, &parent->point, &point))
+    trials_predict_drawn(trials, &point, parent);
 }
 
 // The leader of the model, and then the plain schedule that a person would have tried.
@@ -105,8 +108,11 @@ static void simulate_leaders(Trials *trials) {
 }
 
 // A gain is possible while the leader is not at the bound.
-static bool may_go_on(const Trials *trials, const Allowance *allowance, double first) {
-  const double work = trials->measured->len < allowance->tries ? allowance->most : allowance->least;
+static bool may_go_on(const Trials *trials, const Correction *correction, const Allowance *allowance, double first) {
+  const double work =
+      trials->measured->len < allowance->tries * fmax(1, correction_deviation(correction) / USUAL_DEVIATION)
+          ? allowance->most
+          : allowance->least;
   return trials_may_work(trials, first + work) &&
          worth_beating(trials) > trials->least * trials_margin(trials, TUNE_TIE / 6);
 }
@@ -118,7 +124,7 @@ void search_by_simulation(Trials *trials, Allowance allowance) {
   g_autoptr(Correction) correction = correction_new(trials);
   g_autoptr(GSequence) queue = g_sequence_new(g_free);
   SimulatedSearch search = {trials, correction, queue, 0, FIRST_DEVIATIONS};
-  for (int hopeless = 0; may_go_on(trials, &allowance, first);) {
+  for (int hopeless = 0; may_go_on(trials, correction, &allowance, first);) {
     const double before = trials_work(trials);
     hopeless = simulate_next(&search) ? 0 : hopeless + 1;
     // Neighbours get half as much work as simulations.

@@ -136,9 +136,10 @@ void space_round(const Space *space, Point *point) {
     for (const int *loop = space->tiled[tier].at; loop < space->tiled[tier].at + space->tiled[tier].count; loop++) {
       const int64_t extent = space_extent(space, point, (Tier)tier, *loop);
       int64_t *size = &point->tile[tier][*loop];
-      *size = tier == TIER_MIDDLE && !point->option[OPTION_MIDDLE]
-                  ? extent
-                  : MIN(count_round_up(*size, space->unit[*loop]), extent);
+      const bool stays_whole = tier == TIER_MIDDLE
+                                   ? !point->option[OPTION_MIDDLE]
+                                   : space->reduces[*loop] && point->option[OPTION_SHARING] == SHARING_EXCHANGE;
+      *size = stays_whole ? extent : MIN(count_round_up(*size, space->unit[*loop]), extent);
     }
 }
 
@@ -247,6 +248,10 @@ static void normalise_buffers(const Space *space, Point *point) {
   const bool dma = point->option[OPTION_ACCESS] == ACCESS_DMA;
   const int32_t most = (int32_t)MIN(longest_share(space, point), MAX_BUFFERS);
   int32_t *buffers = &point->buffers[TIER_SCRATCHPAD];
+  bool all_have_own = space->free.buffers && space->buffered.count > 0;
+  for (const int *a = space->buffered.at; a < space->buffered.at + space->buffered.count; a++)
+    all_have_own &= point->array_buffers[*a] > 0;
+  if (all_have_own) *buffers = point->array_buffers[space->buffered.at[0]];
   if (space->free.buffers) *buffers = dma ? MIN(*buffers, most) : space->given.buffers[TIER_SCRATCHPAD];
   for (int a = 0; a < kernel->array_count; a++) {
     int32_t *own = &point->array_buffers[a];

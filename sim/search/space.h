@@ -51,7 +51,7 @@ int64_t space_workers(const Space *space, const Point *point);
 // The scenario that the cores then run. It is valid until the next call on the space.
 Scenario *space_nest(Space *space, const Point *point);
 
-// Rounds each free tile up to its unit, and down to what it cuts.
+// Rounds each free tile up to its unit, and down to what it cuts. An exchange leaves reductions whole.
 void space_round(const Space *space, Point *point);
 
 // A hazard that the point may have.

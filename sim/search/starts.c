@@ -23,6 +23,18 @@ static void draw_order(Editor *editor) {
   }
 }
 
+// An array that stays for many steps loses little with a single buffer, and leaves room for a larger tile.
+static void draw_buffers(Editor *editor) {
+  const Space *space = editor->space;
+  if (editor_toss(editor)) return;
+  if (space->free.buffers && (editor->plain || space->buffered.count == 0 || editor_pick(editor, 3) == 0)) {
+    editor->point.buffers[TIER_SCRATCHPAD] = 1 + editor_pick(editor, 3);
+    return;
+  }
+  for (const int *a = space->buffered.at; a < space->buffered.at + space->buffered.count && !editor->plain; a++)
+    editor->point.array_buffers[*a] = editor_pick(editor, 2);
+}
+
 static bool keeps_cores_busy(const Editor *editor, Tier tier, int loop) {
   const Space *space = editor->space;
   const Point *point = &editor->point;
@@ -36,6 +48,7 @@ static void grow(Editor *editor, Tier tier) {
   Space *space = editor->space;
   Subset growing = space->tiled[tier];
   for (int free = 0; free < growing.count; free++) editor_set_size(editor, tier, growing.at[free], 1);
+  space_round(space, &editor->point);
   const int most_doublings = 1 + editor_pick(editor, 8);
   while (growing.count > 0) {
     const int free = editor_pick(editor, growing.count), loop = growing.at[free];
@@ -43,7 +56,8 @@ static void grow(Editor *editor, Tier tier) {
     for (int doublings = 1 + editor_pick(editor, most_doublings); grew && doublings > 0; doublings--) {
       const int64_t size = editor->point.tile[tier][loop];
       editor_set_size(editor, tier, loop, count_multiply(size, 2));
-      grew = editor->point.tile[tier][loop] > size && keeps_cores_busy(editor, tier, loop) && space_fits(space, &editor->point, tier);
+      grew = editor->point.tile[tier][loop] > size && keeps_cores_busy(editor, tier, loop) &&
+             space_fits(space, &editor->point, tier);
       if (!grew) editor_set_size(editor, tier, loop, size);
     }
     if (!grew) growing.at[free] = growing.at[--growing.count];
@@ -67,7 +81,7 @@ bool start_draw(Space *space, GRand *random, bool plain, Point *point) {
   Point *drawn = &editor.point;
   draw_options(&editor);
   if (space->free.order) draw_order(&editor);
-  if (space->free.buffers && editor_toss(&editor)) drawn->buffers[TIER_SCRATCHPAD] = 1 + editor_pick(&editor, 3);
+  draw_buffers(&editor);
   if (drawn->option[OPTION_MIDDLE]) {
     grow(&editor, TIER_MIDDLE);
     settle_sizes(&editor, TIER_MIDDLE);

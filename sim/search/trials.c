@@ -10,8 +10,11 @@ enum { SEED = 1 };
 
 static const double LOOKUP_WORK = 1, LAYOUT_WORK = 0.5;
 
-// The work for one simulation, at the usual effort.
-static const double SCREENING_WORK = 8e3;
+// The work for one simulation at the usual effort. A leader that is too long for that gets so many times as much.
+static const double SCREENING_WORK = 8e3, LEADER_FACTOR = 5;
+
+// Most plans take less work than this.
+static const double USUAL_PLAN_WORK = 80;
 
 // One plan may take this much work, or a few times what the largest square tile takes.
 static const double MOST_PLAN_WORK = 15e3, BEYOND_SQUARE = 4;
@@ -65,9 +68,9 @@ static void report_progress(const Trials *trials, bool simulated) {
 }
 
 // Clear the plans whether or not this fails.
-static bool plan_point(Trials *trials, const Point *point, Scenario *scenario, Plans *plans) {
-  trials->work += planning_work(&trials->space, point) * (trials->spread ? 2 : 1);
-  point_apply(point, &scenario->schedule);
+static bool plan_trial(Trials *trials, const Trial *trial, Scenario *scenario, Plans *plans) {
+  trials->work += trial->planning * (trials->spread ? 2 : 1);
+  point_apply(&trial->point, &scenario->schedule);
   if (trials->spread) {
     g_auto(Plans) together;
     scenario->platform.host.launch = 0;
@@ -78,9 +81,10 @@ static bool plan_point(Trials *trials, const Point *point, Scenario *scenario, P
 
 static bool predict(Trials *trials, Trial *trial) {
   Space *space = &trials->space;
-  if (planning_work(space, &trial->point) > trials->most_planning) return false;
+  trial->planning = planning_work(space, &trial->point);
+  if (trial->planning > trials->most_planning) return false;
   g_auto(Plans) plans;
-  if (!plan_point(trials, &trial->point, &space->scenario, &plans)) return false;
+  if (!plan_trial(trials, trial, &space->scenario, &plans)) return false;
   double bound;
   trial->steps = plans.steps;
   trial->bytes = plans.scratchpad_bytes;
@@ -102,6 +106,14 @@ Trial *trials_predict(Trials *trials, const Point *point) {
   g_hash_table_insert(trials->by_point, &trial->point, trial);
   if (predict(trials, trial)) g_ptr_array_add(trials->runnable, trial);
   return trial;
+}
+
+Trial *trials_predict_drawn(Trials *trials, const Point *point, const Trial *from) {
+  const double usual = fmax(USUAL_PLAN_WORK, from != NULL ? from->planning : 0);
+  if (planning_work(&trials->space, point) * g_rand_double(trials->random) <= usual)
+    return trials_predict(trials, point);
+  trials->work += LOOKUP_WORK;
+  return NULL;
 }
 
 static void rank(Trials *trials, Trial *trial) {
@@ -130,7 +142,7 @@ void trials_set_floor(Trials *trials, Trial *trial, double floor) {
 
 static Screening screen(Trials *trials, const Trial *trial, Scenario *scenario, double work) {
   g_auto(Plans) plans;
-  if (!plan_point(trials, &trial->point, scenario, &plans)) return (Screening){.basis = BASIS_MODEL};
+  if (!plan_trial(trials, trial, scenario, &plans)) return (Screening){.basis = BASIS_MODEL};
   const double predicted =
       scenario == &trials->space.scenario ? trial->predicted_cycles : plans_model(&plans, model_predict);
   const Screening screening = screening_run(&plans, predicted, work);
@@ -152,7 +164,10 @@ void trials_screen(Trials *trials, Trial *trial, double work) {
 }
 
 void trials_measure(Trials *trials, Trial *trial) {
-  trials_screen(trials, trial, SCREENING_WORK * sqrt(trials->options.effort));
+  const double work = SCREENING_WORK * sqrt(trials->options.effort);
+  trials_screen(trials, trial, work);
+  // Nothing should lead on a prediction alone.
+  if (trial->basis == BASIS_MODEL && trial == trials_leader(trials)) trials_screen(trials, trial, work * LEADER_FACTOR);
 }
 
 double trials_screen_in(Trials *trials, const Trial *trial, Scenario *scenario, double work) {

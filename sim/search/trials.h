@@ -10,6 +10,7 @@
 // Figures are values of the objective (tune_objective.h).
 typedef struct {
   Point point;
+  double planning; // the work of that
   int64_t steps;
   int64_t bytes;    // of the fullest scratchpad
   int complexity;   // plainness.h
@@ -57,6 +58,11 @@ double trials_margin(const Trials *trials, double fraction);
 
 // The trials own the result. Its prediction is infinite if it cannot run.
 Trial *trials_predict(Trials *trials, const Point *point);
+
+// The same for a schedule that was drawn at random, near `from` unless that is NULL. One that takes much more work to
+// plan than usual is as much more often passed over, so that such schedules do not crowd out the others. That gives
+// NULL.
+Trial *trials_predict_drawn(Trials *trials, const Point *point, const Trial *from);
 
 // Simulates the trial with about so much work, unless it is exact already or has had as much.
 void trials_screen(Trials *trials, Trial *trial, double work);

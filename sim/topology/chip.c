@@ -55,6 +55,7 @@ static Hop add_halo(Topology *topology, const Scenario *scenario, const Memory *
 
 // A channel of its own for each stream that is multicast, with the costs of that engine.
 static const Engine *add_senders(Topology *topology, const Engine *like) {
+  g_assert(like != NULL);
   Engine engine = *like;
   engine.multiplicity = PER_STREAM;
   engine.dma.shared_channels = engine.dma.queue = 0;

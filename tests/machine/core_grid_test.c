@@ -2,9 +2,8 @@
 #include "machine/small_machine.h"
 
 #define NETWORK "platform.network={per_byte: 0.1, synchronisation: 30}"
-#define GEMM                                                                                                           \
-  SMALL_MACHINE "kernel: {preset: gemm, compute: 0.1, loops: {i: 20, j: 20, k: 20}}\n"                                 \
-                "schedule: {tile: {i: 10, j: 10, k: 10}}"
+static const char GEMM[] = SMALL_MACHINE "kernel: {preset: gemm, compute: 0.1, loops: {i: 20, j: 20, k: 20}}\n"
+                                         "schedule: {tile: {i: 10, j: 10, k: 10}}";
 
 START_TEST(multicast_gets_a_box_once_for_a_row_or_a_column) {
   // Each of 8 cores has 64 steps, and a box is 4,096 bytes.

@@ -12,7 +12,8 @@
 
 // Four rows of 200 bytes, read as two tiles of four 100-byte lines.
 #define evaluate_2d(...)                                                                                               \
-  evaluate_yaml(SMALL_MACHINE "kernel: {preset: fetch2d, loops: {i: 4, j: 50}}\nschedule: {tile: {j: 25}}", __VA_ARGS__)
+  evaluate_yaml((SMALL_MACHINE "kernel: {preset: fetch2d, loops: {i: 4, j: 50}}\nschedule: {tile: {j: 25}}"),          \
+                __VA_ARGS__)
 
 // Each box is 400 bytes, and a step computes for 100 cycles.
 #define evaluate_gemm(loops, ...)                                                                                      \

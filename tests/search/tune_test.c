@@ -13,7 +13,7 @@ static const char STREAM[] =
 
 static Scenario tuned(Scenario scenario) {
   g_autoptr(GError) error = NULL;
-  const TuneOptions options = {.free = choices_open(&scenario.schedule)};
+  const TuneOptions options = {.free = choices_open(&scenario)};
   ck_assert_msg(tune_schedule(&scenario, &options, &error), "%s", error->message);
   return scenario;
 }
@@ -21,7 +21,7 @@ static Scenario tuned(Scenario scenario) {
 static TuneSummary *summarised(Scenario scenario, bool pareto) {
   g_autoptr(GError) error = NULL;
   TuneSummary *summary = tune_summary_new(
-      &scenario, &(TuneSummaryOptions){.tune.free = choices_open(&scenario.schedule), .pareto = pareto}, &error);
+      &scenario, &(TuneSummaryOptions){.tune.free = choices_open(&scenario), .pareto = pareto}, &error);
   ck_assert_msg(summary != NULL, "%s", error->message);
   return summary;
 }
@@ -159,7 +159,7 @@ static const char *const LEAST[][2] = {
 START_TEST(when_nothing_fits_it_names_the_least_scratchpad) {
   Scenario scenario = scenario_from_yaml(HALO, "platform.scratchpad.size=407", LEAST[_i][0]);
   g_autoptr(GError) error = NULL;
-  ck_assert(!tune_schedule(&scenario, &(TuneOptions){.free = choices_open(&scenario.schedule)}, &error));
+  ck_assert(!tune_schedule(&scenario, &(TuneOptions){.free = choices_open(&scenario)}, &error));
   ck_assert_int_eq(error->code, ERROR_INFEASIBLE);
   assert_contains(error->message, LEAST[_i][1]);
 }
@@ -191,7 +191,7 @@ END_TEST
 START_TEST(an_interrupted_search_has_a_simulated_best) {
   const Scenario scenario = scenario_from_yaml(STREAM);
   static const volatile sig_atomic_t interrupted = 1;
-  const TuneOptions options = {.free = choices_open(&scenario.schedule), .interrupted = &interrupted};
+  const TuneOptions options = {.free = choices_open(&scenario), .interrupted = &interrupted};
   g_autoptr(TuneSummary) summary =
       tune_summary_new(&scenario, &(TuneSummaryOptions){.tune = options, .pareto = true}, NULL);
   ck_assert(summary->interrupted && tune_summary_candidate(summary, 0)->result.simulated);
