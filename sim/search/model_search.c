@@ -132,7 +132,7 @@ void search_by_model(Trials *trials, Allowance allowance) {
   const double first = trials_work(trials);
   predict_if_it_fits(trials, space_square(&trials->space, trials->space.given, TIER_SCRATCHPAD));
   // The first starts show how much work a try takes.
-  predict_starts(trials, false, first + allowance.least / 5);
+  predict_starts(trials, false, first + allowance.least / 10);
   const double each = (trials_work(trials) - first) / MAX(g_hash_table_size(trials->by_point), 1);
   const double work = CLAMP(allowance.tries * each, allowance.least, allowance.most);
   if (hold_tournament(trials, true, first + work * PLAIN_SHARE, each)) return;

@@ -8,7 +8,7 @@
 #include <string.h>
 
 // How many standard deviations of the model's error are hoped for. It doubles from the first to the last.
-static const double FIRST_DEVIATIONS = 1, LAST_DEVIATIONS = 4;
+static const double FIRST_DEVIATIONS = 1, LAST_DEVIATIONS = 16;
 
 // Where the model's error is larger than this, the number of simulations grows in proportion.
 static const double USUAL_DEVIATION = 0.01;

@@ -93,7 +93,8 @@ void space_init(Space *space, const Scenario *scenario, const Choices *free) {
   for (int loop = 0; loop < kernel->loop_count; loop++) {
     space->reduces[loop] = kernel_reduces(kernel, loop);
     space->unit[loop] = kernel_tile_unit(kernel, loop);
-    if (free->middle_tile[loop]) space->given.tile[TIER_MIDDLE][loop] = kernel->loops[loop].trips;
+    if (free->middle_tile[loop] || !scenario->schedule.uses_middle)
+      space->given.tile[TIER_MIDDLE][loop] = kernel->loops[loop].trips;
     if (free->tile[loop]) space->given.tile[TIER_SCRATCHPAD][loop] = space->given.tile[TIER_MIDDLE][loop];
     for (int a = 0; a < kernel->array_count; a++)
       space->uniform = space->uniform && boxes_keep_shape(scenario, &kernel->arrays[a], loop);

@@ -5,8 +5,8 @@
 
 // At the usual effort, a stage tries so many schedules, but takes no less work than the least and no more than the
 // most. The model's number is for each choice of a size.
-static const Allowance MODEL = {.tries = 800, .least = 30e3, .most = 350e3};
-static const Allowance SIMULATION = {.tries = 60, .least = 70e3, .most = 500e3};
+static const Allowance MODEL = {.tries = 800, .least = 80e3, .most = 350e3};
+static const Allowance SIMULATION = {.tries = 60, .least = 150e3, .most = 500e3};
 static const double SELECTION_WORK = 60e3;
 
 static Allowance scaled(Allowance allowance, double effort) {

@@ -231,13 +231,15 @@ static const Trial *run_winner(const Builder *builder, Trial *winner) {
   return best;
 }
 
-// A row that shows a lower figure than the winner's is simulated in full, and wins if it still does. Returns the
-// winner.
+// A row that shows a lower figure than the winner's is simulated in full, and wins if it still does. An estimate must
+// be lower by more than a tie. Returns the winner.
 static const Trial *enter_better_rows(const Builder *builder, const Trial *winner) {
   for (guint row = builder->summary->candidates->len - 1; row > 0 && !is_interrupted(&builder->options->tune); row--) {
     Candidate *candidate = row_at(builder, row), *first = row_at(builder, 0);
     const Point point = point_of(&candidate->schedule);
-    if (value_of(builder, candidate) >= value_of(builder, first) ||
+    const bool exact = builder->options->tune.analytic || result_is_exact(&candidate->result);
+    if (value_of(builder, candidate) * trials_margin(builder->trials, exact ? 0 : TUNE_TIE) >=
+            value_of(builder, first) ||
         !evaluate(builder, &point, &builder->options->winner, candidate) ||
         value_of(builder, candidate) >= value_of(builder, first))
       continue;

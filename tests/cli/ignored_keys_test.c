@@ -5,7 +5,7 @@
 
 #define LAYERS                                                                                                         \
   "dmatile layers scenarios/networks/small-cnn.csv --analytic --element 1 --mac-cycles 1 --set "                       \
-  "platform.dma.per_line=50 "
+  "platform.dma.per_line=50 --set schedule.grid=none "
 
 // Each command, and its one note or NULL.
 static const char *const CASES[][2] = {
@@ -26,7 +26,8 @@ static const char *const CASES[][2] = {
     {"dmatile sweep " FAULT_CASES "lockstep.yaml --vary platform.variation.seed=1,2",
      "platform.variation.seed: no effect"},
     {"dmatile sweep " FAULT_CASES "lockstep.yaml --set platform.lanes.count=4 --vary schedule.access=dma,direct", NULL},
-    {LAYERS "--set platform.preset=cell --set platform.middle.size=1MiB", "does not use the middle memory"},
+    {LAYERS "--set platform.preset=cell --set platform.middle.size=1MiB --set schedule.middle.tile=none",
+     "the middle memory is not used"},
     {LAYERS "--set platform.preset=cell", NULL},
 };
 
@@ -45,10 +46,10 @@ END_TEST
 START_TEST(a_preset_is_noted_only_for_its_middle_memory) {
   g_autoptr(Scratch) folder = scratch_new();
   scratch_write(folder, "chip.yaml", "preset: cell\nlanes: {count: 8}\nmiddle: {size: 1MiB, per_byte: 0.1}\n");
-  g_auto(Ran) ran = program_run(folder, LAYERS "--set platform.preset=chip.yaml");
-  ck_assert_str_eq(
-      ran.err,
-      "dmatile: chip.yaml:3: platform.middle.size: no effect, since this command does not use the middle memory\n");
+  g_auto(Ran) ran = program_run(folder, "echo '{platform: {preset: chip.yaml}, kernel: {preset: fetch, loops: {i: "
+                                        "64}}, schedule: {tile: {i: 8}}}' > s.yaml && dmatile run s.yaml");
+  assert_contains(ran.err, "chip.yaml:3: platform.middle.size: no effect");
+  ck_assert_str_eq(strchr(ran.err, '\n'), "\n");
 }
 END_TEST
 

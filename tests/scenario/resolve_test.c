@@ -178,8 +178,11 @@ START_TEST(choices_are_omitted_or_automatic_or_fixed) {
       scenario_from_yaml(BASE, "schedule.tile.j=4", "schedule.tile=auto", "schedule.buffers=2", "schedule.fetch=auto");
   g_auto(GStrv) omitted = scenario_choice_keys(&scenario, &scenario.schedule.omitted);
   g_auto(GStrv) automatic = scenario_choice_keys(&scenario, &scenario.schedule.automatic);
-  ck_assert(g_strv_equal((const char *const *)omitted,
-                         (const char *[]){"schedule.cores", "schedule.order", "schedule.sharing", NULL}));
+  g_autofree char *names = g_strjoinv(" ", omitted);
+  ck_assert_str_eq(names, "schedule.cores schedule.grid.i schedule.grid.j schedule.multicast schedule.array_buffers.X "
+                          "schedule.array_buffers.Y schedule.order schedule.partial_sums schedule.sharing "
+                          "schedule.access schedule.allocation schedule.middle.tile.i schedule.middle.tile.j "
+                          "schedule.middle.buffers");
   ck_assert(g_strv_equal((const char *const *)automatic, (const char *[]){"schedule.tile.i", "schedule.fetch", NULL}));
 }
 END_TEST

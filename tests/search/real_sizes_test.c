@@ -38,6 +38,10 @@ START_TEST(no_point_of_the_front_is_faster_than_the_winner) {
                            "all-pairs.yaml --pareto --set kernel.compute=0.1 --set kernel.params.n=5000 --format csv");
   ck_assert_int_gt(csv_text_rows(csv), 6);
   assert_no_row_is_faster(csv);
+  for (int row = 0; row < csv_text_rows(csv); row++) {
+    g_autofree char *candidate = csv_text_cell(csv, row, "candidate");
+    if (strcmp(candidate, "pareto") == 0) ck_assert_double_gt(csv_text_number(csv, row, "makespan_cycles"), 0);
+  }
 }
 END_TEST
 
@@ -54,7 +58,7 @@ END_TEST
 
 #define ON_A_CLUSTER                                                                                                   \
   "dmatile tune " FAULT_CASES "two-references.yaml --set platform.preset=p2012 --set kernel.params.n=512 --set "       \
-  "kernel.compute=0.25 --analytic --format csv"
+  "kernel.compute=0.25 --set 'schedule={buffers: 2, partial_sums: keep, grid: none}' --analytic --format csv"
 
 START_TEST(a_strategy_that_would_gain_much_is_shown_with_its_gain) {
   g_auto(Ran) unknown = program_run(NULL, ON_A_CLUSTER);
@@ -89,6 +93,39 @@ START_TEST(the_order_is_written_as_the_loops_run) {
 }
 END_TEST
 
+// Every tile that deals the work out evenly comes within a tie of the time to compute.
+START_TEST(among_ties_the_winner_has_round_sizes_and_two_buffers) {
+  g_autofree char *csv = program_output(
+      NULL, "echo '{platform: {preset: cell, dma: {per_line: 50}}, kernel: {preset: gemm, loops: {i: 2048, j: 2048, "
+            "k: 2048}, compute: 2}}' | dmatile tune /dev/stdin --format csv");
+  ck_assert_double_le(csv_text_number(csv, 0, "makespan_cycles"), 2048.0 * 2048 * 2048 * 2 / 8 * 1.003);
+  ck_assert_double_le(csv_text_number(csv, 0, "schedule.buffers"), 2);
+  for (const char *loop = "ijk"; *loop != '\0'; loop++) {
+    g_autofree char *column = g_strdup_printf("schedule.tile.%c", *loop);
+    ck_assert_int_eq(2048 % (int)csv_text_number(csv, 0, column), 0);
+  }
+}
+END_TEST
+
+// Features combined, on a hundred cores and ragged sizes, against the grid that an expert would write.
+START_TEST(a_ragged_product_on_blackhole_beats_an_expert) {
+  static const char PRODUCT[] =
+      "echo '{platform: {preset: blackhole}, kernel: {loops: {i: 3000, j: 2500, k: 1800}, multiple: {i: 32, j: 32, k: "
+      "32}, compute: 0.0005, arrays: {A: {element: 2, read: [i, k]}, B: {element: 2, read: [k, j]}, C: {element: 2, "
+      "local_element: 4, write: [i, j]}}}}' | dmatile";
+  g_autofree char *tuned = program_output(NULL, "%s tune /dev/stdin --format csv", PRODUCT);
+  g_autofree char *expert =
+      program_output(NULL,
+                     "%s run /dev/stdin --format csv --set 'schedule={grid: {i: 12, j: 10}, multicast: true, tile: "
+                     "{i: 256, j: 256, k: 256}}'",
+                     PRODUCT);
+  assert_csv_cell(tuned, 0, "schedule.multicast", "true");
+  ck_assert_double_le(csv_text_number(tuned, 0, "makespan_cycles"), csv_text_number(expert, 0, "makespan_cycles"));
+  ck_assert_double_le(csv_text_number(tuned, 0, "any_schedule_bound_cycles"),
+                      csv_text_number(tuned, 0, "makespan_cycles"));
+}
+END_TEST
+
 Suite *real_sizes_suite(void) {
   Suite *suite = suite_create("real_sizes");
   TCase *tests = tcase_create("real_sizes");
@@ -98,6 +135,8 @@ Suite *real_sizes_suite(void) {
   tcase_add_test(tests, a_strategy_that_would_gain_much_is_shown_with_its_gain);
   tcase_add_test(tests, only_legal_schedules_compete);
   tcase_add_test(tests, the_order_is_written_as_the_loops_run);
+  tcase_add_test(tests, among_ties_the_winner_has_round_sizes_and_two_buffers);
+  tcase_add_test(tests, a_ragged_product_on_blackhole_beats_an_expert);
   suite_add_tcase(suite, tests);
   return suite;
 }

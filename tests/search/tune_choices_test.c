@@ -38,7 +38,7 @@ END_TEST
 
 START_TEST(auto_chooses_a_grid_in_run_and_its_output_runs_again) {
   g_autofree char *csv = program_output(NULL, "echo '" SHARED_OPERANDS "' | dmatile run /dev/stdin --format csv "
-                                              "--set 'schedule={grid: auto, multicast: auto, tile: auto}'");
+                                              "--set 'schedule={grid: auto, multicast: auto, tile: auto, buffers: 1}'");
   assert_close(winner(csv, "read_bytes"), 2 * 32 * 256);
   g_autofree char *again = program_output(NULL, "echo '" SHARED_OPERANDS "' | dmatile tune /dev/stdin -o - | "
                                                 "dmatile run /dev/stdin --format csv");

@@ -209,6 +209,23 @@ START_TEST(it_is_within_half_a_percent_of_an_exhaustive_sweep) {
 }
 END_TEST
 
+// A sweep of all 142 schedules puts 8 × 3, with j outside, 1.6% ahead of 6 × 4. It owes that to an accident of timing.
+START_TEST(a_lucky_schedule_does_not_win) {
+  const Scenario scenario = scenario_from_yaml(
+      "platform: {cores: 4, scratchpad: {size: 376}, dma: {issue: 20.3, setup: 195, latency: 205}, bus: {per_byte: "
+      "0.513}}\nkernel: {loops: {i: 66, j: 63}, compute: 22.2, arrays: {A: {element: 2, read: [i..i+4, j..j+4]}, B: "
+      "{element: 8, write: [i, j]}}}\nschedule: {cores: 4, buffers: 1, grid: none, sharing: replicate}");
+  Scenario best = tuned(scenario), lucky = best;
+  memcpy(lucky.schedule.tile, (int64_t[]){8, 3}, 2 * sizeof(int64_t));
+  memcpy(lucky.schedule.order, (int[]){1, 0}, 2 * sizeof(int));
+  ck_assert_double_lt(tuning_makespan(&lucky) * 1.01, tuning_makespan(&best));
+  for (int direction = 0; direction < DIRECTIONS; direction++)
+    best.platform.bus.costs[direction].per_byte.points[0].value *= 1.01;
+  lucky.platform = best.platform;
+  ck_assert_double_gt(tuning_makespan(&lucky), tuning_makespan(&best) * 1.01);
+}
+END_TEST
+
 START_TEST(a_larger_scratchpad_never_tunes_slower) {
   double fastest = INFINITY;
   for (int64_t size = 3000; size < 300000; size *= 3) {
@@ -240,6 +257,7 @@ Suite *tune_suite(void) {
   tcase_add_test(cases, the_pareto_front_trades_scratchpad_for_time);
   tcase_add_test(cases, an_interrupted_search_has_a_simulated_best);
   tcase_add_loop_test(cases, it_is_within_half_a_percent_of_an_exhaustive_sweep, 0, 6);
+  tcase_add_test(cases, a_lucky_schedule_does_not_win);
   tcase_add_test(cases, a_larger_scratchpad_never_tunes_slower);
   suite_add_tcase(suite, cases);
   return suite;
