@@ -115,7 +115,8 @@ double dmatile_result_number(const dmatile_result *result, const char *column, d
 // Any column as CSV shows it, which is "" if it was not computed. It is valid as long as the result.
 const char *dmatile_result_text(const dmatile_result *result, const char *column, dmatile_error **error);
 
-// The keys that the tuner chose, such as "schedule.tile.i", up to a NULL. They are valid as long as the result.
+// The keys that the tuner chose, such as "schedule.tile.i", up to a NULL. An optional mechanism that the winner does
+// not use, such as a grid, is left out unless it was `auto`. The keys are valid as long as the result.
 const char *const *dmatile_result_chosen_keys(const dmatile_result *result);
 
 // As dmatile_scenario_get and dmatile_scenario_to_yaml, for the scenario with the chosen values filled in.

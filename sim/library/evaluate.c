@@ -25,13 +25,16 @@ static void run(void *data) {
 
 static void tune(void *data) {
   Evaluation *evaluation = data;
-  evaluation->chosen = tune_choices(&evaluation->scenario);
-  const TuneSummaryOptions options = {.tune = {.free = choices_open(&evaluation->scenario), .analytic = evaluation->options.analytic},
-                                      .winner = evaluation->options.machine};
+  const Choices automatic = evaluation->scenario.schedule.automatic;
+  const TuneSummaryOptions options = {
+      .tune = {.free = choices_open(&evaluation->scenario), .analytic = evaluation->options.analytic},
+      .winner = evaluation->options.machine};
   g_autoptr(TuneSummary) summary = tune_summary_new(&evaluation->scenario, &options, evaluation->error);
   if (summary == NULL) return;
   evaluation->scenario.schedule = tune_summary_candidate(summary, 0)->schedule;
   evaluation->result = tune_summary_candidate(summary, 0)->result;
+  const Choices unused = choices_without(choices_unused(&evaluation->scenario), &automatic);
+  evaluation->chosen = choices_without(summary->free, &unused);
 }
 
 static dmatile_result *evaluate(const dmatile_scenario *scenario, void (*job)(void *evaluation), bool analytic,

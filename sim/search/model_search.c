@@ -110,8 +110,8 @@ static Trial *climb(Trials *trials, Trial *start, bool plain, double tolerance, 
   return best;
 }
 
-// Returns whether a schedule is so near the bound that no other can beat it by much.
-static bool hold_tournament(Trials *trials, bool plain, double limit, double work_of_a_try) {
+// Returns the winner's prediction, which is infinite if nothing runs.
+static double hold_tournament(Trials *trials, bool plain, double limit, double work_of_a_try) {
   predict_starts(trials, plain, trials_work(trials) + (limit - trials_work(trials)) * STARTS_SHARE);
   const double affordable = (limit - trials_work(trials)) / work_of_a_try / ROUNDS / LEAST_STEPS;
   g_autoptr(GPtrArray) climbs =
@@ -124,8 +124,7 @@ static bool hold_tournament(Trials *trials, bool plain, double limit, double wor
     g_ptr_array_sort_with_data(climbs, compare_ratings, trials);
     g_ptr_array_set_size(climbs, (gint)(climbs->len + 1) / 2);
   }
-  return climbs->len > 0 &&
-         ((const Trial *)climbs->pdata[0])->predicted <= trials->least * trials_margin(trials, TUNE_TIE / 2);
+  return climbs->len > 0 ? ((const Trial *)climbs->pdata[0])->predicted : INFINITY;
 }
 
 void search_by_model(Trials *trials, Allowance allowance) {
@@ -135,7 +134,10 @@ void search_by_model(Trials *trials, Allowance allowance) {
   predict_starts(trials, false, first + allowance.least / 10);
   const double each = (trials_work(trials) - first) / MAX(g_hash_table_size(trials->by_point), 1);
   const double work = CLAMP(allowance.tries * each, allowance.least, allowance.most);
-  if (hold_tournament(trials, true, first + work * PLAIN_SHARE, each)) return;
+  const double plainest = hold_tournament(trials, true, first + work * PLAIN_SHARE, each);
+  if (plainest <= trials->least * trials_margin(trials, TUNE_TIE / 2)) return;
   predict_baselines(trials);
-  hold_tournament(trials, false, first + work, each);
+  hold_tournament(trials, false,
+                  trials_work(trials) + (1 - PLAIN_SHARE) * fmin(work, allowance_at(&allowance, trials, plainest)),
+                  each);
 }

@@ -111,7 +111,7 @@ static void simulate_leaders(Trials *trials) {
 static bool may_go_on(const Trials *trials, const Correction *correction, const Allowance *allowance, double first) {
   const double work =
       trials->measured->len < allowance->tries * fmax(1, correction_deviation(correction) / USUAL_DEVIATION)
-          ? allowance->most
+          ? allowance_at(allowance, trials, trials_to_beat(trials))
           : allowance->least;
   return trials_may_work(trials, first + work) &&
          worth_beating(trials) > trials->least * trials_margin(trials, TUNE_TIE / 6);

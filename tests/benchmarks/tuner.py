@@ -18,8 +18,8 @@ from pathlib import Path
 from side_by_side import DMATILE, print_header, print_row, rows, timed
 from tuning_problems import Problem, problem
 
-# A round tile is not simulated if its bound is above the winner's makespan, or its prediction this far above it.
-WIDEST_LAG = 1.25
+# A round tile is not simulated if by its bound it can at best tie with the winner, or if it is predicted far behind.
+TIE, WIDEST_LAG = 1.003, 1.25
 
 
 @dataclass
@@ -43,7 +43,7 @@ def round_points(task: Problem) -> list[dict[str, object]]:
     trips = {loop: kernel["loops"]["i"] if count == "0..i" else count for loop, count in kernel["loops"].items()}
     sizes = []
     for loop, count in trips.items():
-        least = max(kernel.get("multiple", {}).get(loop, 1), 4 if count > 256 else count if count <= 5 else 1)
+        least = max(kernel.get("multiple", {}).get(loop, 1), 8 if count > 256 else count if count <= 5 else 1)
         sizes.append([size for size in (1 << power for power in range(15)) if least <= size < count] + [count])
     ways: list[dict[str, object]] = [{}]
     if "cluster" in platform:
@@ -68,7 +68,7 @@ def best_round(task: Problem, scenario: Path, ceiling: float) -> float:
         point
         for point, row in zip(points, sweep(scenario, points, "--analytic"))
         if row["status"] == "ok"
-        and float(row["bound_cycles"]) < ceiling
+        and float(row["bound_cycles"]) * TIE < ceiling
         and float(row["predicted_cycles"]) < ceiling * WIDEST_LAG
     ]
     simulated = sweep(scenario, hopeful, "--tolerance", "0.1%") if hopeful else []

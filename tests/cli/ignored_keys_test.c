@@ -5,7 +5,7 @@
 
 #define LAYERS                                                                                                         \
   "dmatile layers scenarios/networks/small-cnn.csv --analytic --element 1 --mac-cycles 1 --set "                       \
-  "platform.dma.per_line=50 --set schedule.grid=none "
+  "platform.dma.per_line=50 "
 
 // Each command, and its one note or NULL.
 static const char *const CASES[][2] = {

@@ -7,6 +7,7 @@
 #include "settings/quantity.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { MOST_ELEMENT_BYTES = 1 << 20 };
 
@@ -61,9 +62,10 @@ static void note_what_is_left_out(const Config *config, const NetworkJob *job) {
     if (!layer_scenario(&g_array_index(job->layers, Layer, number).shape, &job->setting, scenario, NULL)) continue;
     const Choices chosen = tune_choices(scenario);
     ignored_keys_add(ignored, config, scenario, &chosen);
-    // Halos are a small part of a layer's traffic, so their strategies are not worth a note.
+    // Most platforms describe no network, so what needs one is not worth a note.
     Choices notable = choices_open(scenario);
-    notable.sharing = false;
+    notable.sharing = notable.multicast = false;
+    memset(notable.grid, false, sizeof notable.grid);
     if (number == 0) tune_note_skipped(scenario, &notable);
   }
   ignored_keys_note(ignored, terminal_note);
