@@ -26,7 +26,8 @@ void editor_set_size(Editor *editor, Tier tier, int loop, int64_t size) {
 }
 
 void editor_set_count(Editor *editor, Tier tier, int loop, int64_t count) {
-  editor_set_size(editor, tier, loop, count_divide_up(space_extent(editor->space, &editor->point, tier, loop), MAX(count, 1)));
+  editor_set_size(editor, tier, loop,
+                  count_divide_up(space_extent(editor->space, &editor->point, tier, loop), MAX(count, 1)));
 }
 
 int64_t editor_deal_period(const Editor *editor, Tier tier, int loop) {
@@ -39,7 +40,8 @@ int64_t editor_deal_period(const Editor *editor, Tier tier, int loop) {
 }
 
 void editor_make_even(Editor *editor, Tier tier, int loop, int sign) {
-  const int64_t period = editor_deal_period(editor, tier, loop), count = space_count(editor->space, &editor->point, tier, loop);
+  const int64_t period = editor_deal_period(editor, tier, loop),
+                count = space_count(editor->space, &editor->point, tier, loop);
   editor_set_count(editor, tier, loop, sign < 0 ? count_round_up(count, period) : MAX(count / period, 1) * period);
 }
 
@@ -86,7 +88,8 @@ void editor_draw_grid(Editor *editor) {
   Point *point = &editor->point;
   Subset loops = space->gridded;
   int64_t left = space->most_cores;
-  for (int loop = 0; loop < space->scenario.kernel.loop_count; loop++) left /= point->grid[loop] = space->given.grid[loop];
+  for (int loop = 0; loop < space->scenario.kernel.loop_count; loop++)
+    left /= point->grid[loop] = space->given.grid[loop];
   // Half of the grids split no reduction.
   const bool splits = editor_toss(editor);
   for (int at = loops.count - 1; at >= 0 && !splits && loops.count > 1; at--)
@@ -132,6 +135,24 @@ static void make_plain(Editor *editor) {
   if (space->free.middle_buffers) buffers[TIER_MIDDLE] = MIN(buffers[TIER_MIDDLE], 3);
 }
 
+// A diagonal wastes least, and cuts the tiles in fewest ways, if one side of a tile is a multiple of the other.
+static void align_with_boundary(Editor *editor) {
+  const Space *space = editor->space;
+  const Kernel *kernel = &space->scenario.kernel;
+  const Subset *tiled = &space->tiled[TIER_SCRATCHPAD];
+  int64_t *tile = editor->point.tile[TIER_SCRATCHPAD];
+  int small = -1, large = -1;
+  for (const int *loop = tiled->at; loop < tiled->at + tiled->count; loop++) {
+    if (!kernel->loops[*loop].bounded && !kernel_bounds_others(kernel, *loop)) continue;
+    if (small < 0 || tile[*loop] < tile[small]) small = *loop;
+    if (large < 0 || tile[*loop] >= tile[large]) large = *loop;
+  }
+  if (small == large || tile[large] == kernel->loops[large].trips || editor_toss(editor)) return;
+  if (editor_toss(editor))
+    editor_set_size(editor, TIER_SCRATCHPAD, small, tile[large] / count_divide_up(tile[large], tile[small]));
+  editor_set_size(editor, TIER_SCRATCHPAD, large, tile[large] / tile[small] * tile[small]);
+}
+
 bool editor_finish(Editor *editor) {
   if (editor->plain) make_plain(editor);
   space_round(editor->space, &editor->point);
@@ -139,6 +160,7 @@ bool editor_finish(Editor *editor) {
   space_normalise(editor->space, &editor->point);
   const Point before = editor->point;
   if (!shrink_to_fit(editor, TIER_SCRATCHPAD)) return false;
+  if (!editor->plain) align_with_boundary(editor);
   if (!point_equal(&before, &editor->point)) space_normalise(editor->space, &editor->point);
   return true;
 }

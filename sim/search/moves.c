@@ -135,6 +135,25 @@ static void move_order(Editor *editor) {
   order[to] = loop;
 }
 
+// Two loops trade their sizes, their cores and their places, which leads to the mirror image of a schedule.
+static void swap_loops(Editor *editor) {
+  const Space *space = editor->space;
+  const Point before = editor->point;
+  Point *point = &editor->point;
+  const int first = editor->last_loop = editor_pick_loop(editor, &space->tiled[TIER_SCRATCHPAD]);
+  const int second = editor_pick_loop(editor, &space->tiled[TIER_SCRATCHPAD]);
+  editor_set_size(editor, TIER_SCRATCHPAD, first, before.tile[TIER_SCRATCHPAD][second]);
+  editor_set_size(editor, TIER_SCRATCHPAD, second, before.tile[TIER_SCRATCHPAD][first]);
+  if (space->free.grid[first] && space->free.grid[second] &&
+      (space->offers.grid_loops >> first & space->offers.grid_loops >> second & 1U) != 0) {
+    point->grid[first] = before.grid[second];
+    point->grid[second] = before.grid[first];
+  }
+  for (uint8_t *loop = point->order; loop < point->order + space->scenario.kernel.loop_count && space->free.order;
+       loop++)
+    if (*loop == first || *loop == second) *loop = (uint8_t)(first + second - *loop);
+}
+
 static void move_option(Editor *editor, Option option) {
   Space *space = editor->space;
   const Point before = editor->point;
@@ -175,6 +194,8 @@ static int move_choice(Editor *editor, int number) {
     move_tile(editor, TIER_MIDDLE, space->tiled[TIER_MIDDLE].at[number % middle_sides]);
   else if (is_among(&number, sides + middle_sides > 0))
     editor_round_all(editor);
+  else if (is_among(&number, sides > 1))
+    swap_loops(editor);
   else if (is_among(&number, on_grid ? space->gridded.count : 0))
     move_grid(editor, space->gridded.at[number]);
   else if (is_among(&number, !on_grid && space->free.cores ? 2 : 0))
