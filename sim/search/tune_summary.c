@@ -10,7 +10,7 @@
 static const double SPREAD_EFFORT = 0.15, PARETO_EFFORT = 0.15;
 
 // The work for the ranges of close tiles, and for a row that stands beside the winner.
-static const double RANGE_WORK = 20e3, ROW_WORK = 10e3;
+static const double RANGE_WORK = 20e3, ROW_WORK = 10e3, MOST_ROW_WORK = 100e6;
 
 // From one point of the Pareto front to the next, the scratchpad shrinks by at least this factor.
 static const double PARETO_STEP = 0.8;
@@ -47,6 +47,15 @@ static void add_spread(Candidate *candidate, const Scenario *scenario, Budget bu
 // A run is abandoned after Ctrl-C, or if it outlasts the simulator's clock.
 static bool was_abandoned(const GError *error) { return g_error_matches(error, DMATILE_ERROR, ERROR_FAILURE); }
 
+// Beside a Pareto front every row is simulated, so the work grows until it is enough for a sample.
+static void screen_row(const Builder *builder, const Scenario *scenario, Candidate *candidate) {
+  enum { GROWTH = 8 };
+  double work = ROW_WORK;
+  while (screening_evaluate(scenario, work, &candidate->result, &candidate->error) && builder->options->pareto &&
+         !candidate->result.simulated && work < MOST_ROW_WORK && !is_interrupted(&builder->options->tune))
+    work *= GROWTH;
+}
+
 // Runs the schedule on `machine`. Without one, or if that run is abandoned, it is screened. Returns whether it was not.
 static bool evaluate(const Builder *builder, const Point *point, const MachineOptions *machine, Candidate *candidate) {
   g_autofree Scenario *scenario = g_memdup2(&builder->trials->space.scenario, sizeof *scenario);
@@ -61,22 +70,11 @@ static bool evaluate(const Builder *builder, const Point *point, const MachineOp
     in_full = !was_abandoned(candidate->error);
   if (!in_full) {
     g_clear_error(&candidate->error);
-    screening_evaluate(scenario, ROW_WORK, &candidate->result, &candidate->error);
+    screen_row(builder, scenario, candidate);
   }
   if (!analytic && candidate->error == NULL && candidate->role != ROLE_PARETO)
     add_spread(candidate, scenario, candidate->role == ROLE_BASELINE ? ROW_SPREAD_BUDGET : WINNER_SPREAD_BUDGET);
   return in_full && candidate->error == NULL;
-}
-
-// Beside a Pareto front every row is simulated, however long that takes.
-static void evaluate_row(const Builder *builder, const Point *point, Candidate *candidate) {
-  evaluate(builder, point, NULL, candidate);
-  if (!builder->options->pareto || builder->options->tune.analytic || candidate->error != NULL ||
-      candidate->result.simulated)
-    return;
-  MachineOptions machine = builder->options->winner;
-  machine.tolerance = fmax(machine.tolerance, BUDGETED_TOLERANCE);
-  evaluate(builder, point, &machine, candidate);
 }
 
 static void add_baselines(const Builder *builder) {
@@ -88,7 +86,7 @@ static void add_baselines(const Builder *builder) {
     candidate.why_absent = baseline->propose(space, &point);
     space_round(space, &point);
     if (space->hazardous) space_normalise(space, &point);
-    if (candidate.why_absent == NULL) evaluate_row(builder, &point, &candidate);
+    if (candidate.why_absent == NULL) evaluate(builder, &point, NULL, &candidate);
     g_array_append_val(builder->summary->candidates, candidate);
   }
 }
@@ -139,7 +137,7 @@ static Trial *search_with_spread_starts(const Builder *builder, const Trial *win
 // It is shown only if it beats the winner once the starts are spread.
 static void add_spread_winner(const Builder *builder, const Trial *best) {
   Candidate candidate = {.role = ROLE_SPREAD_WINNER, .name = "best_spread", .title = "best, spread starts"};
-  evaluate_row(builder, &best->point, &candidate);
+  evaluate(builder, &best->point, NULL, &candidate);
   if (candidate.error == NULL &&
       candidate.result.spread_makespan_cycles * (1 + TUNE_CLOSE) < row_at(builder, 0)->result.spread_makespan_cycles)
     g_array_append_val(builder->summary->candidates, candidate);
@@ -186,7 +184,7 @@ static void add_pareto_front(const Builder *builder) {
     const Trial *best = search_run(trials);
     count_work(builder->summary, trials);
     if (best == NULL) return;
-    evaluate_row(builder, &best->point, &candidate);
+    evaluate(builder, &best->point, NULL, &candidate);
   }
   g_clear_error(&candidate.error);
 }

@@ -105,6 +105,16 @@ START_TEST(ctrl_c_prints_the_best_so_far) {
 }
 END_TEST
 
+START_TEST(a_long_search_shows_progress_on_a_terminal) {
+  g_autoptr(Scratch) folder = folder_with("platform: {preset: cell, dma: {per_line: 50}, host: {launch: 77}}\n"
+                                          "kernel: {preset: gemm, loops: {i: 999, j: 997, k: 991}, compute: 0.1}\n");
+  g_autofree char *line =
+      program_output(folder, "coproc { TERM=xterm exec script -qc 'dmatile tune s.yaml --effort 100' /dev/null; }; "
+                             "head -c 60 <&${COPROC[0]}; kill $COPROC_PID");
+  assert_contains(line, "schedules predicted");
+}
+END_TEST
+
 Suite *tune_command_suite(void) {
   Suite *suite = suite_create("tune_command");
   TCase *cases = tcase_create("command");
@@ -116,6 +126,7 @@ Suite *tune_command_suite(void) {
   tcase_add_test(cases, a_tile_that_is_better_with_spread_starts_is_shown);
   tcase_add_test(cases, a_baseline_that_is_too_long_to_simulate_is_marked);
   tcase_add_test(cases, ctrl_c_prints_the_best_so_far);
+  tcase_add_test(cases, a_long_search_shows_progress_on_a_terminal);
   suite_add_tcase(suite, cases);
   return suite;
 }

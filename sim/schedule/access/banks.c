@@ -23,21 +23,27 @@ typedef struct {
 // The distinct words of a *phase*: those lanes of a request that the banks serve together.
 typedef struct {
   int count;
-  bool shared; // several lanes wait for some word
+  bool shared;     // several lanes wait for some word
+  int64_t highest; // of the words' numbers
   Word words[MAX_LANES * MOST_WORDS];
 } Phase;
 
 static void want_word(Phase *phase, int64_t number, int64_t banks) {
-  for (Word *word = phase->words; word < phase->words + phase->count; word++)
+  for (Word *word = phase->words; number <= phase->highest && word < phase->words + phase->count; word++)
     if (word->number == number) {
       word->lanes++;
       phase->shared = true;
       return;
     }
   phase->words[phase->count++] = (Word){number, number % banks, 1};
+  phase->highest = MAX(phase->highest, number);
 }
 
 static int words_in_busiest_bank(const Phase *phase) {
+  // Most phases have no conflict, which shows without comparing every pair.
+  uint64_t taken = 0;
+  for (int word = 0; word < phase->count; word++) taken |= UINT64_C(1) << (phase->words[word].bank & 63);
+  if (__builtin_popcountll(taken) == phase->count) return MIN(phase->count, 1);
   int most = 0;
   for (int first = 0; first + most < phase->count; first++) {
     int in_bank = 0;
@@ -75,6 +81,7 @@ static int phase_passes(const Platform *platform, const int64_t *addresses, int 
   Phase phase;
   phase.count = 0;
   phase.shared = false;
+  phase.highest = INT64_MIN;
   for (int lane = 0; lane < lanes; lane++)
     for (int word = 0; word < words; word++)
       want_word(&phase, addresses[lane] / platform->scratchpad.bank_width + word, platform->scratchpad.banks);
