@@ -40,8 +40,8 @@ static void clear_ignored(void *element) {
 static bool asks_for_something(const WrittenSetting *written) {
   const Setting *setting = written->setting;
   if (written->where == WRITTEN_IN_PRESET && strcmp(setting->key->name, "platform.middle.size") != 0) return false;
-  return written->where == WRITTEN_FOR_POINT ||
-         (setting->kind != VALUE_DEFAULT && setting->kind != VALUE_NONE && g_strcmp0(setting->text->str, setting->key->fallback) != 0);
+  return written->where == WRITTEN_FOR_POINT || (setting->kind != VALUE_DEFAULT && setting->kind != VALUE_NONE &&
+                                                 g_strcmp0(setting->text->str, setting->key->fallback) != 0);
 }
 
 // NULL if the setting may have its effect. The caller frees it.

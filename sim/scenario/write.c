@@ -176,7 +176,8 @@ static GPtrArray *names_for(const Scenario *scenario, const Key *key) {
     for (int l = 0; l < kernel->loop_count; l++) g_ptr_array_add(names, g_strdup(kernel->loops[l].name));
   else
     for (int a = 0; a < kernel->array_count + kernel->scratch_count; a++) {
-      const char *name = a < kernel->array_count ? kernel->arrays[a].name : kernel->scratch[a - kernel->array_count].name;
+      const char *name =
+          a < kernel->array_count ? kernel->arrays[a].name : kernel->scratch[a - kernel->array_count].name;
       if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL)) g_ptr_array_add(names, g_strdup(name));
     }
   return names;
@@ -265,7 +266,8 @@ char *scenario_to_yaml(const Scenario *scenario, const char *section) {
 
 char *scenario_value_text(const Scenario *scenario, const char *dotted) {
   KeyMatch match;
-  json_auto_t *value = key_lookup(&SCENARIO_KEYS, dotted, &match) ? value_or_none(scenario, match.key, match.name) : NULL;
+  json_auto_t *value =
+      key_lookup(&SCENARIO_KEYS, dotted, &match) ? value_or_none(scenario, match.key, match.name) : NULL;
   if (value == NULL) return NULL;
   if (match.key->type != KEY_NAMES) return yaml_flow_text(value);
   GString *names = g_string_new(NULL);

@@ -62,8 +62,7 @@ static bool orders_nothing(const Scenario *scenario, const Choices *open) {
   bool reordered = false;
   for (const int *loop = schedule->order; loop < schedule->order + kernel->loop_count; loop++) {
     if (kernel_reduces(kernel, *loop) && schedule->partial_sums == PARTIAL_SUMS_KEEP) continue;
-    cut += open->tile[*loop] ||
-           MIN(schedule->tile[*loop], schedule->middle_tile[*loop]) < kernel->loops[*loop].trips;
+    cut += open->tile[*loop] || MIN(schedule->tile[*loop], schedule->middle_tile[*loop]) < kernel->loops[*loop].trips;
     reordered |= *loop < previous;
     previous = *loop;
   }

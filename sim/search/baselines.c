@@ -21,7 +21,8 @@ static const char *propose_thesis(Space *space, Point *point) {
 static void fill_from_innermost(Space *space, Point *point) {
   for (int free = space->tiled[TIER_SCRATCHPAD].count - 1; free >= 0; free--) {
     const int loop = space->tiled[TIER_SCRATCHPAD].at[free];
-    space_fit_loop(space, point, TIER_SCRATCHPAD, loop, point->tile[TIER_SCRATCHPAD][loop], space_extent(space, point, TIER_SCRATCHPAD, loop));
+    space_fit_loop(space, point, TIER_SCRATCHPAD, loop, point->tile[TIER_SCRATCHPAD][loop],
+                   space_extent(space, point, TIER_SCRATCHPAD, loop));
   }
 }
 
@@ -32,14 +33,16 @@ static int64_t runnable_volume(Space *space, const Point *point) {
   space_round(space, &rounded);
   if (!result_predict(space_nest(space, &rounded), &cycles, NULL)) return 0;
   int64_t volume = 1;
-  for (int free = 0; free < space->tiled[TIER_SCRATCHPAD].count; free++) volume *= point->tile[TIER_SCRATCHPAD][space->tiled[TIER_SCRATCHPAD].at[free]];
+  for (int free = 0; free < space->tiled[TIER_SCRATCHPAD].count; free++)
+    volume *= point->tile[TIER_SCRATCHPAD][space->tiled[TIER_SCRATCHPAD].at[free]];
   return volume;
 }
 
 // No side can grow any more. Of a square tile and one of whole rows, it takes the one with more iterations.
 static const char *propose_largest(Space *space, Point *point) {
   if (space_fits(space, point, TIER_SCRATCHPAD) && runnable_volume(space, point) > 0) return NULL;
-  for (int free = 0; free < space->tiled[TIER_SCRATCHPAD].count; free++) point->tile[TIER_SCRATCHPAD][space->tiled[TIER_SCRATCHPAD].at[free]] = 1;
+  for (int free = 0; free < space->tiled[TIER_SCRATCHPAD].count; free++)
+    point->tile[TIER_SCRATCHPAD][space->tiled[TIER_SCRATCHPAD].at[free]] = 1;
   Point square = space_square(space, *point, TIER_SCRATCHPAD);
   fill_from_innermost(space, &square);
   fill_from_innermost(space, point);

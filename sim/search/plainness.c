@@ -2,10 +2,13 @@
 
 bool plainness_is_round(const Space *space, const Point *point, Tier tier, int loop, int64_t size) {
   const int64_t units = size / space->unit[loop];
-  return space_extent(space, point, tier, loop) % size == 0 || (size % space->unit[loop] == 0 && (units & (units - 1)) == 0);
+  return space_extent(space, point, tier, loop) % size == 0 ||
+         (size % space->unit[loop] == 0 && (units & (units - 1)) == 0);
 }
 
-static int doublings_beyond_two(int32_t buffers) { return buffers > 2 ? (int)g_bit_storage((gulong)buffers - 1) - 1 : 0; }
+static int doublings_beyond_two(int32_t buffers) {
+  return buffers > 2 ? (int)g_bit_storage((gulong)buffers - 1) - 1 : 0;
+}
 
 int plainness_complexity(const Space *space, const Point *point) {
   int complexity = 0;

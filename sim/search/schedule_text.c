@@ -17,7 +17,8 @@ char *schedule_array_buffers_text(const Scenario *scenario) {
   const Array *arrays = scenario->kernel.arrays;
   for (int a = 0; a < scenario->kernel.array_count; a++)
     if (scenario->schedule.array_buffers[a] > 0 && (a == 0 || strcmp(arrays[a - 1].name, arrays[a].name) != 0))
-      g_string_append_printf(text, "%s%s=%" PRId64, text->len > 0 ? " " : "", arrays[a].name, scenario->schedule.array_buffers[a]);
+      g_string_append_printf(text, "%s%s=%" PRId64, text->len > 0 ? " " : "", arrays[a].name,
+                             scenario->schedule.array_buffers[a]);
   return g_string_free(text, FALSE);
 }
 

@@ -21,13 +21,14 @@ static bool simulate(Plans *plans, const RunCost *cost, double work, Simulation 
   const bool ran = cost_varies(&plans->scenario->platform)
                        ? result_evaluate(plans->scenario, &(ResultOptions){.machine = options}, &result, NULL)
                        : plans_simulate(plans, &options, &result.simulation, NULL);
-  *spent += cost->start + cost->step * (double)(ran ? result.simulation.simulated_steps / cost->runs : options.step_limit);
+  *spent +=
+      cost->start + cost->step * (double)(ran ? result.simulation.simulated_steps / cost->runs : options.step_limit);
   if (ran) *simulation = result.simulation;
   return ran;
 }
 
-// Drops tiles from the outer loops first. It drops whole rounds of them, so that the last tile stays as ragged, the deal
-// as uneven, and the cores as much in step as they were. Returns false if there are none to drop.
+// Drops tiles from the outer loops first. It drops whole rounds of them, so that the last tile stays as ragged, the
+// deal as uneven, and the cores as much in step as they were. Returns false if there are none to drop.
 static bool shorten(const Plan *plan, double factor, Scenario *shorter) {
   int64_t tiles = plan->tiles;
   bool shortened = false;
@@ -38,8 +39,8 @@ static bool shorten(const Plan *plan, double factor, Scenario *shorter) {
     const bool reduces = plan->reduces[loop], in_chunks = !reduces && !schedule_has_grid(&shorter->schedule);
     const int64_t others = MAX(tiles / level->count, 1);
     const int64_t round = in_chunks ? plan->workers / count_common_divisor(others, plan->workers) : plan->grid[loop];
-    const int64_t least =
-        in_chunks ? count_divide_up(LEAST_TILES * plan->workers, others) : (reduces ? LEAST_STEPS : LEAST_TILES) * round;
+    const int64_t least = in_chunks ? count_divide_up(LEAST_TILES * plan->workers, others)
+                                    : (reduces ? LEAST_STEPS : LEAST_TILES) * round;
     const int64_t wanted = MAX(least, (int64_t)((double)level->count / factor));
     const int64_t dropped = MAX(0, level->count - wanted) / round * round, count = level->count - dropped;
     kernel->loops[loop].trips -= dropped * shorter->schedule.tile[loop];
@@ -74,7 +75,8 @@ Screening screening_run(Plans *plans, double predicted, double work) {
   const RunCost cost = budgeted_run_cost(plans);
   const double factor = cost.step * cost.most / work;
   if (factor > 2 && !sample(plans, factor * 2, predicted, work, &screening)) return screening;
-  if (simulate(plans, &cost, work * (screening.basis == BASIS_SAMPLE ? 1 : OVERRUN), &screening.simulation, &screening.work))
+  if (simulate(plans, &cost, work * (screening.basis == BASIS_SAMPLE ? 1 : OVERRUN), &screening.simulation,
+               &screening.work))
     screening.basis = BASIS_EXACT;
   return screening;
 }
@@ -84,6 +86,7 @@ bool screening_evaluate(const Scenario *scenario, double work, Result *result, G
   g_auto(Plans) plans;
   if (!plans_init(&plans, scenario, error)) return false;
   const Screening screening = screening_run(&plans, result->predicted_cycles, work);
-  if (screening.basis != BASIS_MODEL) result_take_simulation(result, scenario, &screening.simulation, screening.basis == BASIS_SAMPLE);
+  if (screening.basis != BASIS_MODEL)
+    result_take_simulation(result, scenario, &screening.simulation, screening.basis == BASIS_SAMPLE);
   return true;
 }

@@ -14,7 +14,7 @@ typedef enum {
 typedef struct {
   Basis basis;
   Simulation simulation; // a sample's times are scaled, and the model has just the makespan
-  double work; // that it took, in the units of result/budgeted_evaluation.h
+  double work;           // that it took, in the units of result/budgeted_evaluation.h
 } Screening;
 
 // `predicted` is the plans' predicted makespan. The work may exceed `work` a few times over.

@@ -59,7 +59,10 @@ static bool run_shape(int item, GByteArray *reply, void *context, GError **error
   LayerRun run = {0};
   g_autofree Scenario *scenario = g_new(Scenario, 1);
   if (!layer_scenario(shape, &job->setting, scenario, error)) return false;
-  const TuneOptions options = {.free = choices_open(scenario), .objective = job->objective, .effort = LAYER_EFFORT, .analytic = job->options.analytic};
+  const TuneOptions options = {.free = choices_open(scenario),
+                               .objective = job->objective,
+                               .effort = LAYER_EFFORT,
+                               .analytic = job->options.analytic};
   if (!tune_schedule(scenario, &options, error) || !result_evaluate(scenario, &job->options, &run.result, error))
     return false;
   keep_choices(&run, scenario);
