@@ -1,8 +1,8 @@
-// The least scratchpad in which a schedule runs.
+#include "search/least_scratchpad.h"
+
 #include "base/count.h"
 #include "result/result.h"
 #include "search/planning_work.h"
-#include "search/stages.h"
 
 #include <inttypes.h>
 

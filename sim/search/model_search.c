@@ -1,9 +1,9 @@
-// The first stage of a search, in which the analytic model ranks. It is a tournament: climbs begin at the best start of
-// each family, and each round goes on with the better half of them, for twice as long. It is held first among plain
-// schedules, and then among all.
+// A tournament: climbs begin at the best start of each family, and each round goes on with the better half of them, for
+// twice as long. It is held first among plain schedules, and then among all.
+#include "search/model_search.h"
+
 #include "search/baselines.h"
 #include "search/moves.h"
-#include "search/stages.h"
 #include "search/starts.h"
 
 #include <math.h>

@@ -1,10 +1,10 @@
-// The last stage of a search. Among the schedules that tie for the best it finds the plainest, and it makes sure that
-// this one owes its place neither to a short sample nor to an accident.
+// It finds the plainest of the ties, and makes sure that this owes its place neither to a short sample nor to luck.
+#include "search/selection.h"
+
 #include "base/count.h"
 #include "scenario/copy.h"
 #include "search/correction.h"
 #include "search/moves.h"
-#include "search/stages.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,9 @@
-// The second stage of a search, in which the simulator decides. It always simulates the schedule of which most can be
-// hoped. When nothing is left that may beat the leader, it hopes for more, and so looks wider.
+// It always simulates the schedule of which most can be hoped. When nothing is left that may beat the leader, it hopes
+// for more, and so looks wider.
+#include "search/simulated_search.h"
+
 #include "search/correction.h"
 #include "search/moves.h"
-#include "search/stages.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,8 @@
-// Runs the stages of a search in order, and divides the work among them.
 #include "search/stages.h"
 
-#include <math.h>
+#include "search/model_search.h"
+#include "search/selection.h"
+#include "search/simulated_search.h"
 
 // At the usual effort, a stage tries so many schedules, but takes no less work than the least and no more than the
 // most. The model's number is for each choice of a size.

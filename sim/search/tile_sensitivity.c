@@ -1,5 +1,5 @@
-// How far one side of the winner's tile can change before the objective suffers.
-#include "search/stages.h"
+
+#include "search/tile_sensitivity.h"
 
 #include <math.h>
 

@@ -1,7 +1,9 @@
 #include "search/tune.h"
 
 #include "output/terminal.h"
+#include "search/least_scratchpad.h"
 #include "search/stages.h"
+#include "search/unknown_cost_gain.h"
 
 Choices tune_choices(const Scenario *scenario) {
   const Choices open = choices_open(scenario);

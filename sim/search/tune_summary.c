@@ -3,7 +3,11 @@
 #include "result/budgeted_evaluation.h"
 #include "schedule/cost.h"
 #include "search/baselines.h"
+#include "search/least_scratchpad.h"
+#include "search/selection.h"
 #include "search/stages.h"
+#include "search/tile_sensitivity.h"
+#include "search/unknown_cost_gain.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
-// Whether an unknown cost hides a better schedule than the winner.
-#include "search/stages.h"
+#include "search/unknown_cost_gain.h"
 
 #include "base/number.h"
 #include "schedule/cost.h"
+#include "search/stages.h"
 
 #include <math.h>
 #include <string.h>
