@@ -4,6 +4,8 @@
 #include "search/selection.h"
 #include "search/simulated_search.h"
 
+#include <math.h>
+
 // At the usual effort, a stage tries so many schedules, but takes no less work than the least and no more than the
 // most. The model's number is for each choice of a size.
 static const Allowance MODEL = {.tries = 800, .least = 80e3, .most = 350e3};
