@@ -96,7 +96,8 @@ def causal_attention(draw: random.Random, chip: Chip) -> Yaml:
 
 def convolution(draw: random.Random, chip: Chip) -> Yaml:
     side, channels = draw.choice(((112, 32), (56, 64), (28, 128), (14, 256), (7, 512), (35, 96), (17, 192)))
-    window, stride, batch = draw.choice((3, 3, 5)), draw.choice((1, 1, 2)), draw.choice(([], ["n"]))
+    window, stride = draw.choice((3, 3, 5)), draw.choice((1, 1, 2))
+    batch = ["n"] * draw.choice((0, 1))
     loops = {"i": side, "j": side, "f": channels * draw.choice((1, 2)), "r": window, "s": window, "c": channels}
     return {
         "loops": {**dict.fromkeys(batch, draw.choice((4, 8, 32))), **loops},
