@@ -43,7 +43,7 @@ static int describe(const Space *space, const Point *point, float *features) {
       *next += log2f((float)point->array_buffers[*a] / (float)point->buffers[TIER_SCRATCHPAD]) / 2;
   next++;
   // Cores with equally many tiles tend to stay in step, and the others to drift apart.
-  *next++ = !point->option[OPTION_GRID] && space_tiles(space, point) % space_workers(space, point) != 0;
+  *next++ = (float)(!point->option[OPTION_GRID] && space_tiles(space, point) % space_workers(space, point) != 0);
   return (int)(next - features);
 }
 

@@ -41,6 +41,7 @@ static bool shorten(const Plan *plan, double factor, Scenario *shorter) {
     const int64_t round = in_chunks ? plan->workers / count_common_divisor(others, plan->workers) : plan->grid[loop];
     const int64_t least = in_chunks ? count_divide_up(LEAST_TILES * plan->workers, others)
                                     : (reduces ? LEAST_STEPS : LEAST_TILES) * round;
+    g_assert(round > 0);
     const int64_t wanted = MAX(least, (int64_t)((double)level->count / factor));
     const int64_t dropped = MAX(0, level->count - wanted) / round * round, count = level->count - dropped;
     kernel->loops[loop].trips -= dropped * shorter->schedule.tile[loop];
