@@ -8,10 +8,6 @@ typedef struct {
   double least, most; // work
 } Allowance;
 
-// The most work is for a schedule that is this far from the bound. One that is nearer has less to gain, and gets less.
-#define WIDE_GAP 0.05
-
-static inline double allowance_at(const Allowance *allowance, const Trials *trials, double value) {
-  const double gap = (value / trials->least - 1) / (trials_margin(trials, WIDE_GAP) - 1);
-  return MAX(allowance->least, allowance->most * (gap < 1 ? gap : 1));
-}
+// What is left of the allowance once a schedule has reached `value`. The nearer that is to the bound over all
+// schedules, the less there is to gain.
+Allowance allowance_at(Allowance allowance, const Trials *trials, double value);

@@ -57,10 +57,16 @@ static void predict_starts(Trials *trials, bool plain, double limit) {
     predict_if_it_fits(trials, space_corner(space, number));
 }
 
+static guint options_of(const Space *space G_GNUC_UNUSED, const Point *point) {
+  guint options = 0;
+  for (int option = 0; option < OPTIONS; option++) options = options * MOST_OPTION_VALUES + point->option[option];
+  return options;
+}
+
 // Schedules of one family work in the same way, cut and spread the same loops, and have the same one outermost. Moves
 // seldom lead from one to another.
 static guint family_of(const Space *space, const Point *point) {
-  guint family = point->buffers[TIER_SCRATCHPAD] > 1;
+  guint family = options_of(space, point) * 2 + (point->buffers[TIER_SCRATCHPAD] > 1);
   for (const int *a = space->buffered.at; a < space->buffered.at + space->buffered.count; a++)
     family = family * 2 + (point->array_buffers[*a] == 1);
   const uint8_t *outermost = point->order;
@@ -68,27 +74,30 @@ static guint family_of(const Space *space, const Point *point) {
          space_count(space, point, TIER_SCRATCHPAD, *outermost) == 1)
     outermost++;
   family = family * MAX_LOOPS + *outermost;
-  for (int option = 0; option < OPTIONS; option++) family = family * MOST_OPTION_VALUES + point->option[option];
   for (int loop = 0; loop < space->scenario.kernel.loop_count; loop++)
     family = family * 5 + (point->grid[loop] > 1) +
              (space_count(space, point, TIER_SCRATCHPAD, loop) > point->grid[loop]) * 2;
   return family;
 }
 
-// The best of each family, in turn, and then the second best of each.
+// Moves the best of each kind from `ranked` to `climbs`, until that has `count`.
+static void take_best_of_each(const Space *space, guint (*kind_of)(const Space *, const Point *), GPtrArray *ranked,
+                              GPtrArray *climbs, guint count) {
+  g_autoptr(GHashTable) kinds = g_hash_table_new(NULL, NULL);
+  for (guint at = 0; at < ranked->len && climbs->len < count; at++) {
+    const Trial *trial = ranked->pdata[at];
+    if (trial != NULL && g_hash_table_add(kinds, GUINT_TO_POINTER(kind_of(space, &trial->point))))
+      g_ptr_array_add(climbs, g_steal_pointer(&ranked->pdata[at]));
+  }
+}
+
+// Up to half are the best of each way of working. Then come the best of each family, the second best, and so on.
 static GPtrArray *pick_climbs(Trials *trials, guint count) {
   g_autoptr(GPtrArray) ranked = g_ptr_array_copy(trials->runnable, NULL, NULL);
   g_ptr_array_sort_with_data(ranked, compare_ratings, trials);
   GPtrArray *climbs = g_ptr_array_new();
-  g_autoptr(GHashTable) families = g_hash_table_new(NULL, NULL);
-  while (climbs->len < MIN(count, ranked->len)) {
-    g_hash_table_remove_all(families);
-    for (guint at = 0; at < ranked->len && climbs->len < count; at++) {
-      const Trial *trial = ranked->pdata[at];
-      if (trial != NULL && g_hash_table_add(families, GUINT_TO_POINTER(family_of(&trials->space, &trial->point))))
-        g_ptr_array_add(climbs, g_steal_pointer(&ranked->pdata[at]));
-    }
-  }
+  take_best_of_each(&trials->space, options_of, ranked, climbs, MAX(2, count / 2));
+  while (climbs->len < MIN(count, ranked->len)) take_best_of_each(&trials->space, family_of, ranked, climbs, count);
   return climbs;
 }
 
@@ -138,6 +147,6 @@ void search_by_model(Trials *trials, Allowance allowance) {
   if (plainest <= trials->least * trials_margin(trials, TUNE_TIE / 2)) return;
   predict_baselines(trials);
   hold_tournament(trials, false,
-                  trials_work(trials) + (1 - PLAIN_SHARE) * fmin(work, allowance_at(&allowance, trials, plainest)),
+                  trials_work(trials) + (1 - PLAIN_SHARE) * fmin(work, allowance_at(allowance, trials, plainest).most),
                   each);
 }

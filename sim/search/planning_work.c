@@ -5,8 +5,8 @@
 #include "base/count.h"
 
 static const double LEVEL_WORK = 2, KIND_WORK = 1, CLASS_WORK = 4, PART_WORK = 0.2, MULTICAST_WORK = 12,
-                    DEALT_WORKER_WORK = 0.5, BOUNDARY_WORK = 2.5, STEP_WORK = 0.3, REPLAY_WORK = 4000,
-                    POLYHEDRAL_WORK = 1000;
+                    DEALT_WORKER_WORK = 0.5, BOUNDARY_WORK = 2.5, STEP_WORK = 0.3, ACCESS_WORK = 0.03,
+                    MOST_REPLAY_WORK = 4000, POLYHEDRAL_WORK = 1000;
 
 // Under affine bounds: the rows of tiles along the boundary, and the distinct ways in which it cuts a tile.
 static double boundary_pieces(const Space *space, const Point *point) {
@@ -33,6 +33,13 @@ static double visited_steps(const Space *space, const Point *point) {
   return visits;
 }
 
+// The lanes' accesses are replayed, or a sample of them.
+static double work_of_replay(const Kernel *kernel) {
+  double work = ACCESS_WORK * kernel->array_count;
+  for (int loop = 0; loop < kernel->loop_count; loop++) work *= (double)kernel->loops[loop].trips;
+  return MIN(work, MOST_REPLAY_WORK);
+}
+
 double planning_work(Space *space, const Point *point) {
   double levels = 1, kinds = 1, classes = 1, plans = 1;
   for (int loop = 0; loop < space->scenario.kernel.loop_count; loop++) {
@@ -50,6 +57,6 @@ double planning_work(Space *space, const Point *point) {
   else if (point->option[OPTION_PARTIAL_SUMS] || point->option[OPTION_SHARING] == SHARING_EXCHANGE)
     work += DEALT_WORKER_WORK * point->cores;
   work += BOUNDARY_WORK * boundary_pieces(space, point) + STEP_WORK * visited_steps(space, point);
-  if (point->option[OPTION_ACCESS] != ACCESS_DMA) work += REPLAY_WORK;
+  if (point->option[OPTION_ACCESS] != ACCESS_DMA) work += work_of_replay(&space->scenario.kernel);
   return work + (space_suspect(space, point).kind != HAZARD_NONE ? POLYHEDRAL_WORK : 0);
 }

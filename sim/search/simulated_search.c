@@ -109,12 +109,10 @@ static void simulate_leaders(Trials *trials) {
 }
 
 // A gain is possible while the leader is not at the bound.
-static bool may_go_on(const Trials *trials, const Correction *correction, const Allowance *allowance, double first) {
-  const double work =
-      trials->measured->len < allowance->tries * fmax(1, correction_deviation(correction) / USUAL_DEVIATION)
-          ? allowance_at(allowance, trials, trials_to_beat(trials))
-          : allowance->least;
-  return trials_may_work(trials, first + work) &&
+static bool may_go_on(const Trials *trials, const Correction *correction, Allowance allowance, double first) {
+  const Allowance left = allowance_at(allowance, trials, trials_to_beat(trials));
+  const double tries = left.tries * fmax(1, correction_deviation(correction) / USUAL_DEVIATION);
+  return trials_may_work(trials, first + (trials->measured->len < tries ? left.most : left.least)) &&
          worth_beating(trials) > trials->least * trials_margin(trials, TUNE_TIE / 6);
 }
 
@@ -125,7 +123,7 @@ void search_by_simulation(Trials *trials, Allowance allowance) {
   g_autoptr(Correction) correction = correction_new(trials);
   g_autoptr(GSequence) queue = g_sequence_new(g_free);
   SimulatedSearch search = {trials, correction, queue, 0, FIRST_DEVIATIONS};
-  for (int hopeless = 0; may_go_on(trials, correction, &allowance, first);) {
+  for (int hopeless = 0; may_go_on(trials, correction, allowance, first);) {
     const double before = trials_work(trials);
     hopeless = simulate_next(&search) ? 0 : hopeless + 1;
     // Neighbours get half as much work as simulations.
