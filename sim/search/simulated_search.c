@@ -11,8 +11,9 @@
 // How many standard deviations of the model's error are hoped for. It doubles from the first to the last.
 static const double FIRST_DEVIATIONS = 1, LAST_DEVIATIONS = 16;
 
-// Where the model's error is larger than this, the number of simulations grows in proportion.
-static const double USUAL_DEVIATION = 0.01;
+// Where the model's error is above the first, the number of simulations grows in proportion. Above the second so does
+// the limit on their work, up to twice.
+static const double USUAL_DEVIATION = 0.01, LARGE_DEVIATION = 0.05;
 
 // So many neighbours in a row must be without hope before the search looks wider.
 enum { PATIENCE = 500 };
@@ -112,7 +113,8 @@ static void simulate_leaders(Trials *trials) {
 static bool may_go_on(const Trials *trials, const Correction *correction, Allowance allowance, double first) {
   const Allowance left = allowance_at(allowance, trials, trials_to_beat(trials));
   const double tries = left.tries * fmax(1, correction_deviation(correction) / USUAL_DEVIATION);
-  return trials_may_work(trials, first + (trials->measured->len < tries ? left.most : left.least)) &&
+  const double most = left.most * CLAMP(correction_deviation(correction) / LARGE_DEVIATION, 1, 2);
+  return trials_may_work(trials, first + (trials->measured->len < tries ? most : left.least)) &&
          worth_beating(trials) > trials->least * trials_margin(trials, TUNE_TIE / 6);
 }
 
