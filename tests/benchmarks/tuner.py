@@ -77,12 +77,15 @@ def best_round(task: Problem, scenario: Path, ceiling: float) -> float:
 
 def main(first: int, count: int, effort: int = 0) -> None:
     print_header("seed", "kind", "platform", "cycles", "behind round tiles", "behind more effort", "seconds", "MB")
-    tuned, behind_round, behind_effort = [], [], []
+    behind_round, behind_effort = [], []
     with tempfile.TemporaryDirectory() as folder:
-        for seed in range(first, first + count):
-            task, scenario = problem(seed), Path(folder, "problem.yaml")
-            scenario.write_text(json.dumps(task.scenario))
-            tuned.append(usual := tune(scenario, 1))
+        files = {seed: Path(folder, f"{seed}.yaml") for seed in range(first, first + count)}
+        for seed, scenario in files.items():
+            scenario.write_text(json.dumps(problem(seed).scenario))
+        # A child's peak memory includes this script's, so all are timed before the sweeps make that large.
+        tuned = [tune(scenario, 1) for scenario in files.values()]
+        for (seed, scenario), usual in zip(files.items(), tuned):
+            task = problem(seed)
             behind_round.append(usual.cycles / best_round(task, scenario, usual.cycles) - 1)
             behind_effort.append(max(0, usual.cycles / tune(scenario, effort).cycles - 1) if effort else 0)
             lags = f"{behind_round[-1]:.2%}", f"{behind_effort[-1]:.2%}" if effort else ""
