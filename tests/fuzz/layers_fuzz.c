@@ -2,7 +2,9 @@
 // multiply-accumulates or is refused with a message.
 #include "fuzz.h"
 
-#include "analysis/layers/nest.h"
+#include "analysis/layers/layer_scenario.h"
+#include "analysis/layers/topology.h"
+#include "analysis/layers/topology_nest.h"
 #include "scenario/keys.h"
 #include "schedule/plan.h"
 
@@ -11,15 +13,16 @@
 
 enum { MOST_NESTS = 3 };
 
-static void check_nest(const Shape *shape) {
+static void check_nest(Layer *layer) {
   static Scenario base, nest;
   static const char BASE[] = "platform: {preset: cell}\nkernel: {preset: fetch, loops: {i: 1}}";
   if (base.kernel.loop_count == 0) g_assert(scenario_load_text(&base, BASE, NULL, NULL));
   g_autoptr(GError) error = NULL;
   Plan plan;
-  const LayerSetting setting = {.base = &base, .element = 2, .mac_cycles = 1};
-  const bool planned = layer_scenario(shape, &setting, &nest, &error) && plan_init(&plan, &nest, &error);
-  g_assert(planned ? plan.iterations == shape_macs(shape) : error != NULL);
+  topology_lower(layer, &(LayerCosts){.element = 2, .mac_cycles = 1, .depthwise_cycles = 1});
+  if (layer->fault != NULL) return;
+  const bool planned = layer_scenario(layer->kernel, &base, &nest, &error) && plan_init(&plan, &nest, &error);
+  g_assert(planned ? plan.iterations == shape_macs(&layer->shape) : error != NULL);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -31,6 +34,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   close(file);
   g_assert(layers != NULL ? layers->len > 0 && error == NULL : error->code == ERROR_INPUT);
   for (guint layer = 0; layers != NULL && layer < MIN(layers->len, MOST_NESTS); layer++)
-    check_nest(&g_array_index(layers, Layer, layer).shape);
+    check_nest(&g_array_index(layers, Layer, layer));
   return 0;
 }

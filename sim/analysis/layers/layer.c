@@ -100,7 +100,15 @@ bool layer_read(Layer *layer, const CsvReader *csv, const Headings *headings, co
   return true;
 }
 
-void layer_clear(Layer *layer) {
-  g_free(layer->name);
-  g_free(layer->not_modelled);
+static void clear_layer(void *data) {
+  Layer *layer = data;
+  char *const texts[] = {layer->name,      layer->kernel, layer->fault,       layer->remark,
+                         layer->operation, layer->output, layer->not_modelled};
+  for (size_t text = 0; text < G_N_ELEMENTS(texts); text++) g_free(texts[text]);
+}
+
+GArray *layers_new(void) {
+  GArray *layers = g_array_new(FALSE, FALSE, sizeof(Layer));
+  g_array_set_clear_func(layers, clear_layer);
+  return layers;
 }

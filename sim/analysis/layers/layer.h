@@ -1,4 +1,4 @@
-// One layer, from its row of a topology file.
+// One layer of a network.
 #pragma once
 
 #include "analysis/layers/headings.h"
@@ -9,14 +9,24 @@ typedef enum { HINT_NONE, HINT_FOLLOWED, HINT_NOT_FOLLOWED } DepthwiseHint;
 
 typedef struct {
   char *name;
-  int64_t row; // its line in the file
+  // Its work is one of these three.
+  char *kernel; // the section of a scenario
+  char *fault;  // why it cannot be run
+  char *remark; // why it has no work of its own
+  int64_t macs;
+  // From an ONNX file: the operator, and the shape of its first output if that is known.
+  char *operation, *output;
+  // From a topology file.
+  int64_t row; // its line
   Shape shape;
   char *not_modelled; // its further cells that are not honoured, as "Sparsity 2:4; ...", or NULL
   DepthwiseHint hint;
 } Layer;
 
+// An empty array of Layer that frees their text.
+GArray *layers_new(void);
+
+// From a row of a topology file. Its work is left to `topology_lower`.
 // Sets ignored[c] for each column c of the header whose cell is not modelled. The error names the row and the column.
 bool layer_read(Layer *layer, const CsvReader *csv, const Headings *headings, const CsvRow *row, bool *ignored,
                 GError **error);
-
-void layer_clear(Layer *layer);

@@ -1,6 +1,7 @@
 #include "analysis/layers/layers_table.h"
 
 #include "base/count.h"
+#include "base/number.h"
 #include "result/columns.h"
 
 #include <string.h>
@@ -51,7 +52,25 @@ static void put_further_sizes(Row *row, const Shape *shape) {
   put(row, "groups", cell_count(shape->form == FORM_DEPTHWISE ? shape->channels : MAX(shape->groups, 1)));
 }
 
-void layers_list(FILE *stream, Format format, const GArray *layers) {
+static const char *message_of(const Layer *layer) { return layer->fault != NULL ? layer->fault : layer->remark; }
+
+static void list_nodes(FILE *stream, Format format, const GArray *layers) {
+  static const char *const NAMES[] = {"layer", "operator", "output", "macs", "status", "message"};
+  g_autoptr(Table) table = table_new(stream, format, NAMES, G_N_ELEMENTS(NAMES));
+  for (guint number = 0; number < layers->len; number++) {
+    const Layer *layer = &g_array_index(layers, Layer, number);
+    const Cell cells[] = {cell_text(layer->name),
+                          cell_text(layer->operation),
+                          cell_text(layer->output),
+                          cell_count(layer->macs),
+                          cell_text(layer->fault == NULL ? "ok" : "error"),
+                          cell_text(message_of(layer))};
+    table_add(table, cells, NULL);
+  }
+  table_end(table);
+}
+
+static void list_topology(FILE *stream, Format format, const GArray *layers) {
   g_autoptr(Table) table = NULL;
   bool further = false;
   for (guint number = 0; number < layers->len; number++)
@@ -80,19 +99,31 @@ void layers_list(FILE *stream, Format format, const GArray *layers) {
   table_end(table);
 }
 
+void layers_list(FILE *stream, Format format, const GArray *layers) {
+  (g_array_index(layers, Layer, 0).operation != NULL ? list_nodes : list_topology)(stream, format, layers);
+}
+
 struct LayersTable {
   FILE *stream;
   Format format;
   ResultOptions options;
-  Table *table; // NULL until the first row
-  Result total;
+  Table *table;          // NULL until the first row
+  Result total, nothing; // the second is that of a layer without work
   int64_t macs;
   guint layers, failures;
+  bool has_clock, has_operators;
 };
 
-LayersTable *layers_table_new(FILE *stream, Format format, const ResultOptions *options) {
+LayersTable *layers_table_new(FILE *stream, Format format, const NetworkJob *job) {
   LayersTable *table = g_new(LayersTable, 1);
-  *table = (LayersTable){.stream = stream, .format = format, .options = *options};
+  const double clock = job->base->platform.clock;
+  *table = (LayersTable){.stream = stream,
+                         .format = format,
+                         .options = job->options,
+                         .has_clock = clock > 0,
+                         .has_operators = g_array_index(job->layers, Layer, 0).operation != NULL};
+  table->nothing = (Result){.clock = clock, .simulated = !job->options.analytic};
+  table->total = table->nothing;
   return table;
 }
 
@@ -117,7 +148,7 @@ static Cell choice_cell(const LayerRun *run, LayerChoice choice) {
   return run != NULL && *run->choices[choice] != '\0' ? cell_text(run->choices[choice]) : cell_empty();
 }
 
-// `run` is NULL for the total, and `result` for a layer that failed.
+// `run` is NULL for the total and for a layer without work, and `result` for a layer that failed.
 static void add_row(LayersTable *table, const Layer *layer, const LayerRun *run, const Result *result, Cell macs,
                     const char *fault) {
   const bool scheduled = run != NULL && run->error == NULL;
@@ -128,7 +159,14 @@ static void add_row(LayersTable *table, const Layer *layer, const LayerRun *run,
   put(&row, "status", cell_text(fault == NULL ? "ok" : "error"));
   put(&row, "macs", macs);
   put_results(table, &row, &outcome);
-  put(&row, "regime", scheduled ? columns_find("regime")->get(&outcome) : cell_empty());
+  const NumberText seconds =
+      number_seconds(result != NULL && table->has_clock ? result_makespan(result) / result->clock : 0);
+  if (table->format == FORMAT_TEXT && table->has_clock)
+    put(&row, "time", cell_text(result != NULL ? seconds.text : NULL));
+  if (table->format == FORMAT_TEXT)
+    put(&row, "limited_by", choice_cell(run, LAYER_LIMIT));
+  else
+    put(&row, "regime", scheduled ? columns_find("regime")->get(&outcome) : cell_empty());
   put(&row, "cores", scheduled ? cell_count(run->cores) : cell_empty());
   put(&row, "buffers", scheduled ? cell_count(run->buffers) : cell_empty());
   put(&row, "tile", choice_cell(run, table->format == FORMAT_TEXT ? LAYER_SUMMARY : LAYER_TILE));
@@ -136,10 +174,10 @@ static void add_row(LayersTable *table, const Layer *layer, const LayerRun *run,
     put(&row, "order", choice_cell(run, LAYER_ORDER));
     put(&row, "sharing", choice_cell(run, LAYER_SHARING));
     put(&row, "fetch", choice_cell(run, LAYER_FETCH));
-    put(&row, "form", cell_text(layer != NULL ? FORM_NAMES[layer->shape.form] : NULL));
+    put(&row, "form", cell_text(layer != NULL && !table->has_operators ? FORM_NAMES[layer->shape.form] : NULL));
     put(&row, "not_modelled", cell_text(layer != NULL ? layer->not_modelled : NULL));
   }
-  put(&row, "message", cell_text(fault));
+  put(&row, "message", cell_text(fault != NULL || layer == NULL ? fault : layer->remark));
   if (table->format != FORMAT_TEXT) {
     put(&row, "grid", choice_cell(run, LAYER_GRID));
     put(&row, "multicast", choice_cell(run, LAYER_MULTICAST));
@@ -149,6 +187,8 @@ static void add_row(LayersTable *table, const Layer *layer, const LayerRun *run,
     put(&row, "middle_buffers", choice_cell(run, LAYER_MIDDLE_BUFFERS));
     put(&row, "middle_bytes", columns_cell(columns_find("middle_bytes"), &outcome));
     put(&row, "energy_joules", columns_cell(columns_find("energy_joules"), &outcome));
+    put(&row, "limited_by", choice_cell(run, LAYER_LIMIT));
+    if (table->has_operators) put(&row, "operator", cell_text(layer != NULL ? layer->operation : NULL));
   }
   if (table->table == NULL) table->table = table_new(table->stream, table->format, row.names, row.count);
   table_add(table->table, row.cells, NULL);
@@ -156,8 +196,6 @@ static void add_row(LayersTable *table, const Layer *layer, const LayerRun *run,
 
 // Layers run one after another, and nothing stays on chip between them.
 static void add_to_total(Result *total, const Result *result) {
-  total->clock = result->clock;
-  total->simulated = result->simulated;
   total->simulation.makespan_cycles += result->simulation.makespan_cycles;
   total->simulation.extrapolated |= result->simulation.extrapolated;
   total->spread_makespan_cycles += result->spread_makespan_cycles;
@@ -175,14 +213,15 @@ static void add_to_total(Result *total, const Result *result) {
 void layers_table_add(const Layer *layer, const LayerRun *run, void *context) {
   LayersTable *table = context;
   table->layers++;
-  if (run->error != NULL) {
+  const char *fault = run != NULL && run->error != NULL ? run->error->message : layer->fault;
+  if (fault != NULL) {
     table->failures++;
-    add_row(table, layer, run, NULL, cell_empty(), run->error->message);
+    add_row(table, layer, run, NULL, cell_empty(), fault);
     return;
   }
-  table->macs = count_add(table->macs, shape_macs(&layer->shape));
-  add_to_total(&table->total, &run->result);
-  add_row(table, layer, run, &run->result, cell_count(shape_macs(&layer->shape)), NULL);
+  table->macs = count_add(table->macs, layer->macs);
+  if (run != NULL) add_to_total(&table->total, &run->result);
+  add_row(table, layer, run, run != NULL ? &run->result : &table->nothing, cell_count(layer->macs), NULL);
 }
 
 bool layers_table_end(LayersTable *table, GError **error) {

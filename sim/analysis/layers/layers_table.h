@@ -10,7 +10,7 @@ void layers_list(FILE *stream, Format format, const GArray *layers);
 // A row for each layer that was run, and then their total.
 typedef struct LayersTable LayersTable;
 
-LayersTable *layers_table_new(FILE *stream, Format format, const ResultOptions *options);
+LayersTable *layers_table_new(FILE *stream, Format format, const NetworkJob *job);
 void layers_table_free(LayersTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LayersTable, layers_table_free)
 

@@ -1,5 +1,6 @@
 #include "analysis/layers/network.h"
 
+#include "result/limit.h"
 #include "scenario/write.h"
 #include "search/schedule_text.h"
 #include "search/tune.h"
@@ -12,21 +13,11 @@ static const double LAYER_EFFORT = 0.4;
 
 typedef struct {
   const NetworkJob *job;
-  GHashTable *numbers; // from a Shape to its place among the distinct ones
-  GPtrArray *shapes;   // the distinct ones, in order of first use
+  GHashTable *numbers; // from a kernel to its place among the distinct ones
+  GPtrArray *kernels;  // the distinct ones, in order of first use
   GArray *runs;        // LayerRun, for the first so many of those
   guint reported;      // layers
 } Network;
-
-static guint hash_shape(gconstpointer key) {
-  int64_t sizes[sizeof(Shape) / sizeof(int64_t)];
-  memcpy(sizes, key, sizeof sizes);
-  guint hash = 0;
-  for (size_t size = 0; size < G_N_ELEMENTS(sizes); size++) hash = hash * 1000003 + g_int64_hash(&sizes[size]);
-  return hash;
-}
-
-static gboolean shapes_equal(gconstpointer a, gconstpointer b) { return memcmp(a, b, sizeof(Shape)) == 0; }
 
 // Frees `text`, which may be NULL for none.
 static void keep_choice(LayerRun *run, LayerChoice choice, char *text) {
@@ -36,6 +27,7 @@ static void keep_choice(LayerRun *run, LayerChoice choice, char *text) {
 
 static void keep_choices(LayerRun *run, const Scenario *scenario) {
   const Schedule *schedule = &scenario->schedule;
+  keep_choice(run, LAYER_LIMIT, g_strdup(limit_describe(scenario, &run->result).text));
   run->cores = schedule->cores;
   run->buffers = schedule->buffers;
   keep_choice(run, LAYER_SUMMARY, schedule_text(scenario));
@@ -52,13 +44,12 @@ static void keep_choices(LayerRun *run, const Scenario *scenario) {
   keep_choice(run, LAYER_MIDDLE_BUFFERS, scenario_value_text(scenario, "schedule.middle.buffers"));
 }
 
-static bool run_shape(int item, GByteArray *reply, void *context, GError **error) {
+static bool run_kernel(int item, GByteArray *reply, void *context, GError **error) {
   const Network *network = context;
   const NetworkJob *job = network->job;
-  const Shape *shape = network->shapes->pdata[item];
   LayerRun run = {0};
   g_autofree Scenario *scenario = g_new(Scenario, 1);
-  if (!layer_scenario(shape, &job->setting, scenario, error)) return false;
+  if (!layer_scenario(network->kernels->pdata[item], job->base, scenario, error)) return false;
   const TuneOptions options = {.free = choices_open(scenario),
                                .objective = job->objective,
                                .effort = LAYER_EFFORT,
@@ -70,38 +61,48 @@ static bool run_shape(int item, GByteArray *reply, void *context, GError **error
   return true;
 }
 
+// Reports layers in order, up to the first whose run has not arrived.
+static void report_ready(Network *network) {
+  const NetworkJob *job = network->job;
+  for (; network->reported < job->layers->len; network->reported++) {
+    const Layer *layer = &g_array_index(job->layers, Layer, network->reported);
+    if (layer->kernel == NULL) {
+      job->report(layer, NULL, job->context);
+      continue;
+    }
+    const guint number = GPOINTER_TO_UINT(g_hash_table_lookup(network->numbers, layer->kernel));
+    if (number >= network->runs->len) return;
+    job->report(layer, &g_array_index(network->runs, LayerRun, number), job->context);
+  }
+}
+
 static bool report_layers(const ItemReply *reply, void *context, GError **error G_GNUC_UNUSED) {
   Network *network = context;
-  const NetworkJob *job = network->job;
   LayerRun run = {0};
   if (reply->error != NULL)
     run.error = g_error_copy(reply->error);
   else
     memcpy(&run, reply->bytes, sizeof run);
   g_array_append_val(network->runs, run);
-  for (; network->reported < job->layers->len; network->reported++) {
-    const Layer *layer = &g_array_index(job->layers, Layer, network->reported);
-    const guint number = GPOINTER_TO_UINT(g_hash_table_lookup(network->numbers, &layer->shape));
-    if (number >= network->runs->len) break;
-    job->report(layer, &g_array_index(network->runs, LayerRun, number), job->context);
-  }
+  report_ready(network);
   return true;
 }
 
 static void clear_run(void *run) { g_clear_error(&((LayerRun *)run)->error); }
 
 bool network_run(const NetworkJob *job, GError **error) {
-  g_autoptr(GHashTable) numbers = g_hash_table_new(hash_shape, shapes_equal);
-  g_autoptr(GPtrArray) shapes = g_ptr_array_new();
+  g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GPtrArray) kernels = g_ptr_array_new();
   g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(LayerRun));
   for (guint layer = 0; layer < job->layers->len; layer++) {
-    Shape *shape = &g_array_index(job->layers, Layer, layer).shape;
-    if (g_hash_table_contains(numbers, shape)) continue;
-    g_hash_table_insert(numbers, shape, GUINT_TO_POINTER(shapes->len));
-    g_ptr_array_add(shapes, shape);
+    char *kernel = g_array_index(job->layers, Layer, layer).kernel;
+    if (kernel == NULL || g_hash_table_contains(numbers, kernel)) continue;
+    g_hash_table_insert(numbers, kernel, GUINT_TO_POINTER(kernels->len));
+    g_ptr_array_add(kernels, kernel);
   }
   g_array_set_clear_func(runs, clear_run);
-  Network network = {.job = job, .numbers = numbers, .shapes = shapes, .runs = runs};
-  return parallel_run((ParallelOptions){.workers = job->workers, .unit = "shapes", .prints = true}, (int)shapes->len,
-                      run_shape, report_layers, &network, error);
+  Network network = {.job = job, .numbers = numbers, .kernels = kernels, .runs = runs};
+  report_ready(&network);
+  return kernels->len == 0 || parallel_run((ParallelOptions){.workers = job->workers, .unit = "shapes", .prints = true},
+                                           (int)kernels->len, run_kernel, report_layers, &network, error);
 }

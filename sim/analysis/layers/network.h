@@ -1,7 +1,8 @@
 // Tunes and simulates every layer of a network.
 #pragma once
 
-#include "analysis/layers/nest.h"
+#include "analysis/layers/layer.h"
+#include "analysis/layers/layer_scenario.h"
 #include "search/tune_objective.h"
 
 typedef enum {
@@ -16,8 +17,9 @@ typedef enum {
   LAYER_ARRAY_BUFFERS,
   LAYER_MIDDLE_TILE,
   LAYER_MIDDLE_BUFFERS,
+  LAYER_LIMIT, // no choice, but what limits the run
 } LayerChoice;
-enum { LAYER_CHOICES = LAYER_MIDDLE_BUFFERS + 1, LAYER_CHOICE_SIZE = 512 };
+enum { LAYER_CHOICES = LAYER_LIMIT + 1, LAYER_CHOICE_SIZE = 512 };
 
 // The texts are arrays, since this is copied from a worker process.
 typedef struct {
@@ -29,11 +31,11 @@ typedef struct {
 
 typedef struct {
   const GArray *layers; // Layer
-  LayerSetting setting;
+  const Scenario *base; // as for layer_scenario
   ResultOptions options;
   TuneObjective objective;
   int workers; // 0: one for each processor
-  // Called once for each layer, in order. Layers of equal shape share one run.
+  // Called once for each layer, in order. Layers with equal kernels share one run, and one without work has none.
   void (*report)(const Layer *layer, const LayerRun *run, void *context);
   void *context;
 } NetworkJob;

@@ -92,8 +92,7 @@ GArray *topology_read(const char *path, TopologyNote *note, GError **error) {
   g_autoptr(CsvReader) csv = csv_reader_open(path, CSV_READER_RAGGED, error);
   if (csv == NULL) return NULL;
   const CsvRow *first = csv_reader_header(csv);
-  g_autoptr(GArray) layers = g_array_new(FALSE, FALSE, sizeof(Layer));
-  g_array_set_clear_func(layers, (GDestroyNotify)layer_clear);
+  g_autoptr(GArray) layers = layers_new();
   g_autofree bool *ignored = g_new0(bool, first->filled);
   g_autoptr(GPtrArray) guesses = g_ptr_array_new_with_free_func(g_free);
   Reader reader = {.csv = csv, .ignored = ignored, .layers = layers};

@@ -1,4 +1,7 @@
 #include "analysis/layers/layers_table.h"
+#include "analysis/layers/onnx/graph.h"
+#include "analysis/layers/topology.h"
+#include "analysis/layers/topology_nest.h"
 #include "cli/command.h"
 #include "cli/scenario_files.h"
 #include "output/terminal.h"
@@ -11,20 +14,65 @@
 
 enum { MOST_ELEMENT_BYTES = 1 << 20 };
 
-static gboolean list;
-static char *element_text, *mac_text, *objective_text;
+static gboolean list, unfused;
+static char *element_text, *accumulator_text, *mac_text, *depthwise_text, *elementwise_text, *objective_text;
+static char **dimension_texts;
 
-static bool read_costs(LayerSetting *setting, GError **error) {
-  if (element_text == NULL || mac_text == NULL)
+static bool is_onnx(const char *path) {
+  g_autofree char *lower = g_ascii_strdown(path, -1);
+  return g_str_has_suffix(lower, ".onnx");
+}
+
+// Keeps `*cycles` if the option is not given.
+static bool read_cycles(const char *option, const char *text, double *cycles, GError **error) {
+  if (text != NULL && !quantity_parse_number(text, cycles, error)) {
+    g_prefix_error(error, "%s: ", option);
+    return false;
+  }
+  return *cycles >= 0 || error_set(error, ERROR_INPUT, "%s: must not be negative", option);
+}
+
+static bool read_costs(const char *path, LayerCosts *costs, GError **error) {
+  if (!is_onnx(path) && (element_text == NULL || mac_text == NULL))
     return error_set(error, ERROR_INPUT,
                      "a topology file holds neither the size of an element nor the time of a multiply-accumulate; "
                      "give both, as in --element 2 --mac-cycles 0.25");
-  if (!option_integer("--element", element_text, 1, MOST_ELEMENT_BYTES, &setting->element, error)) return false;
-  if (!quantity_parse_number(mac_text, &setting->mac_cycles, error)) {
-    g_prefix_error(error, "--mac-cycles: ");
-    return false;
+  if (mac_text == NULL)
+    return error_set(error, ERROR_INPUT,
+                     "an ONNX file does not hold the time of a multiply-accumulate; give it, as in --mac-cycles 0.25");
+  if (!read_cycles("--mac-cycles", mac_text, &costs->mac_cycles, error)) return false;
+  costs->depthwise_cycles = costs->elementwise_cycles = costs->mac_cycles;
+  return option_integer("--element", element_text, 1, MOST_ELEMENT_BYTES, &costs->element, error) &&
+         option_integer("--accumulator", accumulator_text, 1, MOST_ELEMENT_BYTES, &costs->accumulator, error) &&
+         read_cycles("--depthwise-cycles", depthwise_text, &costs->depthwise_cycles, error) &&
+         read_cycles("--elementwise-cycles", elementwise_text, &costs->elementwise_cycles, error);
+}
+
+// A name may itself hold `=`. The sizes point into the options' texts, which are cut short.
+static bool read_sizes(GArray *sizes, GError **error) {
+  for (char **text = dimension_texts; text != NULL && *text != NULL; text++) {
+    char *equals = strrchr(*text, '=');
+    NamedSize named = {.name = *text};
+    if (equals == NULL) return error_set(error, ERROR_INPUT, "--dim: '%s' is not NAME=SIZE", *text);
+    if (!option_integer("--dim", equals + 1, 1, INT32_MAX, &named.size, error)) return false;
+    *equals = '\0';
+    g_array_append_val(sizes, named);
   }
-  return setting->mac_cycles >= 0 || error_set(error, ERROR_INPUT, "--mac-cycles: must not be negative");
+  return true;
+}
+
+static GArray *read_network(const char *path, const LayerCosts *costs, GError **error) {
+  g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(NamedSize));
+  if (is_onnx(path)) return read_sizes(sizes, error) ? graph_read(path, sizes, costs, error) : NULL;
+  if (dimension_texts != NULL || elementwise_text != NULL || unfused) {
+    error_format(error, ERROR_INPUT,
+                 "--dim, --elementwise-cycles and --no-fusion are for a file whose name ends in .onnx");
+    return NULL;
+  }
+  GArray *layers = topology_read(path, terminal_note, error);
+  for (guint number = 0; layers != NULL && number < layers->len && !list; number++)
+    topology_lower(&g_array_index(layers, Layer, number), costs);
+  return layers;
 }
 
 // Each layer brings its own loops, so whatever the scenario says about loops is set aside.
@@ -58,50 +106,69 @@ static void note_what_is_not_modelled(const char *path, const GArray *layers) {
 static void note_what_is_left_out(const Config *config, const NetworkJob *job) {
   g_autoptr(IgnoredKeys) ignored = ignored_keys_new();
   g_autofree Scenario *scenario = g_new(Scenario, 1);
+  g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
   for (guint number = 0; number < job->layers->len; number++) {
-    if (!layer_scenario(&g_array_index(job->layers, Layer, number).shape, &job->setting, scenario, NULL)) continue;
+    char *kernel = g_array_index(job->layers, Layer, number).kernel;
+    if (kernel == NULL || g_hash_table_contains(seen, kernel) || !layer_scenario(kernel, job->base, scenario, NULL))
+      continue;
+    g_hash_table_add(seen, kernel);
     const Choices chosen = tune_choices(scenario);
     ignored_keys_add(ignored, config, scenario, &chosen);
     // Most platforms describe no network, so what needs one is not worth a note.
     Choices notable = choices_open(scenario);
     notable.sharing = notable.multicast = false;
     memset(notable.grid, false, sizeof notable.grid);
-    if (number == 0) tune_note_skipped(scenario, &notable);
+    if (g_hash_table_size(seen) == 1) tune_note_skipped(scenario, &notable);
   }
   ignored_keys_note(ignored, terminal_note);
 }
 
-static bool run_layers(const Invocation *invocation, const GArray *layers, GError **error) {
-  NetworkJob job = {.layers = layers, .options = invocation->result, .report = layers_table_add};
-  int objective = OBJECTIVE_MAKESPAN;
-  if (!read_costs(&job.setting, error) ||
-      !option_choice("--objective", objective_text, OBJECTIVE_NAMES, &objective, error))
-    return false;
-  job.objective = (TuneObjective)objective;
-  g_autoptr(Config) config = invocation_load(invocation, &SCENARIO_KIND, invocation->arguments[1], error);
-  job.setting.base = config != NULL ? resolve_without_kernel(config, error) : NULL;
-  if (job.setting.base == NULL || !tune_objective_check(job.objective, &job.setting.base->platform, error))
-    return false;
-  note_what_is_not_modelled(invocation->arguments[0], layers);
-  note_what_is_left_out(config, &job);
-  g_autoptr(LayersTable) table = layers_table_new(stdout, invocation->format, &invocation->result);
-  job.workers = invocation->workers;
-  job.context = table;
-  return network_run(&job, error) && layers_table_end(table, error);
+static bool list_layers(const Invocation *invocation, GError **error) {
+  g_autoptr(GArray) layers = read_network(invocation->arguments[0], &(LayerCosts){.unfused = unfused}, error);
+  if (layers != NULL) layers_list(stdout, invocation->format, layers);
+  return layers != NULL;
 }
 
 static bool run(const Invocation *invocation, GError **error) {
-  g_autoptr(GArray) layers = topology_read(invocation->arguments[0], terminal_note, error);
+  if (list) return list_layers(invocation, error);
+  const char *path = invocation->arguments[0];
+  LayerCosts costs = {.unfused = unfused};
+  int objective = OBJECTIVE_MAKESPAN;
+  if (!read_costs(path, &costs, error) ||
+      !option_choice("--objective", objective_text, OBJECTIVE_NAMES, &objective, error))
+    return false;
+  g_autoptr(Config) config = invocation_load(invocation, &SCENARIO_KIND, invocation->arguments[1], error);
+  const Scenario *base = config != NULL ? resolve_without_kernel(config, error) : NULL;
+  if (base == NULL || !tune_objective_check((TuneObjective)objective, &base->platform, error)) return false;
+  const Platform *platform = &base->platform;
+  costs.core_bytes = platform->scratchpad.size / (platform->scratchpad.scope == SCOPE_CLUSTER ? platform->cores : 1);
+  g_autoptr(GArray) layers = read_network(path, &costs, error);
   if (layers == NULL) return false;
-  if (!list) return run_layers(invocation, layers, error);
-  layers_list(stdout, invocation->format, layers);
-  return true;
+  NetworkJob job = {.layers = layers,
+                    .base = base,
+                    .options = invocation->result,
+                    .objective = (TuneObjective)objective,
+                    .workers = invocation->workers,
+                    .report = layers_table_add};
+  note_what_is_not_modelled(path, layers);
+  note_what_is_left_out(config, &job);
+  g_autoptr(LayersTable) table = layers_table_new(stdout, invocation->format, &job);
+  job.context = table;
+  return network_run(&job, error) && layers_table_end(table, error);
 }
 
 static const GOptionEntry OPTIONS[] = {
     {"list", 0, 0, G_OPTION_ARG_NONE, &list, "Only show the layers as they were read", NULL},
     {"element", 0, 0, G_OPTION_ARG_FILENAME, &element_text, "The size of every input, weight and output", "BYTES"},
+    {"accumulator", 0, 0, G_OPTION_ARG_FILENAME, &accumulator_text, "The size of a sum in the scratchpad", "BYTES"},
     {"mac-cycles", 0, 0, G_OPTION_ARG_FILENAME, &mac_text, "A core's time for one multiply-accumulate", "CYCLES"},
+    {"depthwise-cycles", 0, 0, G_OPTION_ARG_FILENAME, &depthwise_text, "That time in a depthwise convolution",
+     "CYCLES"},
+    {"elementwise-cycles", 0, 0, G_OPTION_ARG_FILENAME, &elementwise_text,
+     "The time for any other operation on one element", "CYCLES"},
+    {"dim", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &dimension_texts, "Set a symbolic dimension; may be repeated",
+     "NAME=SIZE"},
+    {"no-fusion", 0, 0, G_OPTION_ARG_NONE, &unfused, "Run each element-wise node as a layer of its own", NULL},
     {"objective", 0, 0, G_OPTION_ARG_FILENAME, &objective_text, "What to minimise in each layer",
      "makespan|energy|edp"},
     G_OPTION_ENTRY_NULL,
@@ -109,11 +176,11 @@ static const GOptionEntry OPTIONS[] = {
 
 const Command layers_command = {
     .name = "layers",
-    .usage = "NETWORK.csv [SCENARIO]",
+    .usage = "NETWORK [SCENARIO]",
     .summary = "Tune and simulate each layer of a neural network",
-    .description = "NETWORK.csv is a topology file of SCALE-Sim, in its convolution form or its\n"
-                   "M, N, K form. The platform comes from SCENARIO or from --set. There is one row\n"
-                   "for each layer, and then their total.",
+    .description = "NETWORK is an ONNX file, whose name ends in .onnx, or a topology file of\n"
+                   "SCALE-Sim, in its convolution form or its M, N, K form. The platform comes from\n"
+                   "SCENARIO or from --set. There is one row for each layer, and then their total.",
     .example = "dmatile layers scenarios/networks/small-cnn.csv --list\n"
                "dmatile layers scenarios/networks/small-cnn.csv --element 2 --mac-cycles 0.25 \\\n"
                "  --set platform.preset=cell --set platform.dma.per_line=50",

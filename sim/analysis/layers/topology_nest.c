@@ -1,7 +1,6 @@
-#include "analysis/layers/nest.h"
+#include "analysis/layers/topology_nest.h"
 
 #include "base/count.h"
-#include "scenario/choices.h"
 
 #include <inttypes.h>
 
@@ -38,39 +37,24 @@ static void write_convolution(GString *yaml, const Shape *shape) {
   if (grouped) g_string_append(yaml, "    W: {read: [g, f, r, s, c]}\n");
 }
 
-// The base's keys that name no loop and no array hold for every layer, and so does a `none` for all of those.
-static void adopt_base(Scenario *scenario, const Scenario *base) {
-  Schedule *schedule = &scenario->schedule;
-  const Schedule *given = &base->schedule;
-  scenario->platform = base->platform;
-  schedule->cores = given->cores;
-  schedule->buffers = given->buffers;
-  schedule->middle_buffers = given->middle_buffers;
-  schedule->sharing = given->sharing;
-  schedule->fetch = given->fetch;
-  schedule->multicast = given->multicast;
-  schedule->partial_sums = given->partial_sums;
-  Choices *open = &schedule->omitted;
-  *open = choices_open(base);
-  open->access = open->allocation = false;
-  for (int loop = 1; loop < scenario->kernel.loop_count; loop++) {
-    open->tile[loop] = true;
-    open->grid[loop] = open->grid[0];
-    open->middle_tile[loop] = open->middle_tile[0];
+void topology_lower(Layer *layer, const LayerCosts *costs) {
+  const Shape *shape = &layer->shape;
+  g_autoptr(GError) fault = NULL;
+  if (shape_check(shape, &fault) && shape_macs(shape) == COUNT_OVERFLOW)
+    error_format(&fault, ERROR_INPUT, "the layer has too many multiply-accumulates for a 64-bit count");
+  if (fault != NULL) {
+    layer->fault = g_strdup(fault->message);
+    return;
   }
-  for (int a = 1; a < scenario->kernel.array_count; a++) open->array_buffers[a] = open->array_buffers[0];
-}
-
-bool layer_scenario(const Shape *shape, const LayerSetting *setting, Scenario *scenario, GError **error) {
-  if (!shape_check(shape, error)) return false;
-  if (shape_macs(shape) == COUNT_OVERFLOW)
-    return error_set(error, ERROR_INPUT, "the layer has too many multiply-accumulates for a 64-bit count");
-  // Only the kernel is wanted from this text, but a scenario does not load without a platform.
-  g_autoptr(GString) yaml = g_string_new("platform: {preset: cell}\nkernel:\n  compute: 1\n");
+  const char *const arrays = shape->form == FORM_PRODUCT ? "ABC" : "XWY";
+  GString *yaml = g_string_new(NULL);
+  g_string_printf(yaml, "kernel:\n  compute: %.17g\n",
+                  shape->form == FORM_DEPTHWISE ? costs->depthwise_cycles : costs->mac_cycles);
   (shape->form == FORM_PRODUCT ? write_product : write_convolution)(yaml, shape);
-  if (!scenario_load_text(scenario, yaml->str, NULL, error)) return false;
-  adopt_base(scenario, setting->base);
-  scenario->kernel.compute = setting->mac_cycles;
-  for (int a = 0; a < scenario->kernel.array_count; a++) scenario->kernel.arrays[a].element = setting->element;
-  return true;
+  for (const char *array = arrays; *array != '\0'; array++)
+    g_string_append_printf(yaml, "  arrays.%c.element: %" PRId64 "\n", *array, costs->element);
+  if (costs->accumulator > costs->element)
+    g_string_append_printf(yaml, "  arrays.%c.local_element: %" PRId64 "\n", arrays[2], costs->accumulator);
+  layer->kernel = g_string_free(yaml, FALSE);
+  layer->macs = shape_macs(shape);
 }
