@@ -39,6 +39,16 @@ START_TEST(convolutions_become_nests) {
 }
 END_TEST
 
+START_TEST(depthwise_work_and_sums_have_costs_of_their_own) {
+  g_autoptr(Scratch) folder = folder_with(HEADER "x_DP,4,4,3,3,3,1,1\nplain,3,3,3,3,2,2,1\n");
+  g_autofree char *csv = program_output(folder, LAYERS " --depthwise-cycles 10");
+  assert_close(csv_text_number(csv, 0, "makespan_cycles"), 2 * (75 + 12) + 10 * 108);
+  assert_layer(csv, 1, 18 + 36, 2, 36);
+  g_auto(Ran) ran = program_run(folder, LAYERS " --accumulator 8 --set platform.scratchpad.size=11");
+  assert_contains(ran.out, "would do is 12 bytes");
+}
+END_TEST
+
 START_TEST(products_become_nests) {
   g_autoptr(Scratch) folder = folder_with("Layer,M,N,K,Batch,Sparsity\none,3,5,7\nheads,3,5,7,2,2:4\n");
   g_auto(Ran) ran = program_run(folder, LAYERS);
@@ -159,6 +169,7 @@ Suite *layers_suite(void) {
   TCase *cases = tcase_create("command");
   tcase_add_test(cases, convolutions_become_nests);
   tcase_add_test(cases, products_become_nests);
+  tcase_add_test(cases, depthwise_work_and_sums_have_costs_of_their_own);
   tcase_add_test(cases, groups_padding_and_dilation_become_nests);
   tcase_add_loop_test(cases, headings_and_names_decide_the_work, 0, G_N_ELEMENTS(MEANINGS));
   tcase_add_test(cases, an_unknown_cost_of_lines_is_reported);

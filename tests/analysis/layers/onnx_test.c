@@ -1,6 +1,5 @@
 #include "analysis/layers/layer_scenario.h"
 #include "analysis/layers/onnx/graph.h"
-#include "result/result.h"
 #include "support/evaluate.h"
 #include "support/onnx_model.h"
 #include "support/program.h"
