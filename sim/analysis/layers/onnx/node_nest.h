@@ -61,4 +61,4 @@ double node_nest_value(const NodeNest *nest, guint operand, int64_t element);
 int64_t node_nest_iterations(const NodeNest *nest);
 
 // The scenario's section `kernel`. A result that nothing outside the nest uses is not written. The caller frees it.
-char *node_nest_yaml(const NodeNest *nest, const LayerCosts *costs);
+char *node_nest_yaml(const NodeNest *original, const LayerCosts *costs);
