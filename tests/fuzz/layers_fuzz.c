@@ -18,7 +18,7 @@ static void check_nest(Layer *layer) {
   static const char BASE[] = "platform: {preset: cell}\nkernel: {preset: fetch, loops: {i: 1}}";
   if (base.kernel.loop_count == 0) g_assert(scenario_load_text(&base, BASE, NULL, NULL));
   g_autoptr(GError) error = NULL;
-  Plan plan;
+  g_auto(Plan) plan = {0};
   topology_lower(layer, &(LayerCosts){.element = 2, .mac_cycles = 1, .depthwise_cycles = 1});
   if (layer->fault != NULL) return;
   const bool planned = layer_scenario(layer->kernel, &base, &nest, &error) && plan_init(&plan, &nest, &error);

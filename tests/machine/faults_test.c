@@ -13,6 +13,7 @@ static Plan plan;
 static void make_plan(void) {
   scenario = scenario_from_yaml(SMALL_MACHINE "kernel: {preset: vop, loops: {i: 400}, compute: 3}\n"
                                               "schedule: {tile: {i: 100}}");
+  plan_clear(&plan);
   ck_assert(plan_init(&plan, &scenario, NULL));
 }
 
@@ -64,6 +65,7 @@ static bool stop_past_half(double fraction, void *context) {
 START_TEST(a_run_can_be_abandoned) {
   ck_assert_int_eq(assert_fails_with(&(MachineOptions){.step_limit = 3}, "limit of steps"), ERROR_STEP_LIMIT);
   scenario.kernel.loops[0].trips = 8000000;
+  plan_clear(&plan);
   ck_assert(plan_init(&plan, &scenario, NULL));
   double reached = 0;
   assert_fails_with(&(MachineOptions){.every_event = true, .progress = stop_past_half, .context = &reached}, "stopped");
