@@ -31,7 +31,7 @@ static void add_box(Boxes *boxes, const Kernel *kernel, const Array *array, int6
 static void list_boxes(const Kernel *kernel, Room room, Boxes *boxes) {
   boxes->count = 0;
   boxes->room = room.bytes;
-  if (kernel_is_bounded(kernel) || kernel_is_routed(kernel)) return;
+  if (!kernel_is_rectangular(kernel)) return;
   for (const Array *array = kernel->arrays; array < kernel->arrays + kernel->array_count; array++)
     if (array->home == HOME_MEMORY || (array->home == HOME_MIDDLE && !room.may_be_middle))
       add_box(boxes, kernel, array, MIN(array_local_element(array), room.may_be_middle ? array->element : INT64_MAX));

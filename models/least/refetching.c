@@ -122,7 +122,7 @@ static double bytes_per_iteration(const Extents *extents, const void *context) {
 bool refetching_has_network(const Scenario *scenario, int64_t cores) {
   const Platform *platform = &scenario->platform;
   return cores > 1 && !isnan(platform->network.per_byte + platform->network.synchronisation) &&
-         !kernel_is_bounded(&scenario->kernel) && !kernel_is_routed(&scenario->kernel);
+         kernel_is_rectangular(&scenario->kernel);
 }
 
 // Cores that share their gets and sums move no less than one core with all their scratchpads would.
@@ -136,7 +136,7 @@ static Room largest_room(const Scenario *scenario, int64_t cores) {
 
 double least_refetching(const Scenario *scenario, int64_t cores, bool with_puts) {
   const Kernel *kernel = &scenario->kernel;
-  if (kernel_is_bounded(kernel) || kernel_is_routed(kernel)) return 0;
+  if (!kernel_is_rectangular(kernel)) return 0;
   g_autofree Traffic *traffic = g_new0(Traffic, 1);
   traffic->kernel = kernel;
   traffic->splits = refetching_has_network(scenario, cores);

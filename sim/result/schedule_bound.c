@@ -5,6 +5,7 @@
 #include "models/least/refetching.h"
 #include "models/least/step_cost.h"
 #include "models/least/touched.h"
+#include "scenario/copy.h"
 #include "schedule/access/access.h"
 #include "schedule/middle.h"
 #include "schedule/strategies.h"
@@ -203,8 +204,8 @@ static Work work_with_dma(const Scenario *scenario, Work work) {
 }
 
 static bool lanes_can_run(const Scenario *scenario) {
-  if (kernel_is_bounded(&scenario->kernel) || kernel_is_routed(&scenario->kernel)) return false;
-  g_autofree Scenario *direct = g_memdup2(scenario, sizeof *scenario);
+  if (!kernel_is_rectangular(&scenario->kernel)) return false;
+  g_autofree Scenario *direct = scenario_copy(scenario);
   direct->schedule = (Schedule){.cores = 1, .buffers = 1, .access = ACCESS_DIRECT};
   for (int loop = 0; loop < scenario->kernel.loop_count; loop++) {
     direct->schedule.tile[loop] = 1;

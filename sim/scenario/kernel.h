@@ -18,6 +18,11 @@ bool kernel_bounds_others(const Kernel *kernel, int loop);
 // Whether some array is gathered or scattered.
 bool kernel_is_routed(const Kernel *kernel);
 
+// Neither bounded nor routed, so that every tile's data are boxes that follow from its extents.
+static inline bool kernel_is_rectangular(const Kernel *kernel) {
+  return !kernel_is_bounded(kernel) && !kernel_is_routed(kernel);
+}
+
 // Whether some array lies there.
 bool kernel_has_home(const Kernel *kernel, Home home);
 

@@ -158,7 +158,7 @@ static void move_option(Editor *editor, Option option) {
   Space *space = editor->space;
   const Point before = editor->point;
   int value = before.option[option];
-  while (value == before.option[option] || (space->offers.values[option] >> value & 1U) == 0)
+  while (value == before.option[option] || !offers_include(&space->offers, option, value))
     value = editor_pick(editor, MOST_OPTION_VALUES);
   offers_select(&space->offers, &editor->point, option, value);
   if (option == OPTION_PARTIAL_SUMS && space->free.order) move_order(editor);

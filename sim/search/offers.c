@@ -19,9 +19,6 @@ static const char *if_unknown(double cost, const char *key, const char *otherwis
   return isnan(cost) ? key : otherwise;
 }
 
-// Boxes are what grids, spilt sums and middle tiles work on.
-static bool is_rectangular(const Kernel *kernel) { return !kernel_is_bounded(kernel) && !kernel_is_routed(kernel); }
-
 // The loops along which a grid may have several cores.
 static unsigned grid_loops(const Scenario *scenario, const Choices *free, bool reductions) {
   const Kernel *kernel = &scenario->kernel;
@@ -29,7 +26,7 @@ static unsigned grid_loops(const Scenario *scenario, const Choices *free, bool r
   for (int loop = 0; loop < kernel->loop_count; loop++)
     if (free->grid[loop] && kernel->loops[loop].trips > 1 && kernel_reduces(kernel, loop) == reductions)
       loops |= 1U << loop;
-  return is_rectangular(kernel) && scenario->platform.clusters * scenario->platform.cores > 1 ? loops : 0;
+  return kernel_is_rectangular(kernel) && scenario->platform.clusters * scenario->platform.cores > 1 ? loops : 0;
 }
 
 static bool could_multicast(const Scenario *scenario, unsigned loops) {
@@ -81,7 +78,7 @@ static void list_requirements(const Scenario *scenario, const Choices *free, Req
   requirements[WAY_SPLIT] = (Requirement){
       "split reductions", dma && grid_loops(scenario, free, true) != 0 && kernel->dependence_count == 0, network};
   requirements[WAY_MIDDLE] = (Requirement){
-      "middle tiles", dma && any_loop(free->middle_tile) && platform->middle.size > 0 && is_rectangular(kernel),
+      "middle tiles", dma && any_loop(free->middle_tile) && platform->middle.size > 0 && kernel_is_rectangular(kernel),
       if_unknown(platform->middle.per_byte.count > 0 ? curve_sum(&platform->middle.per_byte) : NAN,
                  "platform.middle.per_byte", if_unknown(platform->middle.setup, "platform.middle.setup", NULL))};
   requirements[WAY_STAGED] =
@@ -104,7 +101,7 @@ static bool needs_dma(const Scenario *scenario) {
   const Point given = point_of(&scenario->schedule);
   for (Option option = OPTION_MIDDLE; option < (Option)OPTIONS; option++)
     if (given.option[option] != 0) return true;
-  return !is_rectangular(&scenario->kernel);
+  return !kernel_is_rectangular(&scenario->kernel);
 }
 
 Offers offers_find(const Scenario *scenario, const Choices *free) {
@@ -123,9 +120,9 @@ Offers offers_find(const Scenario *scenario, const Choices *free) {
     offer_if(&offers, true, OPTION_ACCESS, ACCESS_DIRECT);
     offer_if(&offers, works[WAY_STAGED], OPTION_ACCESS, ACCESS_STAGED);
   }
-  offer_if(&offers, free->allocation && offers.values[OPTION_ACCESS] >> ACCESS_STAGED, OPTION_ALLOCATION,
+  offer_if(&offers, free->allocation && offers_include(&offers, OPTION_ACCESS, ACCESS_STAGED), OPTION_ALLOCATION,
            ALLOCATION_MIN);
-  if ((offers.values[OPTION_ACCESS] & 1U << ACCESS_DMA) == 0) return offers;
+  if (!offers_include(&offers, OPTION_ACCESS, ACCESS_DMA)) return offers;
 
   offers.grid_loops = grid_loops(scenario, free, false) | (works[WAY_SPLIT] ? grid_loops(scenario, free, true) : 0);
   // A grid along the only output loop deals as chunks do.
@@ -134,7 +131,8 @@ Offers offers_find(const Scenario *scenario, const Choices *free) {
   offer_if(&offers, works[WAY_MULTICAST], OPTION_MULTICAST, MULTICAST_ON);
   offer_if(&offers, works[WAY_MIDDLE], OPTION_MIDDLE, 1);
   offer_if(&offers,
-           free->partial_sums && has_reduction(kernel) && is_rectangular(kernel) && kernel->dependence_count == 0,
+           free->partial_sums && has_reduction(kernel) && kernel_is_rectangular(kernel) &&
+               kernel->dependence_count == 0,
            OPTION_PARTIAL_SUMS, PARTIAL_SUMS_SPILL);
   offer_if(&offers, works[WAY_EXCHANGE], OPTION_SHARING, SHARING_EXCHANGE);
   offer_if(&offers, works[WAY_BUFFER], OPTION_SHARING, SHARING_BUFFER);
@@ -143,7 +141,7 @@ Offers offers_find(const Scenario *scenario, const Choices *free) {
 }
 
 static void select_if_offered(const Offers *offers, Point *point, Option option, int value) {
-  if (point->option[option] != value && (offers->values[option] >> value & 1U) != 0)
+  if (point->option[option] != value && offers_include(offers, option, value))
     offers_select(offers, point, option, value);
 }
 

@@ -11,6 +11,11 @@ typedef struct {
 
 Offers offers_find(const Scenario *scenario, const Choices *free);
 
+static inline bool offers_include(const Offers *offers, Option option, int value) {
+  return (offers->values[option] >> value & 1U) != 0;
+}
+
+// Whether the option has several values on offer.
 static inline bool offers_choice(const Offers *offers, Option option) {
   return (offers->values[option] & (offers->values[option] - 1)) != 0;
 }

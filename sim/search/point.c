@@ -1,5 +1,7 @@
 #include "search/point.h"
 
+#include "base/mix.h"
+
 #include <string.h>
 
 enum { WORDS = sizeof(Point) / sizeof(uint64_t) };
@@ -49,7 +51,7 @@ void point_apply(const Point *point, Schedule *schedule) {
 guint point_hash(gconstpointer point) {
   uint64_t words[WORDS], hash = 0;
   memcpy(words, point, sizeof words);
-  for (int word = 0; word < WORDS; word++) hash = (hash ^ words[word] ^ hash >> 32) * 0x9E3779B97F4A7C15U;
+  for (int word = 0; word < WORDS; word++) hash = (hash ^ words[word] ^ hash >> 32) * MIX_STEP;
   return (guint)(hash >> 32);
 }
 

@@ -38,8 +38,3 @@ void point_apply(const Point *point, Schedule *schedule);
 // For a GHashTable.
 guint point_hash(gconstpointer point);
 gboolean point_equal(gconstpointer a, gconstpointer b);
-
-// The iterations of a loop that the tier's tiles cut: the whole loop, or one middle tile.
-static inline int64_t point_extent(const Point *point, const Kernel *kernel, Tier tier, int loop) {
-  return tier == TIER_MIDDLE ? kernel->loops[loop].trips : point->tile[TIER_MIDDLE][loop];
-}

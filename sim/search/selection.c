@@ -104,7 +104,7 @@ static bool try_fewer_buffers(Trials *trials, const Trial *winner) {
     depths[count++] = &point.array_buffers[*a];
   if (space->free.buffers) depths[count++] = &point.buffers[TIER_SCRATCHPAD];
   if (space->free.middle_buffers) depths[count++] = &point.buffers[TIER_MIDDLE];
-  for (int number = 0; number < count && trials_may_work(trials, INFINITY); number++) {
+  for (int number = 0; number < count && !tune_is_interrupted(&trials->options); number++) {
     const int32_t depth = *depths[number];
     // For an array, 0 is the common number.
     for (int32_t fewer = number < space->buffered.count ? 0 : 2; fewer < depth; fewer = MAX(2, 2 * fewer)) {

@@ -105,7 +105,7 @@ static void simulate_leaders(Trials *trials) {
     if (trial->complexity == 0 && (plain == NULL || trial->predicted < plain->predicted)) plain = trial;
   }
   if (best != NULL) trials_measure(trials, best);
-  if (plain != NULL && plain->bound < trials_to_beat(trials) && trials_may_work(trials, INFINITY))
+  if (plain != NULL && plain->bound < trials_to_beat(trials) && !tune_is_interrupted(&trials->options))
     trials_measure(trials, plain);
 }
 

@@ -3,6 +3,7 @@
 #include "base/count.h"
 #include "result/result.h"
 #include "scenario/choices.h"
+#include "scenario/copy.h"
 #include "schedule/access/check.h"
 #include "schedule/box.h"
 #include "schedule/capacity.h"
@@ -25,15 +26,12 @@ static void add_if(Subset *subset, bool condition, int number) {
   if (condition) subset->at[subset->count++] = number;
 }
 
-static bool is_offered(const Space *space, Option option, int value) {
-  return (space->offers.values[option] >> value & 1U) != 0;
-}
-
 static void narrow_choices(Space *space) {
   Choices *free = &space->free;
   const Offers *offers = &space->offers;
   const Kernel *kernel = &space->scenario.kernel;
-  const bool dma = is_offered(space, OPTION_ACCESS, ACCESS_DMA), middle = is_offered(space, OPTION_MIDDLE, 1);
+  const bool dma = offers_include(&space->offers, OPTION_ACCESS, ACCESS_DMA),
+             middle = offers_include(&space->offers, OPTION_MIDDLE, 1);
   if (!dma) free->buffers = free->sharing = free->fetch = false;
   free->access &= offers->values[OPTION_ACCESS] != 1U << ACCESS_DMA;
   free->allocation &= offers_choice(offers, OPTION_ALLOCATION);
@@ -41,7 +39,7 @@ static void narrow_choices(Space *space) {
   free->partial_sums &= offers_choice(offers, OPTION_PARTIAL_SUMS);
   free->middle_buffers &= middle;
   for (int loop = 0; loop < kernel->loop_count; loop++) {
-    free->grid[loop] &= is_offered(space, OPTION_GRID, 1);
+    free->grid[loop] &= offers_include(&space->offers, OPTION_GRID, 1);
     free->middle_tile[loop] &= middle;
     const bool can_be_cut = kernel->loops[loop].trips > 1;
     add_if(&space->tiled[TIER_SCRATCHPAD], free->tile[loop] && can_be_cut, loop);
@@ -105,7 +103,7 @@ void space_init(Space *space, const Scenario *scenario, const Choices *free) {
 }
 
 Scenario *space_given_scenario(const Space *space) {
-  Scenario *scenario = g_memdup2(&space->scenario, sizeof *scenario);
+  Scenario *scenario = scenario_copy(&space->scenario);
   scenario->schedule = space->original;
   return scenario;
 }
@@ -178,7 +176,7 @@ Hazard space_suspect(Space *space, const Point *point) {
 }
 
 static bool give_up(const Space *space, Point *point, Option option) {
-  if (point->option[option] == 0 || !is_offered(space, option, 0)) return false;
+  if (point->option[option] == 0 || !offers_include(&space->offers, option, 0)) return false;
   offers_select(&space->offers, point, option, 0);
   return true;
 }

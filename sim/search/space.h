@@ -36,8 +36,9 @@ void space_init(Space *space, const Scenario *scenario, const Choices *free);
 // The scenario as the user gave it. The caller frees it.
 Scenario *space_given_scenario(const Space *space);
 
+// The iterations of a loop that the tier's tiles cut: the whole loop, or one middle tile.
 static inline int64_t space_extent(const Space *space, const Point *point, Tier tier, int loop) {
-  return point_extent(point, &space->scenario.kernel, tier, loop);
+  return tier == TIER_MIDDLE ? space->scenario.kernel.loops[loop].trips : point->tile[TIER_MIDDLE][loop];
 }
 
 // Into how many tiles the tier cuts the loop.

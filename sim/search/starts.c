@@ -9,7 +9,7 @@ static void draw_options(Editor *editor) {
   for (int turn = 0; turn < OPTIONS; turn++) {
     const Option option = (Option)((first + turn) % OPTIONS);
     const int value = editor_pick(editor, 1 + g_bit_nth_msf(offers->values[option], -1));
-    if ((offers->values[option] >> value & 1U) != 0) offers_select(offers, &editor->point, option, value);
+    if (offers_include(offers, option, value)) offers_select(offers, &editor->point, option, value);
   }
 }
 

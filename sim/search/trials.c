@@ -52,7 +52,7 @@ void trials_free(Trials *trials) {
 double trials_work(const Trials *trials) { return trials->work + LAYOUT_WORK * (double)trials->space.layouts; }
 
 bool trials_may_work(const Trials *trials, double limit) {
-  return trials_work(trials) < limit && (trials->options.interrupted == NULL || *trials->options.interrupted == 0);
+  return trials_work(trials) < limit && !tune_is_interrupted(&trials->options);
 }
 
 double trials_value(const Trials *trials, double cycles, double dynamic_joules) {

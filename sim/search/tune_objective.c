@@ -21,11 +21,15 @@ static bool ignores_time(TuneObjective objective, const Platform *platform) {
   return objective == OBJECTIVE_ENERGY && platform->energy.static_watts == 0;
 }
 
-double tune_objective_value(TuneObjective objective, const Platform *platform, double cycles, double dynamic_joules) {
+double tune_objective_figure(TuneObjective objective, const Platform *platform, double cycles, double dynamic_joules) {
   if (objective == OBJECTIVE_MAKESPAN) return cycles;
-  if (ignores_time(objective, platform)) return dynamic_joules * pow(fmax(cycles, 1), TIME_EXPONENT);
   const double joules = dynamic_joules + energy_static_per_cycle(platform) * cycles;
   return objective == OBJECTIVE_ENERGY ? joules : joules * cycles;
+}
+
+double tune_objective_value(TuneObjective objective, const Platform *platform, double cycles, double dynamic_joules) {
+  const double figure = tune_objective_figure(objective, platform, cycles, dynamic_joules);
+  return ignores_time(objective, platform) ? figure * pow(fmax(cycles, 1), TIME_EXPONENT) : figure;
 }
 
 double tune_objective_sensitivity(TuneObjective objective, const Platform *platform) {

@@ -22,3 +22,7 @@ typedef struct {
   void (*progress)(bool simulated, void *context);
   void *context;
 } TuneOptions;
+
+static inline bool tune_is_interrupted(const TuneOptions *options) {
+  return options->interrupted != NULL && *options->interrupted != 0;
+}

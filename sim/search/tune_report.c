@@ -7,6 +7,7 @@
 #include "result/budgeted_evaluation.h"
 #include "result/columns.h"
 #include "result/energy.h"
+#include "scenario/copy.h"
 #include "scenario/write.h"
 #include "search/schedule_text.h"
 
@@ -62,12 +63,8 @@ static json_t *json_details(const Printer *printer, const Candidate *candidate) 
   return details;
 }
 
-// The objective in its own unit, which has no share for time under `energy`.
 static double objective_figure(const Printer *printer, double cycles, double dynamic_joules) {
-  const Platform *platform = &printer->scenario->platform;
-  const double joules = dynamic_joules + energy_static_per_cycle(platform) * cycles;
-  const TuneObjective objective = printer->summary->objective;
-  return objective == OBJECTIVE_MAKESPAN ? cycles : objective == OBJECTIVE_ENERGY ? joules : joules * cycles;
+  return tune_objective_figure(printer->summary->objective, &printer->scenario->platform, cycles, dynamic_joules);
 }
 
 static double figure_of(const Printer *printer, const Candidate *candidate) {
@@ -163,7 +160,8 @@ static void print_bound(const Printer *printer, const Candidate *winner) {
   const TuneSummary *summary = printer->summary;
   const ScheduleBound *bound = &summary->bound;
   FILE *stream = printer->stream;
-  const double joules = bound->dynamic_joules + energy_static_per_cycle(&printer->scenario->platform) * bound->cycles;
+  const double joules =
+      tune_objective_figure(OBJECTIVE_ENERGY, &printer->scenario->platform, bound->cycles, bound->dynamic_joules);
   fprintf(stream, "%-*s", LABEL_WIDTH, "Lower bound");
   if (summary->objective != OBJECTIVE_ENERGY) fprintf(stream, "%s cycles  ", cycles_text(bound->cycles).text);
   if (summary->objective != OBJECTIVE_MAKESPAN) terminal_print(stream, STYLE_PLAIN, "%s  ", number_joules(joules).text);
@@ -277,7 +275,7 @@ void tune_report_print(FILE *stream, Format format, const Scenario *scenario, co
   // An optional mechanism has its columns if the search may choose it, or if the scenario uses it.
   const Choices unused = choices_unused(scenario);
   const Choices all = choices_either(choices_without(choices_all(&scenario->kernel), &unused), &summary->free);
-  g_autofree Scenario *copy = g_memdup2(scenario, sizeof *scenario);
+  g_autofree Scenario *copy = scenario_copy(scenario);
   g_auto(GStrv) keys = scenario_choice_keys(scenario, &all), chosen = scenario_choice_keys(scenario, &summary->free);
   const Printer printer = {.stream = stream, .summary = summary, .scenario = copy, .keys = keys, .chosen = chosen};
   if (format != FORMAT_TEXT) {

@@ -1,6 +1,7 @@
 #include "search/tune_summary.h"
 
 #include "result/budgeted_evaluation.h"
+#include "scenario/copy.h"
 #include "schedule/cost.h"
 #include "search/baselines.h"
 #include "search/least_scratchpad.h"
@@ -30,8 +31,6 @@ typedef struct {
   Trials *trials;
 } Builder;
 
-static bool is_interrupted(const TuneOptions *options) { return options->interrupted != NULL && *options->interrupted; }
-
 static Candidate *row_at(const Builder *builder, guint row) {
   return &g_array_index(builder->summary->candidates, Candidate, row);
 }
@@ -56,13 +55,13 @@ static void screen_row(const Builder *builder, const Scenario *scenario, Candida
   enum { GROWTH = 8 };
   double work = ROW_WORK;
   while (screening_evaluate(scenario, work, &candidate->result, &candidate->error) && builder->options->pareto &&
-         !candidate->result.simulated && work < MOST_ROW_WORK && !is_interrupted(&builder->options->tune))
+         !candidate->result.simulated && work < MOST_ROW_WORK && !tune_is_interrupted(&builder->options->tune))
     work *= GROWTH;
 }
 
 // Runs the schedule on `machine`. Without one, or if that run is abandoned, it is screened. Returns whether it was not.
 static bool evaluate(const Builder *builder, const Point *point, const MachineOptions *machine, Candidate *candidate) {
-  g_autofree Scenario *scenario = g_memdup2(&builder->trials->space.scenario, sizeof *scenario);
+  g_autofree Scenario *scenario = scenario_copy(&builder->trials->space.scenario);
   point_apply(point, &scenario->schedule);
   choices_fix(scenario);
   const bool analytic = builder->options->tune.analytic;
@@ -83,7 +82,7 @@ static bool evaluate(const Builder *builder, const Point *point, const MachineOp
 
 static void add_baselines(const Builder *builder) {
   Space *space = &builder->trials->space;
-  for (const Baseline *baseline = BASELINES; baseline->name != NULL && !is_interrupted(&builder->options->tune);
+  for (const Baseline *baseline = BASELINES; baseline->name != NULL && !tune_is_interrupted(&builder->options->tune);
        baseline++) {
     Point point = space->given;
     Candidate candidate = {.role = ROLE_BASELINE, .name = baseline->name, .title = baseline->title};
@@ -127,7 +126,8 @@ static Trial *search_with_spread_starts(const Builder *builder, const Trial *win
   const TuneOptions *options = &together->options;
   g_autofree Scenario *scenario = space_given_scenario(&together->space);
   if (options->analytic || options->objective != OBJECTIVE_MAKESPAN ||
-      cost_start(scenario, 1) > cost_start(scenario, 0) || together->space.most_cores == 1 || is_interrupted(options))
+      cost_start(scenario, 1) > cost_start(scenario, 0) || together->space.most_cores == 1 ||
+      tune_is_interrupted(options))
     return NULL;
   g_autoptr(Trials) trials = search_again(builder, scenario, SPREAD_EFFORT, true);
   Trial *to_beat = trials_predict(trials, &winner->point);
@@ -182,7 +182,7 @@ static void add_pareto_front(const Builder *builder) {
   while (candidate.error == NULL) {
     add_to_front(builder, first, candidate);
     const int64_t bytes = candidate.result.scratchpad_bytes;
-    if (bytes <= least || is_interrupted(&builder->options->tune)) return;
+    if (bytes <= least || tune_is_interrupted(&builder->options->tune)) return;
     smaller->platform.scratchpad.size = MAX(least, (int64_t)((double)bytes * PARETO_STEP));
     g_autoptr(Trials) trials = search_again(builder, smaller, PARETO_EFFORT, false);
     const Trial *best = search_run(trials);
@@ -205,7 +205,7 @@ static bool is_beaten(const Trials *trials, const Trial *winner) {
 // The scan for close tiles can turn up a better schedule, which then takes the winner's place.
 static Trial *scan_around(const Builder *builder, Trial *winner) {
   Trials *trials = builder->trials;
-  for (int round = 1; !is_interrupted(&trials->options); round++) {
+  for (int round = 1; !tune_is_interrupted(&trials->options); round++) {
     if (is_beaten(trials, winner)) winner = search_select(trials, trials_work(trials) + RANGE_WORK);
     find_close_tiles(builder, winner);
     if (round == MOST_ROUNDS || !is_beaten(trials, winner)) break;
@@ -236,7 +236,8 @@ static const Trial *run_winner(const Builder *builder, Trial *winner) {
 // A row that shows a lower figure than the winner's is simulated in full, and wins if it still does. An estimate must
 // be lower by more than a tie. Returns the winner.
 static const Trial *enter_better_rows(const Builder *builder, const Trial *winner) {
-  for (guint row = builder->summary->candidates->len - 1; row > 0 && !is_interrupted(&builder->options->tune); row--) {
+  for (guint row = builder->summary->candidates->len - 1; row > 0 && !tune_is_interrupted(&builder->options->tune);
+       row--) {
     Candidate *candidate = row_at(builder, row), *first = row_at(builder, 0);
     const Point point = point_of(&candidate->schedule);
     const bool exact = builder->options->tune.analytic || result_is_exact(&candidate->result);
@@ -264,7 +265,7 @@ static void add_rows(const Builder *builder, Trial *leading) {
   if (spread_winner != NULL && spread_winner != winner) add_spread_winner(builder, spread_winner);
   if (baselines_apply(&builder->trials->space)) add_baselines(builder);
   winner = enter_better_rows(builder, winner);
-  if (builder->options->pareto && !is_interrupted(&builder->options->tune)) {
+  if (builder->options->pareto && !tune_is_interrupted(&builder->options->tune)) {
     add_pareto_front(builder);
     winner = enter_better_rows(builder, winner);
   }
@@ -295,7 +296,7 @@ TuneSummary *tune_summary_new(const Scenario *scenario, const TuneSummaryOptions
   add_rows(&builder, leading);
   if (!error_pass_on(error, g_steal_pointer(&row_at(&builder, 0)->error))) return NULL;
   count_work(summary, trials);
-  summary->interrupted = is_interrupted(&options->tune);
+  summary->interrupted = tune_is_interrupted(&options->tune);
   return g_steal_pointer(&summary);
 }
 

@@ -42,7 +42,7 @@ static double value_of(const Trial *trial, bool analytic) {
 static Hidden find_hidden(const Trials *known, const Trial *winner, void (*make_free)(Platform *), double gain,
                           bool analytic) {
   Hidden hidden = {.best = value_of(winner, analytic)};
-  if (!trials_may_work(known, INFINITY)) return hidden;
+  if (tune_is_interrupted(&known->options)) return hidden;
   g_autofree Scenario *scenario = space_given_scenario(&known->space);
   make_free(&scenario->platform);
   TuneOptions options = known->options;

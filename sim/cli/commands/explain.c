@@ -12,7 +12,7 @@ static bool run(const Invocation *invocation, GError **error) {
   g_autofree Scenario *scenario = g_memdup2(written, sizeof *written);
   // An explanation also tries the other ways of access.
   Choices open = scenario->schedule.automatic;
-  open.access = true; // it compares DMA with direct access
+  open.access = true;
   invocation_note_ignored_keys(config, scenario, &open);
   LongRun long_run = {0};
   ResultOptions options = invocation->result;

@@ -4,6 +4,7 @@
 #include "cli/long_run.h"
 #include "cli/scenario_files.h"
 #include "output/terminal.h"
+#include "scenario/copy.h"
 #include "scenario/write.h"
 #include "search/tune_report.h"
 
@@ -41,7 +42,7 @@ static bool watch_run(double fraction, void *context) {
 }
 
 static bool write_winner(const char *path, const Scenario *scenario, const TuneSummary *summary, GError **error) {
-  g_autofree Scenario *tuned = g_memdup2(scenario, sizeof *scenario);
+  g_autofree Scenario *tuned = scenario_copy(scenario);
   tuned->schedule = tune_summary_candidate(summary, 0)->schedule;
   g_autofree char *yaml = scenario_to_yaml(tuned, NULL);
   return outfile_write(path, yaml, strlen(yaml), error);

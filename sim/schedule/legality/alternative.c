@@ -23,7 +23,7 @@ static void try_candidate(Search *search) {
   g_auto(Plan) plan;
   plan_lay_out(&plan, &search->candidate);
   const Kernel *kernel = &search->candidate.kernel;
-  const bool visits_steps = !plan.uniform || kernel_is_bounded(kernel) || kernel_is_routed(kernel);
+  const bool visits_steps = !plan.uniform || !kernel_is_rectangular(kernel);
   if ((visits_steps && plan.steps > MOST_VISITED_STEPS) || hazard_suspect_dependence(&plan).kind != HAZARD_NONE) return;
   plan_clear(&plan);
   if (!plan_init(&plan, &search->candidate, NULL) || plan.scratchpad_bytes >= search->best_bytes ||
