@@ -48,6 +48,7 @@ typedef enum {
   PACE_ROUND_TRIP, // too few buffers to hide a command's way from issue to completion
   PACE_HOST,       // staging through pinned memory
   PACE_BUS,        // a bus, or a cluster's link, that is never idle
+  PACE_TILES,      // waiting for other tiles
 } Pace;
 
 // The prediction: cycles = start + fill + steps × period + drain, for the core that is predicted to finish last.
@@ -65,3 +66,6 @@ typedef struct {
 } PredictionParts;
 
 PredictionParts model_predict_parts(const Plan *plan);
+
+// The same if no tile had to wait for another.
+PredictionParts model_predict_unhindered(const Plan *plan);

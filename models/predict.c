@@ -2,6 +2,7 @@
 // a saturated shared DMA engine.
 #include "models/predict.h"
 
+#include "models/critical_path.h"
 #include "models/halo_exchange.h"
 #include "models/jitter.h"
 #include "models/saturation.h"
@@ -103,6 +104,18 @@ PredictionParts model_predict_with(const Plan *plan, const FittedConstants *fitt
   return usual.cycles > parts.cycles ? usual : parts;
 }
 
-PredictionParts model_predict_parts(const Plan *plan) { return model_predict_with(plan, &FITTED_CONSTANTS); }
+PredictionParts model_predict_unhindered(const Plan *plan) { return model_predict_with(plan, &FITTED_CONSTANTS); }
+
+PredictionParts model_predict_parts(const Plan *plan) {
+  PredictionParts parts = model_predict_unhindered(plan);
+  double by_path = 0;
+  if (plan->precedence != NULL) critical_path_predict(plan->precedence, &by_path);
+  if (by_path > parts.cycles) {
+    parts.period += (by_path - parts.cycles) / (double)parts.steps;
+    parts.cycles = by_path;
+    parts.pace = PACE_TILES;
+  }
+  return parts;
+}
 
 double model_predict(const Plan *plan) { return model_predict_parts(plan).cycles; }

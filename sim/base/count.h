@@ -29,5 +29,11 @@ static inline int64_t count_chunk_start(int64_t things, int64_t places, int64_t 
   return place * (things / places) + (place < things % places ? place : things % places);
 }
 
+// The place to which that deal gives the thing.
+static inline int64_t count_chunk_of(int64_t things, int64_t places, int64_t thing) {
+  const int64_t least = things / places, longer = things % places;
+  return thing < longer * (least + 1) ? thing / (least + 1) : (thing - longer) / least;
+}
+
 // For sorting.
 static inline int count_compare(int64_t a, int64_t b) { return (a > b) - (a < b); }

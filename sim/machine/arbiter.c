@@ -12,7 +12,7 @@ static Ticks next_admission(const EngineState *engine) {
 
 // A queue without a limit needs no decision while admitted commands wait in it, since further ones could not start.
 Ticks arbiter_set_alarm(EngineState *engine, Ticks not_before) {
-  if (!engine->limited && engine->queues->waiting != NULL) return TICKS_NEVER;
+  if (!engine->limited && engine->one_queue && engine->queues->waiting != NULL) return TICKS_NEVER;
   BusActor *bus = &engine->launch->bus;
   if (bus->alarms_in_turn) engine->earliest = MAX(engine->earliest, bus->alarmed + 1);
   const Ticks time = next_admission(engine);
@@ -22,18 +22,19 @@ Ticks arbiter_set_alarm(EngineState *engine, Ticks not_before) {
 
 // Returns whether that resumes the core.
 static bool admit_oldest(EngineState *engine, Ticks time) {
-  Core *core = heap_pop(&engine->requesters);
-  Command *command = core->first_request;
-  core->first_request = command->next;
-  core->admitted = time;
+  Requester *requester = heap_pop(&engine->requesters);
+  Command *command = requester->first;
+  Core *core = command->port->core;
+  requester->first = command->next;
+  if (requester == core->requester) core->admitted = time;
   if (engine->limited) tokens_take(&engine->room, time);
   queue_append(command, time);
-  if (core->first_request != NULL) {
-    heap_push(&engine->requesters, &core->launch->arena, core->first_request->issued, core);
+  if (requester->first != NULL) {
+    heap_push(&engine->requesters, &core->launch->arena, requester->first->issued, requester);
     return false;
   }
-  const bool waits = core->awaited == &core->first_request;
-  core_notify(core, &core->first_request, time);
+  const bool waits = core->awaited == requester;
+  core_notify(core, requester, time);
   return waits;
 }
 
@@ -50,16 +51,24 @@ void arbiter_decide(EngineState *engine) {
   arbiter_set_alarm(engine, 0);
 }
 
-void arbiter_request(EngineState *engine, Command *command) {
+static void request(EngineState *engine, Command *command) {
   // A decision that is due comes before whatever other decisions of its tick have caused.
   arbiter_decide(engine);
-  Core *core = command->port->core;
+  Requester *requester = command->port->requester;
   command->next = NULL;
-  if (core->first_request != NULL) {
-    core->last_request = core->last_request->next = command;
+  if (requester->first != NULL) {
+    requester->last = requester->last->next = command;
     return;
   }
-  core->first_request = core->last_request = command;
-  heap_push(&engine->requesters, &core->launch->arena, command->issued, core);
+  requester->first = requester->last = command;
+  heap_push(&engine->requesters, &engine->launch->arena, command->issued, requester);
   arbiter_set_alarm(engine, 0);
+}
+
+void arbiter_submit(Command *command) {
+  EngineState *engine = command->port->queue->engine;
+  if (engine->arbitrated)
+    request(engine, command);
+  else
+    queue_append(command, command->issued);
 }

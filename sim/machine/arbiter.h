@@ -4,7 +4,8 @@
 
 #include "machine/parts.h"
 
-void arbiter_request(EngineState *engine, Command *command);
+// Passes a command on to its engine. An idle channel takes it at once, unless the engine is arbitrated.
+void arbiter_submit(Command *command);
 
 // Asks the bus for an alarm at the next decision, and returns its time or TICKS_NEVER.
 Ticks arbiter_set_alarm(EngineState *engine, Ticks not_before);

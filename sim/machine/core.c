@@ -32,10 +32,11 @@ static bool await_bus(Core *core) {
 static void report_progress(const Launch *launch) {
   Machine *machine = launch->machine;
   if (machine->observer == NULL && launch->controller != NULL) launch = launch->controller->launch;
-  double done = 0;
+  double done = 0, steps = 0;
+  for (int s = 0; s < launch->stage->launched_together; s++) steps += (double)launch->stage[s].plan->steps;
   for (const Core *core = launch->cores; core < launch->cores + launch->core_count; core++)
     done += (double)core->index * (double)core->workers.weight;
-  if (!machine->options->progress(done / (double)launch->plan->steps, machine->options->context))
+  if (!machine->options->progress(done / steps, machine->options->context))
     machine_fail(machine, ERROR_FAILURE, "the simulation was stopped");
 }
 
@@ -84,7 +85,7 @@ void core_collect(Core *controller, const LaunchResult *inner) {
 static bool launch_inner(Core *core, const CostedStep *step) {
   Machine *machine = core->launch->machine;
   const Observer *observer = machine->observer;
-  const Stage *inner = stage_inner(core->launch->stage, step->shape);
+  const Stage *inner = stage_inner(core->stage, step->shape);
   const LaunchResult *known = observer != NULL ? observer->recall(observer->context, core, inner) : NULL;
   if (known != NULL) {
     core_collect(core, known);
@@ -99,8 +100,8 @@ static bool launch_inner(Core *core, const CostedStep *step) {
 
 static bool compute(Core *core, const CostedStep *step) {
   const Launch *launch = core->launch;
-  if (launch->stage->inner_count > 0) return launch_inner(core, step);
-  const double variation = launch->plan->scenario->platform.variation.compute;
+  if (core->stage->inner_count > 0) return launch_inner(core, step);
+  const double variation = core->plan->scenario->platform.variation.compute;
   const Ticks ticks =
       variation == 0 ? step->compute
                      : timebase_ticks(&launch->timebase, step->compute_cycles * variation_of_compute(core, variation));
@@ -110,8 +111,8 @@ static bool compute(Core *core, const CostedStep *step) {
 
 // Goes on from the core's place in the step in hand. Returns false if the core is blocked.
 static bool run_step(Core *core) {
-  const bool has_halo = core->launch->stage->halo.engine != NULL;
-  const CostedStep *step = step_at(core->launch, &core->share, core->cursor, core->index);
+  const bool has_halo = core->stage->halo.engine != NULL;
+  const CostedStep *step = step_at(core, core->cursor, core->index);
   switch (core->place) {
   case PLACE_BEGIN:
     if (!await_bus(core)) return false;
@@ -181,7 +182,7 @@ static void start(Core *core, Ticks time) {
 }
 
 static bool run_prologue(Core *core) {
-  for (; core->opening < MIN(core->launch->plan->depth - 1, core->share.steps); core->opening++)
+  for (; core->opening < MIN(core->plan->depth - 1, core->share.steps); core->opening++)
     if (!transfers_issue_gets(core)) return false;
   core->place = PLACE_BEGIN;
   return true;

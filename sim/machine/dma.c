@@ -2,6 +2,7 @@
 
 #include "machine/arbiter.h"
 #include "machine/failure.h"
+#include "machine/gate.h"
 #include "machine/multicast.h"
 #include "machine/queue.h"
 #include "machine/recorder.h"
@@ -31,6 +32,7 @@ Ticks dma_free_channel(Flow *flow, Ticks now) {
   queue_serve(queue);
   if (command->closes || engine->limited) return now;
   const Ticks admission = engine->arbitrated && had_waiting ? arbiter_set_alarm(engine, now) : TICKS_NEVER;
+  if (port->completions != NULL) return MIN(admission, now + command->latency);
   // A core that waits for something else will be resumed by that, and not by this command.
   if (core->awaited != command->buffer) return admission;
   return MIN(admission, MAX(core->time, now + command->latency) + core->quiet);
@@ -51,6 +53,7 @@ static void complete(Command *command, Ticks moved) {
   if (command->closes) pass_buffers_on(port, moved, completed);
   if (command->closes && port->hop > 0 && port->path.direction == DIRECTION_GET) dma_prefetch(port, moved);
   if (command->buffer != NULL) buffer_complete(command->buffer, port->core, moved, completed);
+  if (port->completions != NULL) gate_record_completed(command, completed);
   if (port->multicast != NULL) multicast_deliver(command, moved);
   command->next = launch->spare_commands;
   launch->spare_commands = command;
@@ -118,12 +121,16 @@ static Command *make_command(Port *port, const TransferCost *transfer, int64_t s
   return command;
 }
 
-void dma_issue(Port *port, const TransferCost *transfer, int64_t step, int64_t number, Buffer *buffer, Ticks time) {
-  Command *command = make_command(port, transfer, step, number, buffer, time);
-  if (port->queue->engine->arbitrated)
-    arbiter_request(port->queue->engine, command);
+static void submit(Command *command) {
+  if (command->port->gate != NULL)
+    gate_submit(command);
   else
-    queue_append(command, time);
+    arbiter_submit(command);
+}
+
+void dma_issue(Port *port, const TransferCost *transfer, int64_t step, int64_t number, Buffer *buffer, Ticks time) {
+  if (port->completions != NULL && number == 0) gate_record_issued(port, step, transfer->commands);
+  submit(make_command(port, transfer, step, number, buffer, time));
 }
 
 void dma_issue_multicast(Port *port, const CostedStep *costed, int64_t step, Buffer *buffer, Ticks time) {
@@ -132,8 +139,8 @@ void dma_issue_multicast(Port *port, const CostedStep *costed, int64_t step, Buf
   const int64_t bytes = stream->hops->full.bytes * pieces->full_count + pieces->rest.bytes * pieces->rest_count;
   const TransferCost transfer = {.commands = 1, .full = {.setup = stream->multicast, .bytes = bytes, .merged = 1}};
   Command *command = make_command(port, &transfer, step, 0, buffer, time);
-  command->last_loops = costed->last_loops & port->core->launch->stage->streams[port->stream].multicast_loops;
-  queue_append(command, time);
+  command->last_loops = costed->last_loops & port->core->stage->streams[port->stream].multicast_loops;
+  submit(command);
 }
 
 void dma_issue_all(Port *port, const TransferCost *transfer, int64_t step, Buffer *buffer, Ticks time) {
@@ -142,9 +149,9 @@ void dma_issue_all(Port *port, const TransferCost *transfer, int64_t step, Buffe
 
 void dma_prefetch(Port *port, Ticks time) {
   Core *core = port->core;
-  const int64_t end = core->launch->plan->arrays[port->stream].constant ? 1 : core->share.steps;
+  const int64_t end = core->plan->arrays[port->stream].constant ? 1 : core->share.steps;
   for (; port->next_step < end; port->next_step = port->cursor->end) {
-    const CostedStep *step = step_at(core->launch, &core->share, port->cursor, port->next_step);
+    const CostedStep *step = step_at(core, port->cursor, port->next_step);
     const TransferCost *transfer = &step->streams[port->stream].hops[port->hop];
     if (transfer->commands == 0) continue;
     dma_issue_all(port, transfer, port->next_step++, NULL, time);

@@ -9,8 +9,7 @@ void dma_run(Launch *launch);
 // The bus's `on_end`.
 Ticks dma_free_channel(Flow *flow, Ticks now);
 
-// Issues command `number` of the step's transfer. An idle channel takes it at once, unless the engine is arbitrated.
-// `buffer` may be NULL.
+// Issues command `number` of the step's transfer. `buffer` may be NULL.
 void dma_issue(Port *port, const TransferCost *transfer, int64_t step, int64_t number, Buffer *buffer, Ticks time);
 void dma_issue_all(Port *port, const TransferCost *transfer, int64_t step, Buffer *buffer, Ticks time);
 

@@ -19,7 +19,7 @@ static void lend(Core *core) {
   if (taker == NULL || core->lent) return;
   core->lent = true;
   const int64_t index = core->index + takes_early(taker);
-  core->owed = index < taker->share.steps && step_at(core->launch, &taker->share, &core->taker_cursor, index)->has_halo;
+  core->owed = index < taker->share.steps && step_at(taker, &core->taker_cursor, index)->has_halo;
   if (core->owed) handshake_give(core, &core->halo.full, taker);
 }
 
@@ -33,7 +33,7 @@ bool halo_reclaim(Core *core) {
 
 bool halo_share(Core *core, const CostedStep *step) {
   // A halo that is wider than a tile includes some of what this core must first take.
-  if (!core->launch->plan->relays) lend(core);
+  if (!core->plan->relays) lend(core);
   if (!takes_early(core) && !take(core, step)) return false;
   lend(core);
   return true;

@@ -3,14 +3,14 @@
 #include "machine/core.h"
 #include "machine/launch.h"
 
-static void report(const LaunchResult *result, Simulation *simulation) {
-  simulation->makespan_cycles = (double)result->duration;
-  simulation->margin_cycles = result->margin * simulation->makespan_cycles;
-  simulation->extrapolated = result->extrapolated;
+static void report(LaunchResult result, Simulation *simulation) {
+  simulation->makespan_cycles = (double)result.duration;
+  simulation->margin_cycles = result.margin * simulation->makespan_cycles;
+  simulation->extrapolated = result.extrapolated;
   for (int activity = 0; activity < ACTIVITIES; activity++)
-    simulation->activity_cycles[activity] = (double)result->spent[activity];
+    simulation->activity_cycles[activity] = (double)result.spent[activity];
   for (int direction = 0; direction < DIRECTIONS; direction++)
-    simulation->bus_busy_cycles[direction] = (double)result->bus_busy[direction];
+    simulation->bus_busy_cycles[direction] = (double)result.bus_busy[direction];
 }
 
 static void resume(Core *controller, const LaunchResult *inner) {
@@ -21,10 +21,11 @@ static void resume(Core *controller, const LaunchResult *inner) {
 
 // Returns whether that was a stage of the sequence.
 static bool collect(Machine *machine, Launch *launch) {
-  const LaunchResult result = launch_result(launch);
+  const LaunchResult result = launch_result(launch, 0);
   Core *controller = launch->controller;
   if (machine->observer != NULL) machine->observer->ended(machine->observer->context, launch, &result);
-  if (controller == NULL) report(&result, &machine->results[launch->stage - machine->topology->stages]);
+  for (int s = 0; controller == NULL && s < launch->stage->launched_together; s++)
+    report(launch_result(launch, s), &machine->results[launch->stage + s - machine->topology->stages]);
   // The list may still hold actors of this launch.
   group_flush(&machine->to_wake);
   g_ptr_array_remove_fast(machine->launches, launch);
@@ -33,7 +34,7 @@ static bool collect(Machine *machine, Launch *launch) {
 }
 
 static void launch_inner(Machine *machine, Core *controller) {
-  const Timebase timebase = timebase_choose(machine->topology, controller->awaited, controller->launch->plan->steps);
+  const Timebase timebase = timebase_choose(machine->topology, controller->awaited, controller->plan->steps);
   if (timebase.timeless)
     resume(controller, &(LaunchResult){0});
   else
@@ -55,9 +56,9 @@ static void run_stage(Machine *machine, const Stage *stage) {
 
 void host_run(void *data) {
   Machine *machine = data;
-  for (int s = 0; s < machine->topology->sequence_length; s++) {
+  for (int s = 0; s < machine->topology->sequence_length; s++) machine->results[s] = (Simulation){0};
+  for (int s = 0; s < machine->topology->sequence_length; s += machine->topology->stages[s].launched_together) {
     const int64_t earlier_steps = machine->simulated_steps;
-    machine->results[s] = (Simulation){0};
     run_stage(machine, &machine->topology->stages[s]);
     machine->results[s].simulated_steps = machine->simulated_steps - earlier_steps;
   }

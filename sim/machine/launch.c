@@ -5,6 +5,7 @@
 #include "machine/dma.h"
 #include "machine/recorder.h"
 #include "machine/scratchpad.h"
+#include "schedule/precedence.h"
 
 // When actors run ahead, SimGrid's clock sets no limit. This leaves room for any single step.
 #define LAST_TICK (INT64_C(1) << 61)
@@ -85,11 +86,14 @@ void launch_resume(Launch *launch, Ticks time) {
 }
 
 static void choose_workers(Launch *launch) {
-  const Observer *observer = launch->machine->observer;
+  const Observer *observer = launch_is_plain(launch) ? launch->machine->observer : NULL;
   const int64_t workers = launch->plan->workers;
   int64_t *stand_ins = observer != NULL && is_recorded(launch) ? arena_new(&launch->arena, int64_t, workers) : NULL;
-  launch->classes =
-      observer != NULL ? observer->classify(launch->stage, stand_ins) : classes_of_single_workers(launch->plan);
+  for (int s = 0; s < launch->stage->launched_together; s++)
+    launch->stages[s] =
+        (struct LaunchedStage){.classes = observer != NULL ? observer->classify(launch->stage, stand_ins)
+                                                           : classes_of_single_workers(launch->stage[s].plan),
+                               .costed_steps = g_hash_table_new(NULL, NULL)};
   if (is_recorded(launch)) recorder_start(launch, stand_ins);
 }
 
@@ -116,7 +120,8 @@ Launch *launch_start(Machine *machine, const Stage *stage, const Timebase *timeb
                      .plan = stage->plan,
                      .controller = controller,
                      .timebase = *timebase,
-                     .costed_steps = g_hash_table_new(NULL, NULL),
+                     .stages = g_new0(struct LaunchedStage, stage->launched_together),
+                     .prerequisites = stage->precedence != NULL ? g_array_new(FALSE, FALSE, sizeof(TransferId)) : NULL,
                      .ended = {.kind = MESSAGE_ENDED, .subject = launch}};
   g_ptr_array_add(machine->launches, launch);
   launch->group = (Group){.every_event = machine->options->every_event,
@@ -133,14 +138,14 @@ Launch *launch_start(Machine *machine, const Stage *stage, const Timebase *timeb
   launch->bus.context = launch;
   launch->bus.on_round = is_recorded(launch) ? stop_after_window : NULL;
   launch->leader = launch->cores;
-  if (machine->observer != NULL) launch->observed = machine->observer->launched(launch);
+  if (machine->observer != NULL && launch_is_plain(launch)) launch->observed = machine->observer->launched(launch);
   spawn_actors(launch);
   return launch;
 }
 
-LaunchResult launch_result(const Launch *launch) {
-  const Core *last = launch->cores;
-  for (const Core *core = last; core < launch->cores + launch->core_count; core++)
+LaunchResult launch_result(const Launch *launch, int stage) {
+  const Core *const first = launch->stages[stage].cores, *last = first;
+  for (const Core *core = first; core < first + launch->stages[stage].classes->len; core++)
     if (core->ended > last->ended) last = core;
   const Timebase *timebase = &launch->timebase;
   const LongTicks duration = launch->cut_short ? launch->skipped + launch->bus.now : last->ended;
@@ -156,8 +161,12 @@ LaunchResult launch_result(const Launch *launch) {
 
 void launch_free(void *data) {
   Launch *launch = data;
-  if (launch->classes != NULL) g_array_unref(launch->classes);
-  g_hash_table_unref(launch->costed_steps);
+  for (int s = 0; s < launch->stage->launched_together; s++) {
+    g_clear_pointer(&launch->stages[s].classes, g_array_unref);
+    g_clear_pointer(&launch->stages[s].costed_steps, g_hash_table_unref);
+  }
+  g_free(launch->stages);
+  g_clear_pointer(&launch->prerequisites, g_array_unref);
   arena_clear(&launch->arena);
   g_free(launch);
 }

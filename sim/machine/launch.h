@@ -1,4 +1,5 @@
-// One run of a stage: its parts are built from the topology, and its actors are started.
+// One run of a stage, and of any that are launched together with it: its parts are built from the topology, and its
+// actors are started.
 #pragma once
 
 #include "machine/parts.h"
@@ -9,7 +10,8 @@ Launch *launch_start(Machine *machine, const Stage *stage, const Timebase *timeb
 // A launch is held while its controller's inner stage runs. This lets it go on from the time at which it was held.
 void launch_resume(Launch *launch, Ticks time);
 
-LaunchResult launch_result(const Launch *launch);
+// For the stage of that number among those launched together.
+LaunchResult launch_result(const Launch *launch, int stage);
 
 // `data` is a Launch.
 void launch_free(void *data);

@@ -15,7 +15,7 @@ static bool refuse_for_memory(Machine *machine) {
   const GPtrArray *launches = machine->launches;
   const Launch *launch = launches->len > 0 ? launches->pdata[launches->len - 1] : NULL;
   const int64_t cores =
-      launch != NULL && launch->classes != NULL ? launch->classes->len : machine->topology->stages->plan->workers;
+      launch != NULL && launch->core_count > 0 ? launch->core_count : machine->topology->stages->plan->workers;
   return error_set(&machine->error, ERROR_FAILURE,
                    "out of memory to simulate %" G_GINT64_FORMAT " separate cores; raise the process's limit (ulimit "
                    "-v or -d), or use fewer cores or buffers, or --analytic",

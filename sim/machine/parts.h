@@ -58,6 +58,7 @@ typedef struct {
 typedef struct {
   int64_t pending; // commands that have yet to move their last byte
   Ticks ready;     // when the others complete
+  Ticks released;  // until when its commands waited for other tiles
 } Buffer;
 
 // A core's buffers for one stream, used in turn.
@@ -74,15 +75,20 @@ typedef struct {
   Tokens channels;
 } Queue;
 
+// Commands that wait to be admitted to an arbitrated engine, in order of time.
+typedef struct {
+  Command *first, *last;
+} Requester;
+
 // One copy of an engine.
 struct EngineState {
   Launch *launch;
   Queue queues[DIRECTIONS];
   bool one_queue;  // serves both directions
-  bool arbitrated; // several cores share it, or its queue is limited
+  bool arbitrated; // several cores share it, or its queue is limited, or commands reach it late
   bool limited;
   Tokens room;     // in a limited queue
-  Heap requesters; // the cores with commands to admit, by the time of their oldest
+  Heap requesters; // those with commands to admit, by the time of their oldest
   Ticks earliest;  // at which the arbiter can next decide
   Alarm alarm;
   EngineState *next;
@@ -95,6 +101,8 @@ typedef struct {
 } Ring;
 
 typedef struct Multicast Multicast;
+typedef struct Gate Gate;
+typedef struct Completions Completions;
 
 // A core's use of one hop of a stream.
 typedef struct {
@@ -103,6 +111,9 @@ typedef struct {
   double variation;
   Queue *queue;
   Path path;
+  Requester *requester;
+  Gate *gate;                 // if its transfers may have to wait for those of other tiles
+  Completions *completions;   // if others may wait for them
   Ring *source, *destination; // NULL at the stream's two ends
   Multicast *multicast;       // if the port passes gets on to other cores
   StepCursor *cursor;
@@ -178,6 +189,8 @@ static inline GArray *classes_of_single_workers(const Plan *plan) {
 // A worker: a core, a team of cores, or a controller.
 struct Core {
   Launch *launch;
+  const Stage *stage;
+  const Plan *plan;
   CoreStream *streams;
   Share share;
 
@@ -192,9 +205,9 @@ struct Core {
   StepCursor *cursor;
   Flow reminder; // whose message is the one that resumes the core
 
-  int64_t opening;                       // the step whose gets the prologue issues
-  Command *first_request, *last_request; // not admitted yet; a core has one arbitrated engine
-  Ticks admitted;                        // when it last had one admitted
+  int64_t opening;      // the step whose gets the prologue issues
+  Requester *requester; // of the commands that it issues to its engine on the bus
+  Ticks admitted;       // when it last had one admitted
   bool queue_is_limited;
   Buffer outer_puts; // those on further hops than the first
 
@@ -234,10 +247,10 @@ typedef struct {
   bool extrapolated;
 } LaunchResult;
 
-// One run of a stage. Its times are in ticks of its own, and count from its own start.
+// One run of a stage, or of several at once. Its times are in ticks of its own, and count from its own start.
 struct Launch {
   Machine *machine;
-  const Stage *stage;
+  const Stage *stage; // the first
   const Plan *plan;
   Core *controller; // that called for it, or NULL
   Timebase timebase;
@@ -249,13 +262,17 @@ struct Launch {
 
   Core *cores;
   Cluster *clusters;
-  GArray *classes; // of WorkerClass, with a core for each
+  struct LaunchedStage {
+    GArray *classes; // of WorkerClass, with a core for each
+    Core *cores;
+    GHashTable *costed_steps;
+  } * stages;
+  GArray *prerequisites; // room for a transfer's, if any wait
   EngineState *engines;
   LinkState *reported_link;
   int64_t core_count, cluster_count;
-  int stream_counts[DIRECTIONS], streams_of[DIRECTIONS][MAX_ARRAYS];
+
   Command *spare_commands;
-  GHashTable *costed_steps;
 
   int64_t started_cores, ended_cores, living_actors;
   Ticks last_tick;   // that the clock has room for
@@ -306,13 +323,25 @@ struct Machine {
   GError *error;
 };
 
+// The place of the core's stage among those of its launch.
+static inline int core_stage_number(const Core *core) { return (int)(core->stage - core->launch->stage); }
+
+static inline struct LaunchedStage *core_launched_stage(const Core *core) {
+  return &core->launch->stages[core_stage_number(core)];
+}
+
+// Whether the launch is one stage whose tiles do not wait for each other.
+static inline bool launch_is_plain(const Launch *launch) {
+  return launch->stage->launched_together == 1 && launch->stage->precedence == NULL;
+}
+
 static inline bool core_is_running(const Core *core) {
   return core->place != PLACE_UNSTARTED && core->place != PLACE_ENDED;
 }
 
 // The stream that the core is dealing with, among those of that direction.
 static inline int core_stream(const Core *core, Direction direction) {
-  return core->launch->streams_of[direction][core->turn];
+  return core->stage->streams_of[direction][core->turn];
 }
 
 // Whether the stage's cores wait for each other, beyond contending for links and engines.
@@ -341,6 +370,5 @@ static inline bool core_block(Core *core, const void *awaited) {
 
 // Whether the port's `next_step` moves on with the core's steps.
 static inline bool port_looks_ahead(const Port *port) {
-  return port->hop > 0 && port->path.direction == DIRECTION_GET &&
-         !port->core->launch->plan->arrays[port->stream].constant;
+  return port->hop > 0 && port->path.direction == DIRECTION_GET && !port->core->plan->arrays[port->stream].constant;
 }

@@ -19,8 +19,9 @@ static LongTicks full_time(const Launch *launch, LongTicks time) { return launch
 void recorder_start(Launch *launch, const int64_t *stand_ins) {
   launch->recorded.from = ticks_of(launch, recording_of(launch)->window.from);
   launch->recorded.to = ticks_of(launch, recording_of(launch)->window.to);
+  if (stand_ins == NULL) return;
   int64_t *next = launch->recorded.next_alike = arena_new(&launch->arena, int64_t, launch->plan->workers);
-  for (int64_t worker = 0; stand_ins != NULL && worker < launch->plan->workers; worker++) {
+  for (int64_t worker = 0; worker < launch->plan->workers; worker++) {
     if (stand_ins[worker] == worker) continue;
     next[worker] = next[stand_ins[worker]];
     next[stand_ins[worker]] = worker;
@@ -49,16 +50,18 @@ static void add(const Core *core, Span span, LongTicks begin, LongTicks moves, L
   span.begin = cycles_in_window(launch, begin);
   span.moves = cycles_in_window(launch, moves);
   span.end = cycles_in_window(launch, end);
-  span.shape = launch->stage->shape;
+  span.stage = core_stage_number(core);
+  span.shape = core->stage->shape;
   span.outer_step = launch->controller != NULL ? launch->controller->index : NO_STEP;
   if (launch->controller != NULL && span.array != NO_ARRAY) span.array = launch->plan->arrays[span.array].source;
   GArray *spans = recording_of(launch)->spans;
-  span.worker = core->workers.worker;
+  int64_t worker = core->workers.worker;
   do {
     if (spans->len == MAX_SPANS) refuse_length(launch, span.begin);
-    span.cluster = span.worker / launch->plan->workers_per_cluster;
+    span.worker = core->plan->first_worker + worker;
+    span.cluster = span.worker / core->plan->workers_per_cluster;
     g_array_append_val(spans, span);
-  } while ((span.worker = launch->recorded.next_alike[span.worker]) != 0);
+  } while (launch->recorded.next_alike != NULL && (worker = launch->recorded.next_alike[worker]) != 0);
 }
 
 void recorder_add_activity(const Core *core, SpanKind kind, int stream, Ticks until) {
@@ -69,7 +72,7 @@ void recorder_add_activity(const Core *core, SpanKind kind, int stream, Ticks un
   if (end <= begin && kind != SPAN_COMPUTE && kind != SPAN_INNER_WAIT) return;
   const bool in_step = kind != SPAN_STARTUP && core->index < core->share.steps;
   Span span = {.kind = kind, .array = stream, .step = in_step ? core->index : NO_STEP};
-  for (int s = 0; s < launch->stage->stream_count; s++)
+  for (int s = 0; s < core->stage->stream_count; s++)
     span.bytes += core->streams[s].grant.live * core->streams[s].grant.slot_bytes;
   add(core, span, begin, begin, end);
 }
@@ -93,7 +96,7 @@ void recorder_add_command(const Command *command, Ticks end) {
                .array = port->stream,
                .stream = port->stream,
                .on_middle_link = launch->controller != NULL ||
-                                 launch->plan->scenario->kernel.arrays[port->stream].home == HOME_MIDDLE,
+                                 port->core->plan->scenario->kernel.arrays[port->stream].home == HOME_MIDDLE,
                .step = command->step + port->core->skipped_steps,
                .command = command->number,
                .commands = command->merged,

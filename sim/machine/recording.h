@@ -14,6 +14,7 @@ typedef enum {
   SPAN_HALO,
   SPAN_SUMS, // taking another core's partial sums
   SPAN_NEIGHBOUR_WAIT,
+  SPAN_TILE_WAIT,  // the transfer that it needs waits for another tile
   SPAN_INNER_WAIT, // a controller waits for the stage that it launched
   SPAN_GET,        // this and the next two are a channel's, and those above a core's
   SPAN_PUT,
@@ -25,11 +26,13 @@ enum { SPAN_KINDS = SPAN_STAGING + 1 };
 // Times are in cycles, and are cut to the window.
 typedef struct {
   SpanKind kind;
+  int stage;      // among those launched together
   int array;      // its number in the outermost stage
   int stream;     // of a channel's span, in its own stage
   unsigned shape; // of an inner stage
   bool on_middle_link;
-  int64_t cluster, worker, step;
+  int64_t cluster, worker; // by their numbers on the chip
+  int64_t step;
   int64_t outer_step; // the controller's step that launched this worker, or NO_STEP
   int64_t command;    // of a split transfer
   int64_t commands;   // that follow each other without a gap, from that one on

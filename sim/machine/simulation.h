@@ -11,8 +11,9 @@ typedef enum {
   ACTIVITY_GET_WAIT,
   ACTIVITY_PUT_WAIT,
   ACTIVITY_SHARING,
+  ACTIVITY_TILE_WAIT,
 } Activity;
-enum { ACTIVITIES = ACTIVITY_SHARING + 1 };
+enum { ACTIVITIES = ACTIVITY_TILE_WAIT + 1 };
 
 typedef struct {
   bool every_event;   // no shortcut is taken, and every actor keeps to SimGrid's clock

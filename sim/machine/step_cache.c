@@ -36,7 +36,7 @@ static void join_commands(const Launch *launch, const Hop *hop, TransferCost *co
     full->bytes *= count;
     full->link_bytes *= (double)count;
   } else if (full->work > 0 && hop->engine->variation == 0 && !launch->group.every_event &&
-             launch->machine->options->recording == NULL) {
+             launch->stage->precedence == NULL && launch->machine->options->recording == NULL) {
     full->repeats = count - 1;
   } else {
     return;
@@ -54,11 +54,12 @@ static void cost_transfer(const Launch *launch, const Stream *stream, const Hop 
   cost->commands = pieces->full_count + pieces->rest_count;
 }
 
-static void cost_step(const Launch *launch, const Share *share, int64_t index, unsigned shape, CostedStep *costed) {
-  const Stage *stage = launch->stage;
+static void cost_step(const Core *core, int64_t index, unsigned shape, CostedStep *costed) {
+  const Launch *launch = core->launch;
+  const Stage *stage = core->stage;
   const Platform *platform = &stage->plan->scenario->platform;
   Step step;
-  plan_step(stage->plan, share, index, &step);
+  plan_step(stage->plan, &core->share, index, &step);
   costed->compute_cycles = stage->inner_count > 0 ? 0 : step.compute_cycles;
   costed->compute = timebase_ticks(&launch->timebase, costed->compute_cycles);
   const double least = costed->compute_cycles * (1 - platform->variation.compute);
@@ -82,28 +83,29 @@ static void cost_step(const Launch *launch, const Share *share, int64_t index, u
   }
 }
 
-static CostedStep *new_step(Launch *launch) {
-  return arena_allocate(&launch->arena,
-                        sizeof(CostedStep) + (size_t)launch->stage->stream_count * sizeof(struct StreamCost));
+static CostedStep *new_step(const Core *core) {
+  return arena_allocate(&core->launch->arena,
+                        sizeof(CostedStep) + (size_t)core->stage->stream_count * sizeof(struct StreamCost));
 }
 
-void step_cache_seek(Launch *launch, const Share *share, StepCursor *cursor, int64_t index) {
-  const StepRun run = plan_step_run(launch->plan, share, index);
+void step_cache_seek(const Core *core, StepCursor *cursor, int64_t index) {
+  const Share *share = &core->share;
+  const StepRun run = plan_step_run(core->plan, share, index);
   cursor->first = index;
   cursor->end = index + MAX(run.steps, 1);
   if (run.steps == 0) {
-    if (cursor->own == NULL) cursor->own = new_step(launch);
-    cost_step(launch, share, index, 0, cursor->own);
+    if (cursor->own == NULL) cursor->own = new_step(core);
+    cost_step(core, index, 0, cursor->own);
     cursor->step = cursor->own;
     return;
   }
   // There are at most 2^16 workers, 2^16 cores in a team, and 2^30 kinds of step.
   const uint64_t worker_kind = (uint64_t)(share->part != NULL ? share->part->like : 0) << 17 | (uint64_t)share->team;
   void *key = GSIZE_TO_POINTER(worker_kind << 30 | run.kind);
-  cursor->step = g_hash_table_lookup(launch->costed_steps, key);
+  cursor->step = g_hash_table_lookup(core_launched_stage(core)->costed_steps, key);
   if (cursor->step != NULL) return;
-  CostedStep *step = new_step(launch);
-  cost_step(launch, share, index, run.shape, step);
-  g_hash_table_insert(launch->costed_steps, key, step);
+  CostedStep *step = new_step(core);
+  cost_step(core, index, run.shape, step);
+  g_hash_table_insert(core_launched_stage(core)->costed_steps, key, step);
   cursor->step = step;
 }

@@ -3,11 +3,11 @@
 
 #include "machine/parts.h"
 
-void step_cache_seek(Launch *launch, const Share *share, StepCursor *cursor, int64_t index);
+void step_cache_seek(const Core *core, StepCursor *cursor, int64_t index);
 
-// The share's step number `index`. It is valid until the cursor is next used.
-static inline const CostedStep *step_at(Launch *launch, const Share *share, StepCursor *cursor, int64_t index) {
-  if (index < cursor->first || index >= cursor->end) step_cache_seek(launch, share, cursor, index);
+// The core's step number `index`. It is valid until the cursor is next used.
+static inline const CostedStep *step_at(const Core *core, StepCursor *cursor, int64_t index) {
+  if (index < cursor->first || index >= cursor->end) step_cache_seek(core, cursor, index);
   return cursor->step;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
   const Link *links;
   double slowest_per_byte[MAX_LINKS]; // of the flows that start on each link
   const Stage *stage;
+  double other_workers;  // of the stages that run beside it
   double inner;          // roughly the longest that a launch of an inner stage takes
   double total, longest; // cycles of the stage's steps, with nothing overlapped and every transfer at its slowest
 } Lengths;
@@ -38,7 +39,8 @@ static void find_slowest(Lengths *lengths, const Stage *stage) {
       const DmaCosts *costs = &dma->costs[stream->direction];
       *slowest = fmax(*slowest, fmax(costs->per_byte, costs->per_command / largest));
       for (int l = 0; l < hop->path_length; l++) {
-        const double most_flows = (double)(link_sharers(hop->path[l], stage->plan) * channels);
+        const double most_flows =
+            ((double)link_sharers(hop->path[l], stage->plan) + lengths->other_workers) * (double)channels;
         *slowest = fmax(*slowest, slowest_on_link(&hop->path[l]->rates.costs[stream->direction], most_flows, largest));
       }
     }
@@ -49,7 +51,7 @@ static double command_cycles(const Lengths *lengths, const Stream *stream, const
   const HopCost cost = hop_cost(hop, stream->direction, command, stream->unit_bytes);
   if (hop->path_length == 0) return hop_cost_alone(hop, &cost);
   const LinkUse slowest = {cost.uses[0].bytes, lengths->slowest_per_byte[hop->path[0] - lengths->links],
-                           cost.uses[0].least, (double)lengths->stage->plan->workers};
+                           cost.uses[0].least, (double)lengths->stage->plan->workers + lengths->other_workers};
   return cost.issue + cost.setup + transfer_data_cycles(cost.channel, &slowest, 1);
 }
 
@@ -92,14 +94,21 @@ Timebase timebase_choose(const Topology *topology, const Stage *stage, int64_t l
     lengths.inner = fmax(lengths.inner, within.longest + within.total / (double)inner->plan->workers);
     lengths.longest = fmax(lengths.longest, within.total);
   }
-  measure_stage(&lengths, stage);
+  double workers = 0, steps = 0;
+  for (const Stage *each = stage; each < stage + stage->launched_together; each++)
+    workers += (double)each->plan->workers;
+  for (const Stage *each = stage; each < stage + stage->launched_together; each++) {
+    lengths.other_workers = workers - (double)each->plan->workers;
+    steps += (double)each->plan->steps;
+    measure_stage(&lengths, each);
+  }
   if (lengths.longest == 0) return (Timebase){.ticks_per_cycle = 1, .timeless = true};
-  const Plan *plan = stage->plan;
-  const int launch_bits = ALL_LAUNCHES - ilogb((double)launches), steps_bits = ilogb((double)plan_share(plan, 0).steps);
+  // Tiles that wait for each other may all run in turn.
+  const int steps_bits = ilogb(stage->precedence != NULL ? steps : (double)plan_share(stage->plan, 0).steps);
+  const int launch_bits = ALL_LAUNCHES - ilogb((double)launches);
   const int step_bits = CLAMP(MIN(USUAL_RUN, launch_bits) - steps_bits, COARSEST_STEP, FINEST_STEP);
   const int wait_bits = CLAMP(launch_bits, COARSEST_WAIT, LONGEST_WAIT);
-  const double wanted =
-      fmin(ldexp((double)plan->steps / lengths.total, step_bits), ldexp(1 / lengths.longest, wait_bits));
+  const double wanted = fmin(ldexp(steps / lengths.total, step_bits), ldexp(1 / lengths.longest, wait_bits));
   // A multiple of a power of ten, so that costs written in decimal are whole numbers of ticks.
   Timebase timebase = {.ticks_per_cycle = pow(10, floor(log10(wanted)))};
   while (timebase.ticks_per_cycle < wanted) timebase.ticks_per_cycle *= 2;

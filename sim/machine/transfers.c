@@ -2,6 +2,7 @@
 
 #include "machine/activity.h"
 #include "machine/dma.h"
+#include "machine/gate.h"
 #include "machine/multicast.h"
 #include "machine/queue.h"
 #include "machine/scratchpad.h"
@@ -9,7 +10,7 @@
 
 // Whether the core has another stream of that direction to deal with at its place.
 static bool has_turn(Core *core, Direction direction) {
-  if (core->turn < core->launch->stream_counts[direction]) return true;
+  if (core->turn < core->stage->stream_counts[direction]) return true;
   core->turn = 0;
   return false;
 }
@@ -17,7 +18,7 @@ static bool has_turn(Core *core, Direction direction) {
 // A core stands still while a limited queue has no room for what it has issued.
 static bool await_admission(Core *core) {
   if (!core->queue_is_limited) return true;
-  if (core->first_request != NULL) return core_block(core, &core->first_request);
+  if (core->requester->first != NULL) return core_block(core, core->requester);
   core_spend_until(core, SPAN_ISSUE, NO_ARRAY, core->admitted);
   return true;
 }
@@ -25,6 +26,7 @@ static bool await_admission(Core *core) {
 static bool await_buffer(Core *core, const Buffer *buffer, SpanKind kind, int stream) {
   if (!await_admission(core)) return false;
   if (buffer->pending > 0) return core_block(core, buffer);
+  if (buffer->released > core->time) core_spend_until(core, SPAN_TILE_WAIT, stream, buffer->released);
   core_spend_until(core, kind, stream, buffer->ready);
   return true;
 }
@@ -88,8 +90,10 @@ bool transfers_issue_gets(Core *core) {
     CoreStream *stream = &core->streams[s];
     const int64_t index = in_prologue ? core->opening : core->index + stream->depth - 1;
     if (index >= core->share.steps || (in_prologue && index >= stream->depth - 1)) continue;
-    const CostedStep *step = step_at(core->launch, &core->share, stream->ports[0].cursor, index);
+    const CostedStep *step = step_at(core, stream->ports[0].cursor, index);
     if (step_renews(step, s) && !issue_get(core, s, step, index)) return false;
+    if (stream->ports->completions != NULL && step->streams[s].hops->commands == 0)
+      gate_record_omitted(stream->ports, index, core->time);
   }
   return true;
 }

@@ -8,8 +8,11 @@ static uint64_t absorb(uint64_t hash, int64_t word) { return mix(hash + (uint64_
 static double draw(const Core *core, int64_t step, int64_t purpose) {
   const Launch *launch = core->launch;
   const uint64_t run =
-      absorb(absorb(0, launch->plan->scenario->platform.variation.seed), launch->machine->options->repetition);
-  return ldexp((double)(absorb(absorb(absorb(run, core->workers.worker), step), purpose) >> 11), -52) - 1;
+      absorb(absorb(0, core->plan->scenario->platform.variation.seed), launch->machine->options->repetition);
+  return ldexp((double)(absorb(absorb(absorb(run, core->plan->first_worker + core->workers.worker), step), purpose) >>
+                        11),
+               -52) -
+         1;
 }
 
 double variation_of_compute(const Core *core, double fraction) {

@@ -18,7 +18,8 @@ static const char *const ACTIVITY_NAMES[ACTIVITIES] = {[ACTIVITY_STARTUP] = "sta
                                                        [ACTIVITY_COMPUTE] = "computing",
                                                        [ACTIVITY_ISSUE] = "issuing",
                                                        [ACTIVITY_GET_WAIT] = "waiting for gets",
-                                                       [ACTIVITY_PUT_WAIT] = "waiting for puts"};
+                                                       [ACTIVITY_PUT_WAIT] = "waiting for puts",
+                                                       [ACTIVITY_TILE_WAIT] = "waiting for tiles"};
 
 static void print_label(FILE *stream, const char *label) { fprintf(stream, "%-*s", LABEL_WIDTH, label); }
 
@@ -131,12 +132,14 @@ static void print_limit(FILE *stream, const Scenario *scenario, const Result *re
 
 static void print_activities(FILE *stream, const Scenario *scenario, const Simulation *simulation) {
   const char *label = "Last core";
+  const int width = (int)strlen(
+      ACTIVITY_NAMES[simulation->activity_cycles[ACTIVITY_TILE_WAIT] > 0 ? ACTIVITY_TILE_WAIT : ACTIVITY_GET_WAIT]);
   for (int a = 0; a < ACTIVITIES; a++) {
     if (simulation->activity_cycles[a] <= 0) continue;
     const double share = simulation->activity_cycles[a] / simulation->makespan_cycles;
     print_label(stream, label);
     label = "";
-    fprintf(stream, "%-16s %5.1f%%", a == ACTIVITY_SHARING ? limit_sharing_phrase(scenario) : ACTIVITY_NAMES[a],
+    fprintf(stream, "%-*s %5.1f%%", width, a == ACTIVITY_SHARING ? limit_sharing_phrase(scenario) : ACTIVITY_NAMES[a],
             100 * share);
     for (long i = 0; i < lround(share * BAR_WIDTH); i++) fputs(i == 0 ? "  #" : "#", stream);
     fputc('\n', stream);

@@ -56,7 +56,9 @@ GETTER(compute, cell_number(result->simulation.activity_cycles[ACTIVITY_COMPUTE]
 GETTER(issue, cell_number(result->simulation.activity_cycles[ACTIVITY_ISSUE]))
 GETTER(get_wait, cell_number(result->simulation.activity_cycles[ACTIVITY_GET_WAIT]))
 GETTER(put_wait, cell_number(result->simulation.activity_cycles[ACTIVITY_PUT_WAIT]))
-GETTER(sharing, cell_number(result->simulation.activity_cycles[ACTIVITY_SHARING]))
+GETTER(sharing, cell_number(result->simulation.activity_cycles[ACTIVITY_SHARING] +
+                            result->simulation.activity_cycles[ACTIVITY_TILE_WAIT]))
+GETTER(tile_wait, cell_number(result->simulation.activity_cycles[ACTIVITY_TILE_WAIT]))
 GETTER(read_utilisation, cell_number(bus_percent(result, DIRECTION_GET)))
 GETTER(write_utilisation, cell_number(bus_percent(result, DIRECTION_PUT)))
 GETTER(read_bandwidth, cell_number(bandwidth(result, DIRECTION_GET)))
@@ -108,7 +110,8 @@ static const Column COLUMNS[] = {
     {"get_wait_cycles", "cycles", "the same core: waiting for gets", get_get_wait, NEEDS_SIMULATION},
     {"put_wait_cycles", "cycles", "the same core: waiting for puts", get_put_wait, NEEDS_SIMULATION},
     {"sharing_cycles", "cycles",
-     "the same core: copying or exchanging halos, or adding other cores' sums. These six sum to the makespan",
+     "the same core: copying or exchanging halos, adding other cores' sums, or waiting for other tiles. These six sum "
+     "to the makespan",
      get_sharing, NEEDS_SIMULATION},
     {"bus_read_utilisation_percent", "%", "the share of the makespan in which the bus carries a get",
      get_read_utilisation, NEEDS_SIMULATION},
@@ -143,6 +146,8 @@ static const Column COLUMNS[] = {
     {"energy_joules", "joules",
      "given `platform.energy`: the run's energy, over the predicted makespan if none was simulated", get_energy,
      NEEDS_PREDICTION},
+    {"tile_wait_cycles", "cycles", "the part of `sharing_cycles` in which a get or a put waits for another tile",
+     get_tile_wait, NEEDS_SIMULATION},
 };
 enum { COLUMN_COUNT = G_N_ELEMENTS(COLUMNS) };
 G_STATIC_ASSERT((int)COLUMN_COUNT <= (int)MAX_RESULT_COLUMNS);

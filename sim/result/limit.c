@@ -129,13 +129,14 @@ static Causes find_causes(const Scenario *scenario, const Result *result) {
     return transfers_lag ? explain_transfers(scenario, result, 1) : (Causes){.first = {1, "computation"}};
   const double *spent = result->simulation.activity_cycles;
   const double waited = spent[ACTIVITY_GET_WAIT] + spent[ACTIVITY_PUT_WAIT];
-  const double running = result->simulation.makespan_cycles - spent[ACTIVITY_STARTUP];
+  const double running = result->simulation.makespan_cycles - spent[ACTIVITY_STARTUP] - spent[ACTIVITY_TILE_WAIT];
   const bool overlaps = result_buffers(scenario, result) > 1;
   // Where transfers are the slower stage and keep the core waiting, they set the pace while it works too.
   const bool paced = transfers_lag && overlaps && waited > REGIME_NOTABLE_WAIT * running;
   Causes causes = transfers_lag || overlaps ? explain_transfers(scenario, result, paced ? running : waited)
                                             : (Causes){.first = {waited, "transfers that one buffer cannot hide"}};
   consider(&causes, (Cause){spent[ACTIVITY_STARTUP], "launching the cores"});
+  consider(&causes, (Cause){spent[ACTIVITY_TILE_WAIT], "waiting for other tiles"});
   if (paced) return causes;
   consider(&causes, (Cause){spent[ACTIVITY_COMPUTE], "computation"});
   consider(&causes, (Cause){spent[ACTIVITY_ISSUE], "issuing DMA commands"});

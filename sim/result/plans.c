@@ -108,6 +108,7 @@ bool plans_init(Plans *plans, const Scenario *scenario, GError **error) {
   plans->outer.domain = NULL;
   plans->outer.parts = NULL;
   plans->outer.known_transfers = NULL;
+  plans->outer.precedence = NULL;
   plans->outer.scenario = plans->outer.given = NULL;
   plans->middle = NULL;
   plans->lowering = NULL;

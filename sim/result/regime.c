@@ -19,7 +19,8 @@ Balance regime_observed(const Scenario *scenario, const Result *result) {
   const double computed =
       spent[ACTIVITY_COMPUTE] + (scenario->schedule.sharing == SHARING_BUFFER ? spent[ACTIVITY_SHARING] : 0);
   if (computed == 0 || compute == 0) return result->contended;
-  const double running = result->simulation.makespan_cycles - spent[ACTIVITY_STARTUP], steps = computed / compute;
+  const double running = result->simulation.makespan_cycles - spent[ACTIVITY_STARTUP] - spent[ACTIVITY_TILE_WAIT],
+               steps = computed / compute;
   const double waited = spent[ACTIVITY_GET_WAIT] + spent[ACTIVITY_PUT_WAIT];
   int64_t fewest, most;
   count_buffers(scenario, result, &fewest, &most);

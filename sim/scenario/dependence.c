@@ -6,19 +6,24 @@
 #include <isl/space.h>
 #include <string.h>
 
-static bool is_written_too(const Kernel *kernel, const Array *write, const Index *reference) {
-  const Index *written;
-  for (int r = 0; (written = array_reference(kernel, write, r)) != NULL; r++)
-    if (memcmp(written, reference, (size_t)write->dimensions * sizeof *written) == 0) return true;
+static bool has_reference(const Kernel *kernel, const Array *array, const Index *reference) {
+  const Index *own;
+  for (int r = 0; (own = array_reference(kernel, array, r)) != NULL; r++)
+    if (memcmp(own, reference, (size_t)array->dimensions * sizeof *own) == 0) return true;
   return false;
 }
 
-// Whether the array is read at just the indices that are written.
-static bool accumulates(const Kernel *kernel, const Array *read, const Array *write) {
+// Whether each of the first array's references is one of the second's too.
+static bool is_within(const Kernel *kernel, const Array *some, const Array *all) {
   const Index *reference;
-  for (int r = 0; (reference = array_reference(kernel, read, r)) != NULL; r++)
-    if (read->dimensions != write->dimensions || !is_written_too(kernel, write, reference)) return false;
+  for (int r = 0; (reference = array_reference(kernel, some, r)) != NULL; r++)
+    if (some->dimensions != all->dimensions || !has_reference(kernel, all, reference)) return false;
   return true;
+}
+
+bool dependence_reads_all_written(const Kernel *kernel, const Array *write) {
+  const Array *read = kernel_find_read(kernel, write->name);
+  return read != NULL && is_within(kernel, write, read);
 }
 
 // Whether iterations that write one element write nothing but the same elements, and so only add terms to them.
@@ -88,7 +93,7 @@ typedef enum { USE_UNREAD, USE_ACCUMULATED, USE_BY_INDEX, USE_UNANALYSED } Use;
 static Use use_of(const Kernel *kernel, const Array *write) {
   const Array *read = write->direction == DIRECTION_PUT ? kernel_find_read(kernel, write->name) : NULL;
   if (read == NULL) return USE_UNREAD;
-  const bool same_indices = accumulates(kernel, read, write);
+  const bool same_indices = is_within(kernel, read, write);
   if (read->route == NULL && write->route == NULL)
     return same_indices ? USE_ACCUMULATED : read->dimensions == write->dimensions ? USE_BY_INDEX : USE_UNANALYSED;
   const Aliasing aliasing = aliasing_of(kernel, read, write);

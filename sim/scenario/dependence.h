@@ -12,3 +12,6 @@ isl_map *dependence_pairs(isl_ctx *context, const Kernel *kernel, const Dependen
 
 // Takes ownership of the pairs, and leaves out those that differ only in loops that index no written array.
 isl_map *dependence_without_terms(isl_map *pairs, const Kernel *kernel);
+
+// Whether the kernel reads the written array at every index at which it writes it.
+bool dependence_reads_all_written(const Kernel *kernel, const Array *write);

@@ -267,9 +267,14 @@ typedef struct {
   bool uses_middle;
   int64_t middle_tile[MAX_LOOPS]; // 1 .. the loop's trips
   int64_t middle_buffers;
+  // In a pipeline: the cores before this stage's, and those of all the other stages.
+  int64_t first_core, other_cores;
   Choices omitted;   // left out by the user, and holding their defaults
   Choices automatic; // set to `auto`, and holding their defaults
 } Schedule;
+
+// The cores in use on the chip while the schedule runs.
+static inline int64_t schedule_chip_cores(const Schedule *schedule) { return schedule->cores + schedule->other_cores; }
 
 static inline bool schedule_has_grid(const Schedule *schedule) { return schedule->grid[0] > 0; }
 

@@ -71,7 +71,7 @@ double cost_of_staging(const Platform *platform, Transfer transfer);
 // The time over which the cores' starts spread: that of gets, or that of puts if the kernel reads nothing.
 double cost_skew(const Scenario *scenario);
 
-// When the host starts a core, counted from 0.
+// When the host starts one of the schedule's cores, counted from 0.
 double cost_start(const Scenario *scenario, int64_t core);
 
 // Refuses a plan whose result would depend on an unknown cost, naming the key to set.

@@ -53,41 +53,78 @@ static void add_level(Plan *plan, int loop) {
     if (array_has_shape(array) && array->direction == DIRECTION_GET) set_padded_apart(plan->scenario, array, level);
 }
 
-static bool orders_reduction_outside(const Plan *plan) {
+static bool is_cut(const Scenario *scenario, int loop) {
+  return scenario->schedule.tile[loop] < scenario->kernel.loops[loop].trips;
+}
+
+// The innermost loop that indexes no output and yet cannot run within the output tiles, or -1. Such a loop, like the
+// time loop of a stencil in place, makes a tile depend on those after it.
+static int last_time_loop(const Plan *plan) {
   const Scenario *scenario = plan->scenario;
-  bool after_reduction = false;
-  for (const int *loop = scenario->schedule.order; loop < scenario->schedule.order + scenario->kernel.loop_count;
-       loop++) {
-    if (scenario->schedule.tile[*loop] >= scenario->kernel.loops[*loop].trips) continue;
-    if (after_reduction && !plan->reduces[*loop]) return true;
-    after_reduction |= plan->reduces[*loop];
+  const Kernel *kernel = &scenario->kernel;
+  int last = -1;
+  for (const Dependence *each = kernel->dependences; each < kernel->dependences + kernel->dependence_count; each++)
+    for (int loop = 0; loop < kernel->loop_count && plan->reduces[each->carrier]; loop++)
+      if ((each->backward >> loop & 1U) != 0 && !plan->reduces[loop] && is_cut(scenario, loop))
+        last = MAX(last, each->carrier);
+  return last >= 0 && kernel->has_sequential_loops && kernel_is_rectangular(kernel) &&
+                 scenario->schedule.access == ACCESS_DMA
+             ? last
+             : -1;
+}
+
+// Unless partial sums spill, a loop that indexes no output runs innermost, or else outside the loops that it encloses.
+static void order_loops(Plan *plan) {
+  const Schedule *schedule = &plan->scenario->schedule;
+  const int loops = plan->scenario->kernel.loop_count, last_outside = last_time_loop(plan);
+  const bool as_given = schedule->partial_sums == PARTIAL_SUMS_SPILL;
+  int *next = plan->loop_order, unplaced = 0;
+  for (const int *loop = schedule->order; loop < schedule->order + loops; loop++) {
+    if (!as_given && plan->reduces[*loop]) continue;
+    for (; !as_given && unplaced <= MIN(last_outside, *loop); unplaced++)
+      if (plan->reduces[unplaced]) *next++ = unplaced;
+    *next++ = *loop;
   }
-  return false;
+  for (; !as_given && unplaced < loops; unplaced++)
+    if (plan->reduces[unplaced]) *next++ = unplaced;
+}
+
+// Those that are cut, index no output, and run outside an output loop that is cut.
+static unsigned reductions_outside(const Plan *plan) {
+  unsigned passed = 0, outside = 0;
+  for (const int *loop = plan->loop_order; loop < plan->loop_order + plan->scenario->kernel.loop_count; loop++) {
+    if (!is_cut(plan->scenario, *loop)) continue;
+    if (plan->reduces[*loop])
+      passed |= 1U << *loop;
+    else
+      outside = passed;
+  }
+  return outside;
 }
 
 void levels_cut(Plan *plan) {
   const Kernel *kernel = &plan->scenario->kernel;
-  const int *order = plan->scenario->schedule.order;
-  const bool orders_reductions = plan->scenario->schedule.partial_sums == PARTIAL_SUMS_SPILL;
+  const int *order = plan->loop_order;
   plan->level_count = 0;
   plan->iterations = plan->tiles = plan->steps_per_tile = 1;
   for (int loop = 0; loop < kernel->loop_count; loop++) {
     plan->reduces[loop] = kernel_reduces(kernel, loop);
     plan->iterations = count_multiply(plan->iterations, kernel->loops[loop].trips);
   }
+  order_loops(plan);
   for (int place = 0; place < kernel->loop_count; place++)
     if (!plan->reduces[order[place]]) add_level(plan, order[place]);
   plan->output_levels = plan->level_count;
-  for (int place = 0; place < kernel->loop_count; place++) {
-    const int loop = orders_reductions ? order[place] : place;
-    if (plan->reduces[loop]) add_level(plan, loop);
-  }
+  for (int place = 0; place < kernel->loop_count; place++)
+    if (plan->reduces[order[place]]) add_level(plan, order[place]);
   plan->steps = levels_set_spans(plan->levels, plan->level_count);
   for (int level = 0; level < plan->level_count; level++) {
     int64_t *factor = level < plan->output_levels ? &plan->tiles : &plan->steps_per_tile;
     *factor = count_multiply(*factor, plan->levels[level].count);
   }
-  plan->spills = orders_reductions && orders_reduction_outside(plan);
+  const unsigned outside = reductions_outside(plan);
+  plan->spills = outside != 0;
+  plan->outer_loops = kernel->dependence_count > 0 ? outside : 0;
 }
 
 bool levels_have_few_kinds(const Plan *plan) {

@@ -3,7 +3,7 @@
 
 #include "schedule/plan.h"
 
-// Fills in the plan's `reduces`, levels, counts and `spills`, from its scenario.
+// Fills in the plan's `reduces`, order of loops, levels, counts and `spills`, from its scenario.
 void levels_cut(Plan *plan);
 
 // Whether the kinds of step are few enough to be told apart by a number, and to be gone through.

@@ -16,7 +16,8 @@ double mean_command_bytes(const ArrayPlan *arrays, int count, Direction directio
 
 void loaded_latency_apply(Plan *plan) {
   const Schedule *schedule = &plan->scenario->schedule;
-  const double per_byte = curve_at(&plan->scenario->platform.dma.latency_per_byte, (double)schedule->cores);
+  const double per_byte =
+      curve_at(&plan->scenario->platform.dma.latency_per_byte, (double)schedule_chip_cores(schedule));
   // An unknown cost is left for cost_check_known to name.
   if (per_byte == 0 || isnan(per_byte) || schedule->access != ACCESS_DMA) return;
   if (plan->scenario == plan->given) plan->scenario = scenario_copy(plan->given);

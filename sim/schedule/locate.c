@@ -44,7 +44,7 @@ void locate_on_grid(const Plan *plan, const Share *share, Location *at) {
     const int64_t digit = at->digits.at[level], count = share->levels[level].count;
     before.at[level] = at->follows ? digit : (digit > 0 ? digit : count) - 1;
     at->follows = at->follows || digit > 0;
-    within_tile = within_tile && plan->reduces[share->levels[level].loop];
+    within_tile = within_tile && plan_stays_on_tile(plan, share->levels[level].loop);
     if (!within_tile) continue;
     at->begins_tile = !at->follows;
     at->ends_tile = at->ends_tile && digit == count - 1;
@@ -102,13 +102,21 @@ Repeat plan_repeat_in_chunk(const Plan *plan, const Part *part, int64_t first, i
   return repeat.count > 1 ? repeat : (Repeat){1, 1};
 }
 
+static bool differ_in_outer_loops(const Plan *plan, const Share *share, const Digits *one, const Digits *other) {
+  for (int level = 0; level < share->level_count; level++)
+    if ((plan->outer_loops >> share->levels[level].loop & 1U) != 0 && one->at[level] != other->at[level]) return true;
+  return false;
+}
+
 static void locate_in_chunk(const Plan *plan, const Share *share, int64_t position, Location *at) {
   Digits before = {0}, after;
   const int64_t tile = digits_in_chunk(plan, share->part, position, &at->digits, NULL);
   at->follows = position > 0;
-  at->begins_tile = !at->follows || digits_in_chunk(plan, share->part, position - 1, &before, NULL) != tile;
-  at->ends_tile =
-      position + 1 == share->steps || digits_in_chunk(plan, share->part, position + 1, &after, NULL) != tile;
+  at->begins_tile = !at->follows || digits_in_chunk(plan, share->part, position - 1, &before, NULL) != tile ||
+                    differ_in_outer_loops(plan, share, &at->digits, &before);
+  at->ends_tile = position + 1 == share->steps ||
+                  digits_in_chunk(plan, share->part, position + 1, &after, NULL) != tile ||
+                  differ_in_outer_loops(plan, share, &at->digits, &after);
   place_whole_tiles(plan, share, &before, at);
 }
 
@@ -121,6 +129,36 @@ void locate(const Plan *plan, const Share *share, int64_t position, Location *at
     digits_of(share, position, &at->digits);
     locate_on_grid(plan, share, at);
   }
+}
+
+// The inverse of digits_in_chunk.
+static int64_t index_in_chunk(const Plan *plan, const Part *part, const Digits *digits) {
+  int64_t first = part->first_tile, end = first + part->tiles, index = 0, row = 0;
+  int64_t tile_span = plan->tiles, steps_of_tile = part->steps / part->tiles;
+  for (const Level *cut = part->levels; cut < part->levels + part->level_count; cut++) {
+    if (plan->reduces[cut->loop]) {
+      steps_of_tile /= cut->count;
+      index += digits->at[cut->number] * steps_of_tile * (end - first);
+      continue;
+    }
+    tile_span /= cut->count;
+    row = row * cut->count + digits->at[cut->number];
+    index += (MAX(first, row * tile_span) - first) * steps_of_tile;
+    first = MAX(first, row * tile_span);
+    end = MIN(end, (row + 1) * tile_span);
+  }
+  return index;
+}
+
+int64_t locate_index(const Plan *plan, const Share *share, const Digits *digits) {
+  const Part *part = share->part;
+  if (part != NULL && part->irregular) return index_in_chunk(plan, part, digits);
+  int64_t position = 0;
+  for (const Level *cut = share->levels; cut < share->levels + share->level_count; cut++) {
+    const int64_t first = part != NULL ? part->first[cut->loop] / plan->scenario->schedule.tile[cut->loop] : 0;
+    position += (digits->at[cut->number] - first) * cut->span;
+  }
+  return (position - share->first) / share->stride;
 }
 
 void plan_tile(const Plan *plan, int64_t position, Tile *tile) {

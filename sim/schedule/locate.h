@@ -34,3 +34,6 @@ static inline bool locate_is_on_grid(const Plan *plan, const Share *share) {
 void locate_on_grid(const Plan *plan, const Share *share, Location *at);
 
 void locate(const Plan *plan, const Share *share, int64_t position, Location *at);
+
+// The index in the share of the step that has these digits at the levels of the whole nest, which must be rectangular.
+int64_t locate_index(const Plan *plan, const Share *share, const Digits *digits);

@@ -67,7 +67,7 @@ static void limit_depths(Plan *plan, Return back) {
 }
 
 void partial_sums_limit_depths(Plan *plan) {
-  for (const Part *part = plan->parts; plan->spills && part < plan->parts + plan->workers; part++) {
+  for (const Part *part = plan->parts; plan->spills && !plan->waits && part < plan->parts + plan->workers; part++) {
     const Return back = find_return(plan, part);
     if (back.tiles > 1) limit_depths(plan, back);
   }

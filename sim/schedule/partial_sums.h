@@ -10,5 +10,5 @@ void partial_sums_add_reloads(Plan *plan);
 bool partial_sums_can_reload(const Kernel *kernel);
 
 // For a plan that has its parts. Where a tile comes back so soon that its put might not have completed, its arrays run
-// less far ahead and behind.
+// less far ahead and behind, unless tiles wait for each other anyway.
 void partial_sums_limit_depths(Plan *plan);

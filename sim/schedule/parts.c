@@ -99,14 +99,14 @@ static void cut_part(const Plan *plan, const TileRanges *ranges, Part *part) {
   for (int loop = 0; loop < scenario->kernel.loop_count; loop++) part->trips[loop] = scenario->kernel.loops[loop].trips;
   for (int place = 0; place < (plan->spills ? scenario->kernel.loop_count : 1); place++)
     for (const Level *level = plan->levels; level < plan->levels + plan->level_count; level++)
-      if (!plan->spills || level->loop == scenario->schedule.order[place]) add_level(plan, level, ranges, part);
+      if (!plan->spills || level->loop == plan->loop_order[place]) add_level(plan, level, ranges, part);
   part->steps = levels_set_spans(part->levels, part->level_count);
   if (part->irregular) {
     part->steps = part->tiles * plan->steps_per_tile;
     return;
   }
   int inner = part->level_count - 1;
-  while (inner >= 0 && plan->reduces[part->levels[inner].loop]) inner--;
+  while (inner >= 0 && plan_stays_on_tile(plan, part->levels[inner].loop)) inner--;
   part->tiles = inner >= 0 ? part->steps / part->levels[inner].span : 1;
 }
 

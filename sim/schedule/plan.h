@@ -87,8 +87,9 @@ enum { NOT_COUNTED = -1 };
 typedef struct {
   int source; // the array's number in the kernel that the plan was given
   Direction direction;
-  bool resident;            // it lies in the scratchpads, and never moves
-  bool holds_sums;          // it is read to be accumulated into, so its gets may bring partial sums back
+  bool resident;   // it lies in the scratchpads, and never moves
+  bool holds_sums; // it is read to be accumulated into, so its gets may bring partial sums back
+  bool waits;      // its transfers wait for those of the kernel's other tiles, and so each tile fetches its own
   unsigned multicast_loops; // bit l: cores that differ only along such loops of the grid share each get
   int64_t extent[MAX_DIMENSIONS];
   int64_t bytes;                        // of the whole array
@@ -112,6 +113,14 @@ typedef struct {
 } KeptStep;
 enum { MAX_KEPT_STEPS = 3 };
 
+// An order of the steps in which no dependence may lead backwards. Every worker keeps to it.
+typedef struct {
+  int levels[MAX_LOOPS]; // by their numbers, outermost first
+  int tile_levels;       // the first so many tell tiles apart, and the others run within a tile
+  unsigned reversed;     // bit n: the tiles of level n count down
+} TileOrder;
+
+typedef struct Precedence Precedence;
 typedef struct Domain Domain;
 typedef struct KnownTransfers KnownTransfers;
 
@@ -127,12 +136,15 @@ typedef struct {
   Domain *domain;
   bool uneven; // a step's work does not follow from its tile's shape, as in a domain, or among unequal senders
   bool reduces[MAX_LOOPS];
+  int loop_order[MAX_LOOPS]; // as a worker runs them, outermost first
+  unsigned outer_loops;      // bit l: though loop l indexes no output, each of its steps gets and puts the tile anew
   int level_count, output_levels;
   Level levels[MAX_LOOPS];
   int64_t tiles, steps_per_tile, steps, iterations;
   double charged_iterations, fixed_cycles; // of all steps
   int64_t workers;                         // those that get a tile
   int64_t workers_per_cluster;
+  int64_t first_worker;    // the number on the chip of worker 0
   Part *parts;             // one for each worker, or NULL. With them, `steps_per_tile` is the first worker's.
   int64_t grid[MAX_LOOPS]; // the cores along each loop that get a tile; all 1 without a grid
   bool spills;             // some reduction loop runs outside an output loop
@@ -140,6 +152,9 @@ typedef struct {
   bool multicasts;
   bool relays;   // an exchanged halo is wider than a tile, so a core passes on what it took from its own neighbour
   int64_t depth; // the deepest array's
+  bool waits;    // some array does
+  TileOrder tile_order;   // set only if the kernel has dependences
+  Precedence *precedence; // which transfers wait for which; NULL unless the plan is complete and waits
   ArrayPlan arrays[MAX_ARRAYS];
   int64_t moved_bytes[DIRECTIONS], shared_bytes;
   int64_t scratch_bytes[MAX_SCRATCH_ARRAYS];
@@ -171,6 +186,11 @@ Share plan_share(const Plan *plan, int64_t worker);
 
 // The share's step number `index`, counted from 0.
 void plan_step(const Plan *plan, const Share *share, int64_t index, Step *step);
+
+// Whether the loop's steps follow each other on one output tile, with no put between them.
+static inline bool plan_stays_on_tile(const Plan *plan, int loop) {
+  return plan->reduces[loop] && (plan->outer_loops >> loop & 1U) == 0;
+}
 
 // All of the nest's positions, as if one worker with `team` cores ran them and no sum were split or spilt.
 static inline Share plan_whole(const Plan *plan, int64_t team) {

@@ -12,6 +12,7 @@
 #include "schedule/loaded_latency.h"
 #include "schedule/partial_sums.h"
 #include "schedule/parts.h"
+#include "schedule/precedence.h"
 #include "schedule/references.h"
 #include "schedule/resident.h"
 #include "schedule/routed.h"
@@ -19,6 +20,7 @@
 #include "schedule/storage.h"
 #include "schedule/strategies.h"
 #include "schedule/traffic.h"
+#include "schedule/waiting.h"
 
 static void deal_tiles(Plan *plan) {
   const Scenario *scenario = plan->scenario;
@@ -26,6 +28,7 @@ static void deal_tiles(Plan *plan) {
   const int64_t cores = scenario->schedule.cores;
   plan->workers = MIN(collaborative ? count_divide_up(cores, scenario->platform.cores) : cores, plan->tiles);
   plan->workers_per_cluster = collaborative ? 1 : scenario->platform.cores;
+  plan->first_worker = scenario->schedule.first_core / (collaborative ? scenario->platform.cores : 1);
   if (!schedule_has_grid(&scenario->schedule)) return;
   plan->workers = 1;
   for (const Level *level = plan->levels; level < plan->levels + plan->level_count; level++) {
@@ -99,6 +102,7 @@ static void size_arrays(Plan *plan) {
       sized->constant |= sized->resident;
     }
   }
+  waiting_decide(plan);
 }
 
 static void count_buffers(Plan *plan) {
@@ -140,6 +144,7 @@ void plan_lay_out(Plan *plan, const Scenario *scenario) {
   plan->domain = NULL;
   plan->parts = NULL;
   plan->known_transfers = NULL;
+  plan->precedence = NULL;
   plan->uneven = plan->repeats_in_chunks = plan->relays = plan->splits = plan->multicasts = false;
   plan->compute_by_shape = NULL;
   plan->kept_count = 0;
@@ -199,6 +204,7 @@ bool plan_init(Plan *plan, const Scenario *scenario, GError **error) {
   if (!traffic_count(plan, error)) return false;
   sum_buffers(plan); // counting finds the largest boxes where the first tile's are not
   loaded_latency_apply(plan);
+  if (plan->waits) plan->precedence = precedence_new(&(const Plan *){plan}, 1);
   return true;
 }
 
@@ -206,6 +212,7 @@ void plan_clear(Plan *plan) {
   g_clear_pointer(&plan->domain, domain_free);
   g_clear_pointer(&plan->parts, g_free);
   g_clear_pointer(&plan->known_transfers, g_free);
+  g_clear_pointer(&plan->precedence, precedence_free);
   if (plan->scenario != plan->given) g_free((Scenario *)plan->scenario);
   plan->scenario = plan->given;
 }

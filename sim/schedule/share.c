@@ -30,7 +30,7 @@ Share plan_share(const Plan *plan, int64_t worker) {
   }
   const double start_cycles = cost_start(scenario, last_core);
   return (Share){.team = team,
-                 .cluster = worker / plan->workers_per_cluster,
+                 .cluster = (plan->first_worker + worker) / plan->workers_per_cluster,
                  .start_cycles = start_cycles,
                  .part = part,
                  .level_count = part != NULL ? part->level_count : plan->level_count,

@@ -74,7 +74,7 @@ static void move_box(const Plan *plan, int a, const Work *work, const Work *befo
   const int64_t local = array_local_element(array);
   step->box_bytes[a] =
       element == local && !array_has_shape(array) ? step->moved[a].bytes : storage_buffer_bytes(plan, a, &box);
-  if (before == NULL || sharing == SHARING_REPLICATE || array->route != NULL) return;
+  if (before == NULL || sharing == SHARING_REPLICATE || array->route != NULL || plan->arrays[a].waits) return;
   const int64_t shared = box_subtract(array, &box, &earlier) / array->element;
   if (shared == 0) return;
   step->reused |= 1U << a;
@@ -138,7 +138,9 @@ static void fill_get(const Plan *plan, const Share *share, const Location *at, b
                      Step *step) {
   const Array *array = &plan->scenario->kernel.arrays[a];
   const ArrayPlan *planned = &plan->arrays[a];
-  const bool follows = at->follows && (!opens_share || plan->scenario->schedule.sharing == SHARING_EXCHANGE);
+  // Another tile may have changed what the core still holds of an array that waits.
+  const bool follows = at->follows && (!opens_share || plan->scenario->schedule.sharing == SHARING_EXCHANGE) &&
+                       !(planned->waits && at->begins_tile);
   if (planned->resident) return;
   if (planned->constant && !opens_share) {
     step->reused |= 1U << a;

@@ -23,8 +23,8 @@ static const char *why_no_spill(const Plan *plan) {
   const Kernel *kernel = &plan->scenario->kernel;
   if (kernel_is_bounded(kernel)) return "loops whose bounds do not depend on other loops";
   if (kernel_is_routed(kernel)) return "boxes, and not address relations";
-  if (kernel->dependence_count > 0) return "a kernel in which no iteration depends on another, beyond adding to a sum";
-  if (cost_is_staged(&plan->scenario->platform))
+
+  if (cost_is_staged(&plan->scenario->platform) && !plan->waits)
     return "a platform without host staging, which fetches ahead of the puts";
   if (!partial_sums_can_reload(kernel)) return "a box to get each written array back, and the kernel has too many";
   return NULL;

@@ -50,14 +50,13 @@ static double estimate_pace(CoreSample *core) {
 
 // Whether the buffers and commands that the core has in flight would suit the steps so much further on.
 static bool can_land(Core *core, int64_t skip, StepCursor cursors[2]) {
-  Launch *launch = core->launch;
   for (int64_t index = core->index; index < core->index + skip_lead(core); index++) {
-    const CostedStep *here = step_at(launch, &core->share, &cursors[0], index);
-    const CostedStep *there = step_at(launch, &core->share, &cursors[1], index + skip);
+    const CostedStep *here = step_at(core, &cursors[0], index);
+    const CostedStep *there = step_at(core, &cursors[1], index + skip);
     if (here->renewed != there->renewed || here->begins_tile != there->begins_tile ||
         here->ends_tile != there->ends_tile || here->has_halo != there->has_halo)
       return false;
-    for (int s = 0; s < launch->stage->stream_count; s++)
+    for (int s = 0; s < core->stage->stream_count; s++)
       if ((core->streams[s].hop_count > 1 || core->streams[s].multicast != NULL) &&
           here->streams[s].hops[0].commands != there->streams[s].hops[0].commands)
         return false;

@@ -19,8 +19,8 @@ void checkpoint_set(Checkpoint *checkpoint, Launch *launch) {
 static int neighbour_reach(const Core *core) { return core->lender != NULL ? 2 : 0; }
 
 int64_t skip_lead(const Core *core) {
-  int64_t lead = core->launch->plan->depth;
-  for (const CoreStream *stream = core->streams; stream < core->streams + core->launch->stage->stream_count; stream++)
+  int64_t lead = core->plan->depth;
+  for (const CoreStream *stream = core->streams; stream < core->streams + core->stage->stream_count; stream++)
     for (const Port *port = stream->ports; port < stream->ports + stream->hop_count; port++)
       if (port_looks_ahead(port)) lead = MAX(lead, port->next_step - core->index);
   return lead + neighbour_reach(core);
@@ -28,7 +28,7 @@ int64_t skip_lead(const Core *core) {
 
 int64_t skip_room(const Checkpoint *since, const Core *core, int64_t period) {
   const int64_t from = since->cores[core - core->launch->cores].index - neighbour_reach(core);
-  const int64_t room = repetition_end(core->launch->plan, &core->share, from, period) - skip_lead(core) - core->index;
+  const int64_t room = repetition_end(core->plan, &core->share, from, period) - skip_lead(core) - core->index;
   return MAX(room, 0);
 }
 
@@ -53,7 +53,7 @@ static void move_on(Core *core, int64_t steps) {
   core->index += steps;
   core->quiet = 0; // the step that it lands on may be shorter
   core->skipped_steps += steps;
-  for (CoreStream *stream = core->streams; stream < core->streams + core->launch->stage->stream_count; stream++)
+  for (CoreStream *stream = core->streams; stream < core->streams + core->stage->stream_count; stream++)
     for (Port *port = stream->ports; port < stream->ports + stream->hop_count; port++)
       if (port_looks_ahead(port)) port->next_step += steps;
 }

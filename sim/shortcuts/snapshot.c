@@ -88,7 +88,7 @@ static void add_stream(Walk *walk, const Core *core, const CoreStream *stream) {
   add(walk, stream->grant.live);
   for (int64_t age = 0; age < stream->grant.live; age++) {
     const Buffer *buffer = scratchpad_buffer(&stream->grant, age);
-    add_buffer(walk, &(Buffer){buffer->pending, MAX(buffer->ready, core->time)});
+    add_buffer(walk, &(Buffer){.pending = buffer->pending, .ready = MAX(buffer->ready, core->time)});
   }
   for (const Port *port = stream->ports; port < stream->ports + stream->hop_count; port++) {
     if (port->source != NULL) add_ring(walk, port->source);
@@ -110,7 +110,7 @@ static void add_core(Walk *walk, const Core *core) {
   add(walk, core->time - walk->now);
   add_from(walk, MAX(core->admitted, core->time));
   add_buffer(walk, &core->outer_puts);
-  for (const Command *command = core->first_request; command != NULL; command = command->next) {
+  for (const Command *command = core->requester->first; command != NULL; command = command->next) {
     add_command(walk, command);
     add(walk, command->issued - walk->now);
   }
@@ -119,7 +119,7 @@ static void add_core(Walk *walk, const Core *core) {
     add(walk, ((core->index - core->launch->cores->index) * 2 + core->lent) * 2 + core->owed);
     add_ring(walk, &core->halo);
   }
-  for (int s = 0; s < core->launch->stage->stream_count; s++) add_stream(walk, core, &core->streams[s]);
+  for (int s = 0; s < core->stage->stream_count; s++) add_stream(walk, core, &core->streams[s]);
 }
 
 static void add_launch(Walk *walk, Launch *launch) {

@@ -14,20 +14,19 @@ typedef struct {
 
 static void add_commands(const Core *core, const Port *port, const Transfer *command, int64_t count, Load *load) {
   if (count == 0) return;
-  const Stream *stream = &core->launch->stage->streams[port->stream];
+  const Stream *stream = &core->stage->streams[port->stream];
   const Hop *hop = &stream->hops[port->hop];
   const HopCost cost = hop_cost(hop, stream->direction, command, stream->unit_bytes);
   int first = 0;
   while (core->streams[first].ports[port->hop].queue != port->queue) first++;
   load->core += (double)count * cost.issue;
-  load->queues[port->hop][first] +=
-      (double)count * hop_cost_contended(hop, stream->direction, &cost, core->launch->plan);
+  load->queues[port->hop][first] += (double)count * hop_cost_contended(hop, stream->direction, &cost, core->plan);
 }
 
 static void add_steps(const Step *step, int64_t count, void *context) {
   Sum *sum = context;
   const Core *core = sum->core;
-  const Stage *stage = core->launch->stage;
+  const Stage *stage = core->stage;
   Load load = {.core = step->compute_cycles + stage_halo_cycles(stage, step->shared_bytes) + step->summing_cycles};
   double latency = 0;
   for (int s = 0; s < stage->stream_count; s++)
@@ -51,7 +50,7 @@ static void add_steps(const Step *step, int64_t count, void *context) {
 
 // Tiles dealt round-robin give every core a fair sample of the stretch that they span.
 double step_cost_of(const Core *core, int64_t first, int64_t end) {
-  const Plan *plan = core->launch->plan;
+  const Plan *plan = core->plan;
   const Share *share = &core->share;
   Sum sum = {core, 0};
   if (first < end)

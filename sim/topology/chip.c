@@ -2,13 +2,13 @@
 
 #include "schedule/cost.h"
 #include "schedule/middle.h"
+#include "schedule/precedence.h"
 
 // The hardware between one kind of worker and the memory that holds its arrays.
 typedef struct {
-  const char *worker_name;
   int hop_count;
   Hop hops[MAX_HOPS]; // as a get takes them
-  Hop halo;
+  Hop halos[SHARING_BUFFER + 1];
   Hop from_middle; // for arrays whose home is the middle memory, while the others come straight from the bus
   const Engine *senders[HOME_MIDDLE + 1];
 } Tier;
@@ -74,26 +74,35 @@ static Hop add_middle_hop(Topology *topology, const Platform *platform, const Me
 }
 
 static Tier add_tier(Topology *topology, const Plan *plan, const Memory *home, const char *memory_name) {
-  const Scenario *scenario = plan->scenario;
-  const Platform *platform = &scenario->platform;
+  const Platform *platform = &plan->scenario->platform;
   const Multiplicity memories = platform->scratchpad.scope == SCOPE_CLUSTER ? PER_CLUSTER : PER_WORKER;
   const Memory *local = topology_add_memory(topology, (Memory){memory_name, memories, platform->scratchpad.size});
-  Tier tier = {.worker_name = scenario->schedule.fetch == FETCH_COLLABORATIVE ? "team" : "core",
-               .hop_count = 1,
-               .hops = {add_dma(topology, platform)},
-               .halo = add_halo(topology, scenario, local)};
+  Tier tier = {.hop_count = 1, .hops = {add_dma(topology, platform)}};
   tier.hops[0].source = home;
   tier.hops[0].destination = local;
   if (cost_is_staged(platform)) add_staging(topology, &platform->host.staging, &tier);
-  if (plan->middle_bytes > 0) tier.from_middle = add_middle_hop(topology, platform, local);
-  if (plan->multicasts) tier.senders[HOME_MEMORY] = add_senders(topology, tier.hops[0].engine);
-  if (plan->multicasts && plan->middle_bytes > 0)
-    tier.senders[HOME_MIDDLE] = add_senders(topology, tier.from_middle.engine);
   return tier;
 }
 
-static void place_stage(Stage *stage, const Plan *plan, const Tier *tier) {
-  stage_init(stage, plan, tier->worker_name, tier->hops[0].destination, tier->hops[0].path[0]);
+// Adds the parts that the plan uses, unless an earlier stage has.
+static void complete_tier(Topology *topology, const Plan *plan, Tier *tier) {
+  const Scenario *scenario = plan->scenario;
+  const Memory *local = tier->hops[0].destination;
+  Hop *halo = &tier->halos[scenario->schedule.sharing];
+  if (halo->source == NULL) *halo = add_halo(topology, scenario, local);
+  if (plan->middle_bytes > 0 && tier->from_middle.engine == NULL)
+    tier->from_middle = add_middle_hop(topology, &scenario->platform, local);
+  if (plan->multicasts && tier->senders[HOME_MEMORY] == NULL)
+    tier->senders[HOME_MEMORY] = add_senders(topology, tier->hops[0].engine);
+  if (plan->multicasts && plan->middle_bytes > 0 && tier->senders[HOME_MIDDLE] == NULL)
+    tier->senders[HOME_MIDDLE] = add_senders(topology, tier->from_middle.engine);
+}
+
+static void place_stage(Topology *topology, Stage *stage, const Plan *plan, Tier *tier) {
+  const Schedule *schedule = &plan->scenario->schedule;
+  complete_tier(topology, plan, tier);
+  stage_init(stage, plan, schedule->fetch == FETCH_COLLABORATIVE ? "team" : "core", tier->hops[0].destination,
+             tier->hops[0].path[0]);
   for (int s = 0; s < stage->stream_count; s++) {
     Stream *stream = &stage->streams[s];
     const Home home = plan->scenario->kernel.arrays[s].home;
@@ -103,25 +112,39 @@ static void place_stage(Stage *stage, const Plan *plan, const Tier *tier) {
     stream->multicast_loops = plan->arrays[s].multicast_loops;
     if (stream->multicast_loops != 0) stream->hops[0].engine = tier->senders[home];
   }
-  stage->halo = tier->halo;
-  stage->halo_from_neighbour = plan->scenario->schedule.sharing == SHARING_EXCHANGE;
+  stage->halo = tier->halos[schedule->sharing];
+  stage->halo_from_neighbour = schedule->sharing == SHARING_EXCHANGE;
+}
+
+static const Memory *add_off_chip(Topology *topology) {
+  return topology_add_memory(topology, (Memory){"off-chip memory", PER_CHIP, INT64_MAX});
 }
 
 Topology *chip_topology(const Plan *plan, const InnerPlan *inner, int inner_count) {
   Topology *topology = topology_new(1 + inner_count, 1);
-  const Memory *off_chip = topology_add_memory(topology, (Memory){"off-chip memory", PER_CHIP, INT64_MAX});
-  const Tier on_bus = add_tier(topology, plan, off_chip, inner_count > 0 ? "middle memory" : "scratchpad");
+  Tier on_bus = add_tier(topology, plan, add_off_chip(topology), inner_count > 0 ? "middle memory" : "scratchpad");
   Stage *outer = topology->stages;
-  place_stage(outer, plan, &on_bus);
+  place_stage(topology, outer, plan, &on_bus);
   if (inner_count == 0) return topology;
 
-  const Tier cores = add_tier(topology, inner->plan, outer->memory, "scratchpad");
+  Tier cores = add_tier(topology, inner->plan, outer->memory, "scratchpad");
   for (int n = 0; n < inner_count; n++) {
-    place_stage(&topology->stages[1 + n], inner[n].plan, &cores);
+    place_stage(topology, &topology->stages[1 + n], inner[n].plan, &cores);
     topology->stages[1 + n].shape = inner[n].shape;
   }
   outer->worker_name = "controller";
   outer->inner = &topology->stages[1];
   outer->inner_count = inner_count;
+  return topology;
+}
+
+Topology *chip_topology_of_pipeline(const Precedence *precedence) {
+  const int count = precedence_stages(precedence);
+  Topology *topology = topology_new(count, count);
+  Tier tier = add_tier(topology, precedence_plan(precedence, 0), add_off_chip(topology), "scratchpad");
+  for (int stage = 0; stage < count; stage++)
+    place_stage(topology, &topology->stages[stage], precedence_plan(precedence, stage), &tier);
+  topology->stages->launched_together = count;
+  topology->stages->precedence = precedence;
   return topology;
 }

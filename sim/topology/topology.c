@@ -37,10 +37,18 @@ const Link *topology_add_plain_link(Topology *topology, Multiplicity multiplicit
 
 void stage_init(Stage *stage, const Plan *plan, const char *worker_name, const Memory *memory, const Link *bus) {
   const Kernel *kernel = &plan->scenario->kernel;
-  *stage = (Stage){
-      .plan = plan, .worker_name = worker_name, .memory = memory, .bus = bus, .stream_count = kernel->array_count};
-  for (int a = 0; a < kernel->array_count; a++)
-    stage->streams[a] = (Stream){.direction = kernel->arrays[a].direction, .unit_bytes = 1};
+  *stage = (Stage){.plan = plan,
+                   .worker_name = worker_name,
+                   .memory = memory,
+                   .bus = bus,
+                   .stream_count = kernel->array_count,
+                   .launched_together = 1,
+                   .precedence = plan->precedence};
+  for (int a = 0; a < kernel->array_count; a++) {
+    const Direction direction = kernel->arrays[a].direction;
+    stage->streams[a] = (Stream){.direction = direction, .unit_bytes = 1};
+    stage->streams_of[direction][stage->stream_counts[direction]++] = a;
+  }
 }
 
 void stream_add_hop(Stream *stream, Hop inwards) {

@@ -4,7 +4,7 @@
 
 #include "schedule/plan.h"
 
-enum { MAX_MEMORIES = 8, MAX_LINKS = 8, MAX_ENGINES = 8, MAX_PATH = 2, MAX_HOPS = 2 };
+enum { MAX_MEMORIES = 8, MAX_LINKS = 8, MAX_ENGINES = 12, MAX_PATH = 2, MAX_HOPS = 2 };
 
 // How many copies of a part there are: one for each stream of each worker, for each worker, and so on.
 typedef enum { PER_STREAM, PER_WORKER, PER_CLUSTER, PER_CHIP } Multiplicity;
@@ -56,6 +56,10 @@ typedef struct Stage {
   const Link *bus;         // the link whose busy time is reported
   int stream_count;        // one for each array of the plan
   Stream streams[MAX_ARRAYS];
+  int stream_counts[DIRECTIONS], streams_of[DIRECTIONS][MAX_ARRAYS];
+  // The host launches so many stages at once, from this one on. Their transfers wait as the precedence says, if any.
+  int launched_together;
+  const Precedence *precedence;
   // The worker itself copies what a box shares with the box before, which may be its neighbour's.
   Hop halo;
   bool halo_from_neighbour;
@@ -71,7 +75,7 @@ typedef struct {
   Link links[MAX_LINKS];
   Engine engines[MAX_ENGINES];
   int stage_count;
-  int sequence_length; // the host launches the first so many stages in turn; the others are inner stages
+  int sequence_length; // the host launches the first so many stages; the others are inner stages
   Stage stages[];
 } Topology;
 

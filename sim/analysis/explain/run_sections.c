@@ -88,7 +88,8 @@ void explain_time(Explanation *explanation, const Subject *subject) {
                             [ACTIVITY_ISSUE] = {"issue_cycles", "issuing commands"},
                             [ACTIVITY_GET_WAIT] = {"get_wait_cycles", "waiting for gets"},
                             [ACTIVITY_PUT_WAIT] = {"put_wait_cycles", "waiting for puts"},
-                            [ACTIVITY_SHARING] = {"sharing_cycles", NULL}};
+                            [ACTIVITY_SHARING] = {"sharing_cycles", NULL},
+                            [ACTIVITY_TILE_WAIT] = {"tile_wait_cycles", "waiting for other tiles"}};
   const Simulation *simulation = &subject->result->simulation;
   const double makespan = simulation->makespan_cycles, *busy = simulation->bus_busy_cycles;
   explanation_say(explanation, NULL, NAN, "The last core to finish spent");
@@ -170,6 +171,7 @@ static void say_why_it_differs(Explanation *explanation, const Subject *subject)
       {platform->bus.duplex == DUPLEX_HALF,
        "gets and puts slow each other only while they happen to overlap on the bus"},
       {scenario->schedule.sharing == SHARING_EXCHANGE, "neighbours wait for each other to exchange halos"},
+      {plan->waits, "tiles wait for each other, which decides whether their transfers meet on the bus"},
       {plan->multicasts, "a multicast waits for the slowest of its cores"},
       {plan->splits, "cores wait for each other's partial sums"},
       {scenario->schedule.uses_middle, "the model's error for one middle tile recurs for each"},
@@ -191,7 +193,8 @@ void explain_model(Explanation *explanation, const Subject *subject) {
                                      [PACE_CHANNEL] = "the channel that serves both directions",
                                      [PACE_ROUND_TRIP] = "a command's round trip, which the buffers cannot hide",
                                      [PACE_HOST] = "the host's staging",
-                                     [PACE_BUS] = "the bus"};
+                                     [PACE_BUS] = "the bus",
+                                     [PACE_TILES] = "the chain of tiles that wait for each other"};
   say_thesis_formula(explanation, subject);
   const PredictionParts parts = model_predict_parts(subject->plan);
   explanation_say(explanation, "predicted_cycles", parts.cycles,

@@ -15,6 +15,7 @@ const Look *look_at(int look) {
       [SPAN_HALO] = {{"h", "h"}, STYLE_WARNING, PALETTE_GREEN, PALETTE_BLACK, false},
       [SPAN_SUMS] = {{"+", "+"}, STYLE_WARNING, PALETTE_GREEN, PALETTE_BLACK, false},
       [SPAN_NEIGHBOUR_WAIT] = {{"~", "~"}, STYLE_BAD, PALETTE_SKY, PALETTE_BLACK, true},
+      [SPAN_TILE_WAIT] = {{"^", "^"}, STYLE_BAD, PALETTE_YELLOW, PALETTE_BLACK, true},
       [SPAN_INNER_WAIT] = {{"W", "w"}, STYLE_DIM, PALETTE_NAVY, PALETTE_BLACK, true},
       [SPAN_GET] = {{"G", "g"}, STYLE_BOLD, PALETTE_SKY, PALETTE_BLACK, false},
       [SPAN_PUT] = {{"P", "p"}, STYLE_WARNING, PALETTE_RED, PALETTE_WHITE, false},

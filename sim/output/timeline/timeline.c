@@ -197,6 +197,7 @@ const char *span_kind_name(SpanKind kind) {
                                                 [SPAN_HALO] = "copy halo",
                                                 [SPAN_SUMS] = "add sums",
                                                 [SPAN_NEIGHBOUR_WAIT] = "wait for neighbour",
+                                                [SPAN_TILE_WAIT] = "wait for tile",
                                                 [SPAN_INNER_WAIT] = "wait for cores",
                                                 [SPAN_GET] = "get",
                                                 [SPAN_PUT] = "put",

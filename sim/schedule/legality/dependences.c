@@ -1,11 +1,12 @@
-// Whether the order of steps keeps the kernel's dependences. No tile waits for another, so a dependence must stay
-// within an output tile or lead to a later tile of the same worker.
+// Whether the order of steps keeps the kernel's dependences. Each must lead forwards in the plan's tile order. Unless
+// its array waits, it must also stay within an output tile or lead to a later tile of the same worker.
 #include "schedule/legality/hazard.h"
 
 #include "base/count.h"
 #include "scenario/dependence.h"
 #include "schedule/domain.h"
 #include "schedule/polyhedra.h"
+#include "schedule/waiting.h"
 
 #include <isl/aff.h>
 #include <isl/space.h>
@@ -40,19 +41,9 @@ static bool deals_chunks(const Plan *plan) { return plan->scenario->schedule.sha
 
 static bool has_grid(const Plan *plan) { return schedule_has_grid(&plan->scenario->schedule); }
 
-// Whether the dependence's tiles, which differ only at this level and those within it, are sure to have one worker.
-static bool has_one_worker(const Plan *plan, const Dependence *dependence, int level) {
-  if (plan->workers == 1) return true;
-  for (const Level *cut = plan->levels + level; has_grid(plan) && cut < plan->levels + plan->level_count; cut++)
-    if (plan->grid[cut->loop] > 1 && has_loop(dependence->forward | dependence->backward, cut->loop)) return false;
-  if (has_grid(plan)) return true;
-  if (kernel_is_bounded(&plan->scenario->kernel) || !deals_chunks(plan)) return false;
-  const int64_t cycle = plan->levels[level].span * plan->levels[level].count / plan->steps_per_tile;
-  return plan->tiles % count_multiply(plan->workers, cycle) == 0;
-}
-
 // For a dependence that leads to a later output tile.
 static HazardKind hazard_across_tiles(const Plan *plan, const Dependence *dependence, bool same_worker) {
+  if (plan->arrays[dependence->array].waits) return HAZARD_NONE;
   if (!same_worker || !runs_tiles_in_turn(plan->scenario)) return HAZARD_CORES;
   return dependence->kind == DEPENDENCE_FLOW && !gets_after_puts(plan, dependence) ? HAZARD_PREFETCH : HAZARD_NONE;
 }
@@ -93,14 +84,17 @@ static Hazard suspect_within_tile(const Plan *plan, const Dependence *dependence
 }
 
 static Hazard suspect_across_steps(const Plan *plan, const Dependence *dependence) {
+  const TileOrder *order = &plan->tile_order;
   Hazard hazard = {.kind = HAZARD_NONE};
-  for (int level = 0; level < plan->level_count; level++) {
-    const int loop = plan->levels[level].loop;
-    if (has_loop(dependence->backward, loop)) return hazard_of(HAZARD_ORDER, dependence, loop);
-    if (!has_loop(dependence->forward, loop)) continue;
-    if (level < plan->output_levels && hazard.kind == HAZARD_NONE)
-      hazard =
-          hazard_of(hazard_across_tiles(plan, dependence, has_one_worker(plan, dependence, level)), dependence, loop);
+  for (int place = 0; place < plan->level_count; place++) {
+    const int loop = plan->levels[order->levels[place]].loop;
+    const bool reversed = has_loop(order->reversed, order->levels[place]);
+    if (has_loop(reversed ? dependence->forward : dependence->backward, loop))
+      return hazard_of(HAZARD_ORDER, dependence, loop);
+    if (!has_loop(dependence->forward | dependence->backward, loop)) continue;
+    if (place < order->tile_levels && hazard.kind == HAZARD_NONE)
+      hazard = hazard_of(hazard_across_tiles(plan, dependence, waiting_has_one_worker(plan, dependence, place)),
+                         dependence, loop);
     // The carrier's values differ, so with a tile for each of them this level decides the order.
     if (loop == dependence->carrier && plan->scenario->schedule.tile[loop] == 1) break;
   }
@@ -147,6 +141,7 @@ static bool stay_with_their_workers(const Plan *plan, isl_map *steps) {
   if (plan->workers == 1) return true;
   if (steps == NULL || !deals_chunks(plan)) return false;
   if (has_grid(plan)) return stay_in_place_on_grid(plan, steps);
+  if (!waiting_keeps_positions(plan)) return false;
   isl_map *to_cell = cells_of_digits(plan, isl_space_domain(isl_map_get_space(steps)));
   isl_map *from_cells = isl_map_apply_domain(isl_map_copy(steps), isl_map_copy(to_cell));
   g_autoptr(isl_map) cells = isl_map_apply_range(from_cells, to_cell);
@@ -158,12 +153,15 @@ static bool stay_with_their_workers(const Plan *plan, isl_map *steps) {
 static Hazard find_across_steps(const Plan *plan, const Dependence *dependence, isl_map *pairs) {
   g_autoptr(isl_map) undecided = polyhedra_between_tiles(plan, plan->level_count, isl_map_copy(pairs));
   Hazard hazard = {.kind = HAZARD_NONE};
-  for (int level = 0; level < plan->level_count; level++) {
-    const int loop = plan->levels[level].loop;
-    if (!integer_sets_is_empty(isl_map_order_gt(isl_map_copy(undecided), isl_dim_in, level, isl_dim_out, level)))
+  for (int place = 0; place < plan->level_count; place++) {
+    const int level = plan->tile_order.levels[place], loop = plan->levels[level].loop;
+    const bool reversed = has_loop(plan->tile_order.reversed, level);
+    const enum isl_dim_type lower = reversed ? isl_dim_out : isl_dim_in, higher = reversed ? isl_dim_in : isl_dim_out;
+    if (!integer_sets_is_empty(isl_map_order_gt(isl_map_copy(undecided), lower, level, higher, level)))
       return hazard_of(HAZARD_ORDER, dependence, loop);
-    g_autoptr(isl_map) later = isl_map_order_lt(isl_map_copy(undecided), isl_dim_in, level, isl_dim_out, level);
-    if (level < plan->output_levels && hazard.kind == HAZARD_NONE && isl_map_is_empty(later) != isl_bool_true)
+    g_autoptr(isl_map) later = isl_map_order_lt(isl_map_copy(undecided), lower, level, higher, level);
+    if (place < plan->tile_order.tile_levels && hazard.kind == HAZARD_NONE && !plan->arrays[dependence->array].waits &&
+        isl_map_is_empty(later) != isl_bool_true)
       hazard = hazard_of(hazard_across_tiles(plan, dependence, stay_with_their_workers(plan, later)), dependence, loop);
     undecided = isl_map_equate(undecided, isl_dim_in, level, isl_dim_out, level);
   }

@@ -1,6 +1,9 @@
 #include "schedule/legality/legality.h"
 
+#include "scenario/kernel.h"
 #include "schedule/legality/alternative.h"
+
+#include <string.h>
 
 Hazard legality_suspect(const Plan *plan) {
   const Hazard of_dependence = hazard_suspect_dependence(plan);
@@ -18,7 +21,7 @@ static const char *describe_dependence(const Dependence *dependence) {
 
 static char *describe(const Kernel *kernel, const Hazard *hazard) {
   static const char *const BREAKS[] = {
-      [HAZARD_ORDER] = "the tiles would run the later one first",
+      [HAZARD_ORDER] = "their tiles would have to wait for each other, or a core would run the later one first",
       [HAZARD_CORES] = "their tiles would run at the same time",
       [HAZARD_PREFETCH] = "its tile would have its data before the earlier one's put has completed",
       [HAZARD_TEAM] = "`fetch: collaborative` would run them on different cores at once",
@@ -58,7 +61,22 @@ bool legality_check(const Scenario *scenario, const Plan *plan, GError **error) 
   return hazard.kind == HAZARD_NONE || refuse(scenario, plan, &hazard, error);
 }
 
+// Whether all references to the array move together, so that tiles wait alike wherever they lie in the nest.
+static bool moves_as_one(const Kernel *kernel, const Array *written) {
+  for (const Array *array = kernel->arrays; array < kernel->arrays + kernel->array_count; array++)
+    for (int d = 0; d < array->dimensions && strcmp(array->name, written->name) == 0; d++)
+      if (array->mixed || !index_keeps_length(&array->index[d]) ||
+          memcmp(array->index[d].low.per_loop, written->index[d].low.per_loop, sizeof array->index->low.per_loop) != 0)
+        return false;
+  return true;
+}
+
 bool legality_check_inner(const Scenario *scenario, const Plan *plan, GError **error) {
-  const Hazard hazard = legality_suspect(plan);
+  Hazard hazard = legality_suspect(plan);
+  const Kernel *kernel = &plan->scenario->kernel;
+  for (const Dependence *each = kernel->dependences; each < kernel->dependences + kernel->dependence_count; each++)
+    if (hazard.kind == HAZARD_NONE && plan->arrays[each->array].waits &&
+        !moves_as_one(kernel, &kernel->arrays[each->array]))
+      hazard = (Hazard){HAZARD_CORES, each->array, each->carrier, each};
   return hazard.kind == HAZARD_NONE || refuse(scenario, plan, &hazard, error);
 }

@@ -1,6 +1,7 @@
 // Whether the puts leave off-chip memory as the loops would. A put writes its whole box.
 #include "schedule/legality/hazard.h"
 
+#include "scenario/dependence.h"
 #include "schedule/coverage.h"
 #include "schedule/polyhedra.h"
 
@@ -45,12 +46,19 @@ static bool puts_boxes(const Plan *plan, int a) {
   return plan->scenario->schedule.access == ACCESS_DMA && !plan->arrays[a].resident;
 }
 
+// Tiles may share elements if each waits for the one before, and fetches them before it changes them.
+static bool takes_turns(const Plan *plan, int a) {
+  const Kernel *given = &plan->given->kernel;
+  return plan->arrays[a].waits && !kernel_is_bounded(given) &&
+         dependence_reads_all_written(given, &given->arrays[plan->arrays[a].source]);
+}
+
 static Hazard suspect_box(const Plan *plan, int a) {
   const Kernel *kernel = &plan->scenario->kernel;
   const Array *array = &kernel->arrays[a];
   const bool bounded = kernel_is_bounded(kernel), gaps = !bounded && coverage_may_leave_gaps(kernel, array);
   const int loop = bounded || gaps ? unrevealed_loop(plan, array) : coverage_overlapping_loop(plan, a);
-  if (loop >= 0) return (Hazard){.kind = HAZARD_SHARED_BOX, .array = a, .loop = loop};
+  if (loop >= 0 && !takes_turns(plan, a)) return (Hazard){.kind = HAZARD_SHARED_BOX, .array = a, .loop = loop};
   const bool covers = puts_boxes(plan, a) && (bounded ? may_cover_inputs(kernel, array) : gaps);
   return (Hazard){.kind = covers ? HAZARD_GAP : HAZARD_NONE, .array = a, .loop = -1};
 }
@@ -69,7 +77,7 @@ static Hazard suspect_array(const Plan *plan, int first, int end) {
   for (int a = first; a < end; a++) {
     const Hazard hazard = suspect_box(plan, a);
     if (hazard.kind != HAZARD_NONE) return hazard;
-    for (int other = first; other < a && plan->tiles > 1; other++)
+    for (int other = first; other < a && plan->tiles > 1 && !takes_turns(plan, a); other++)
       if (regions_meet(&plan->scenario->kernel, a, other))
         return (Hazard){.kind = HAZARD_SHARED_BOX, .array = a, .loop = -1};
   }
@@ -110,13 +118,15 @@ static Hazard find_in_array(const Plan *plan, int first, int end) {
   const Array *array = &given->arrays[plan->arrays[first].source];
   g_autoptr(isl_ctx) context = integer_sets_context();
   g_autoptr(isl_map) written = touched_by_tiles(context, plan, given, array);
-  Hazard hazard = {.kind = HAZARD_SHARED_ELEMENT, .array = first, .loop = loop_of_overlap(plan, written)};
+  Hazard hazard = {.kind = HAZARD_SHARED_ELEMENT,
+                   .array = first,
+                   .loop = takes_turns(plan, first) ? -1 : loop_of_overlap(plan, written)};
   if (hazard.loop >= 0) return hazard;
   if (!puts_boxes(plan, first)) return (Hazard){.kind = HAZARD_NONE};
   g_autoptr(isl_map) covered = isl_map_empty(isl_map_get_space(written));
   for (int a = first; a < end; a++)
     covered = isl_map_union(covered, polyhedra_boxes(touched_by_tiles(context, plan, kernel, &kernel->arrays[a])));
-  hazard.loop = loop_of_overlap(plan, covered);
+  hazard.loop = takes_turns(plan, first) ? -1 : loop_of_overlap(plan, covered);
   if (hazard.loop >= 0)
     hazard.kind = HAZARD_SHARED_BOX;
   else

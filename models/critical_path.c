@@ -1,0 +1,289 @@
+// A transfer's time depends on how many workers are at work around it, which depends on the path. So the path is found
+// a few times, each with the traffic of the time before.
+#include "models/critical_path.h"
+
+#include "models/arithmetic.h"
+#include "models/contention.h"
+#include "models/step_graph.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { PASSES = 6, BINS = 64 };
+
+typedef struct {
+  double begin, end;                // of the core's part
+  double done[DIRECTIONS];          // the gets have arrived, and the puts have completed
+  double free[DIRECTIONS][LINKS];   // the channels
+  double stall, stalls;             // the recent time lost to its own stage's tiles, and the steps that this covers
+  double pace, put;                 // of a step in the gap, and how long after its end its put completes
+  double others[DIRECTIONS][LINKS]; // the transfers that each of its own meets
+  double nearby;                    // the workers of its cluster that are at work
+} Times;
+
+// What the workers of one stage do in one bin of time.
+typedef struct {
+  double working;
+  double moving[DIRECTIONS][LINKS];
+} Traffic;
+
+typedef struct {
+  const Precedence *precedence;
+  StepGraph graph;
+  Times *times;
+  Traffic *traffic; // for each stage and bin
+  double bin;       // its length
+} Path;
+
+static const Plan *plan_of(const Path *path, const StepNode *node) {
+  return precedence_plan(path->precedence, node->step.stage);
+}
+
+static double data_cycles(const Plan *plan, const Times *times, Direction direction, Home link, const Cost *cost) {
+  if (cost->bytes == 0) return 0;
+  const double transfers = 1 + times->others[direction][link];
+  const LinkUse uses[] = {
+      {cost->bus_bytes, contention_per_byte(plan, link, direction, transfers), cost->bus_least, transfers},
+      {.bytes = link == HOME_MEMORY ? cost->bytes : 0,
+       .per_byte = plan->scenario->platform.cluster.link_per_byte * smaller(transfers, times->nearby)}};
+  return transfer_data_cycles(cost->channel, uses, G_N_ELEMENTS(uses));
+}
+
+// A shared engine serves the workers of the cluster in turn.
+static double channel_cycles(const Plan *plan, const Times *times, Direction direction, Home link, const Cost *cost) {
+  const double channels = (double)plan->scenario->platform.dma.shared_channels;
+  const double turns = channels > 0 && link == HOME_MEMORY ? larger(1, times->nearby / channels) : 1;
+  return (cost->setup + data_cycles(plan, times, direction, link, cost)) * turns;
+}
+
+// A step's transfers in one direction.
+typedef struct {
+  double issue, busy[LINKS][2];
+} Service;
+
+static Service service_of(const Plan *plan, const Times *times, const StepLoad *load, Direction direction) {
+  Service service = {0};
+  for (Home link = 0; link < (Home)LINKS; link++)
+    for (int waits = 0; waits < 2; waits++) {
+      const Cost *cost = &load->moved[direction][link][waits];
+      if (cost->commands == 0) continue;
+      service.issue += cost->issue;
+      service.busy[link][waits] = channel_cycles(plan, times, direction, link, cost);
+    }
+  return service;
+}
+
+static double busy_on(const Service *service, Home link) { return service->busy[link][0] + service->busy[link][1]; }
+
+// When the transfers complete that are issued at one time, and of which some must wait until another. Moves the
+// channels' times on.
+static double serve(const StepLoad *load, Direction direction, const Service *service, double issued, double released,
+                    double *free) {
+  double done = 0;
+  for (Home link = 0; link < (Home)LINKS; link++)
+    for (int waits = 0; waits < 2; waits++) {
+      const Cost *cost = &load->moved[direction][link][waits];
+      if (cost->commands == 0) continue;
+      const double busy = service->busy[link][waits], commands = (double)cost->commands;
+      const double start = larger(larger(issued + cost->issue / commands, waits ? released : 0), free[link]);
+      issued += cost->issue;
+      free[link] = larger(start + busy, issued + busy / commands);
+      done = larger(done, free[link] + cost->latency);
+    }
+  return done + (direction == DIRECTION_GET && done > 0 ? load->multicast : 0);
+}
+
+static int64_t depth_of(const Plan *plan, Direction direction) {
+  int64_t depth = plan->depth;
+  for (const ArrayPlan *array = plan->arrays; array < plan->arrays + plan->scenario->kernel.array_count; array++)
+    if (array->direction == direction && !array->constant) depth = MIN(depth, array->depth);
+  return depth;
+}
+
+// The time of a transfer of the step so many after the node's.
+static double done_at(const Times *times, int64_t further, Direction direction) {
+  if (further == 0) return times->done[direction];
+  const double shift = (double)further * times->pace;
+  return direction == DIRECTION_GET ? times->done[direction] + shift : times->end + shift + times->put;
+}
+
+// Finds the worker's earlier step of that index.
+static Edge look_back(const Path *path, guint node, int64_t index) {
+  while (step_graph_node(&path->graph, node)->step.index > index) node = step_graph_node(&path->graph, node)->previous;
+  return (Edge){.node = node, .further = index - step_graph_node(&path->graph, node)->step.index};
+}
+
+static double begin_of(const Path *path, guint node, int64_t index) {
+  const Edge at = look_back(path, node, MAX(index, 0));
+  const Times *times = &path->times[at.node];
+  return at.further == 0 ? times->begin : times->end + (double)(at.further - 1) * times->pace;
+}
+
+// When all has completed that the node's transfers in that direction wait for, with or without its own stage's.
+static double released_at(const Path *path, const StepNode *node, Direction direction, bool own_stage) {
+  const guint first = node->first_edge + (direction == DIRECTION_PUT ? node->edges[DIRECTION_GET] : 0);
+  double released = 0;
+  for (guint e = first; e < first + node->edges[direction]; e++) {
+    const Edge *edge = &g_array_index(path->graph.edges, Edge, e);
+    if (own_stage || step_graph_node(&path->graph, edge->node)->step.stage != node->step.stage)
+      released = larger(released, done_at(&path->times[edge->node], edge->further, edge->direction));
+  }
+  return released;
+}
+
+static void time_gap(const Plan *plan, const StepNode *node, Times *times) {
+  const StepLoad *load = &node->gap_load;
+  const Service gets = service_of(plan, times, load, DIRECTION_GET),
+                puts = service_of(plan, times, load, DIRECTION_PUT);
+  const double get = serve(load, DIRECTION_GET, &gets, 0, 0, (double[LINKS]){0}),
+               put = serve(load, DIRECTION_PUT, &puts, 0, 0, (double[LINKS]){0});
+  const double get_depth = (double)depth_of(plan, DIRECTION_GET), put_depth = (double)depth_of(plan, DIRECTION_PUT);
+  const double getting = get_depth > 1 ? gets.issue : get, putting = put_depth > 1 ? puts.issue : put;
+  times->pace = load->compute + getting + putting;
+  times->pace = larger(
+      times->pace, larger((load->compute + get + putting) / get_depth, (load->compute + put + getting) / put_depth));
+  for (Home link = 0; link < (Home)LINKS; link++) {
+    const double in = busy_on(&gets, link), out = busy_on(&puts, link);
+    times->pace = larger(times->pace, contention_one_channel(plan) ? in + out : larger(in, out));
+  }
+  times->pace += times->stalls > 0 ? times->stall / times->stalls : 0;
+  times->put = put_depth > 1 ? (put - puts.issue) * (double)plan->steps_per_tile : 0;
+}
+
+static void continue_worker(const Path *path, const StepNode *node, Times *times) {
+  const bool is_first = node->previous == NO_NODE;
+  const Times *before =
+      is_first ? &(Times){.end = precedence_share(path->precedence, node->step.stage, node->step.worker)->start_cycles}
+               : &path->times[node->previous];
+  const double gap = is_first ? 0 : (double)step_graph_node(&path->graph, node->previous)->gap * before->pace;
+  times->begin = before->end + gap;
+  for (int d = 0; d < DIRECTIONS; d++)
+    for (int link = 0; link < LINKS; link++) times->free[d][link] = before->free[d][link] + gap;
+  times->stall = node->settled ? before->stall : 0;
+  times->stalls = node->settled ? before->stalls : 0;
+}
+
+// The core's program of docs/timing.md, for one step.
+static void time_node(Path *path, guint number) {
+  const StepNode *node = step_graph_node(&path->graph, number);
+  const Plan *plan = plan_of(path, node);
+  const StepLoad *load = &node->load;
+  Times *times = &path->times[number];
+  continue_worker(path, node, times);
+  const Service gets = service_of(plan, times, load, DIRECTION_GET),
+                puts = service_of(plan, times, load, DIRECTION_PUT);
+  const int64_t put_depth = depth_of(plan, DIRECTION_PUT),
+                last_put = node->step.index - 1 - (put_depth - 1) * plan->steps_per_tile;
+  const double issued = begin_of(path, number, node->step.index - depth_of(plan, DIRECTION_GET) + 1);
+  double core = times->begin + gets.issue, *free = times->free[DIRECTION_GET];
+  if (load->begins_tile && last_put >= 0) {
+    const Edge put = look_back(path, number, last_put);
+    core = larger(core, done_at(&path->times[put.node], put.further, DIRECTION_PUT));
+  }
+  const double unstalled =
+      larger(core, serve(load, DIRECTION_GET, &gets, issued, released_at(path, node, DIRECTION_GET, false),
+                         (double[LINKS]){free[0], free[1]}));
+  times->done[DIRECTION_GET] =
+      larger(issued, serve(load, DIRECTION_GET, &gets, issued, released_at(path, node, DIRECTION_GET, true), free));
+  core = larger(core, times->done[DIRECTION_GET]);
+  times->stall += node->settled ? core - unstalled : 0;
+  times->stalls += node->settled;
+  core += load->compute;
+  times->done[DIRECTION_PUT] =
+      larger(core, serve(load, DIRECTION_PUT, &puts, core, released_at(path, node, DIRECTION_PUT, true),
+                         times->free[DIRECTION_PUT]));
+  times->end = put_depth > 1 ? core + puts.issue : times->done[DIRECTION_PUT];
+  // One channel for both directions has the step's gets and puts to serve before it takes the next of either.
+  for (Home link = 0; link < (Home)LINKS && contention_one_channel(plan) && plan->depth > 1; link++) {
+    times->free[DIRECTION_GET][link] += busy_on(&puts, link);
+    times->free[DIRECTION_PUT][link] += busy_on(&gets, link);
+  }
+  times->pace = 0;
+  if (node->gap > 0) time_gap(plan, node, times);
+}
+
+// Spreads so many steps' traffic evenly over the time that they take.
+static void add_traffic(Path *path, guint number, const StepLoad *load, double steps, double from, double to) {
+  const StepNode *node = step_graph_node(&path->graph, number);
+  if (!(to > from)) return;
+  Traffic rate = {.working = 1};
+  for (Direction d = 0; d < (Direction)DIRECTIONS; d++)
+    for (Home link = 0; link < (Home)LINKS; link++)
+      for (int waits = 0; waits < 2; waits++)
+        rate.moving[d][link] +=
+            steps * data_cycles(plan_of(path, node), &path->times[number], d, link, &load->moved[d][link][waits]) /
+            (to - from);
+  for (int bin = MIN((int)(from / path->bin), BINS - 1); bin < BINS && bin * path->bin < to; bin++) {
+    const double share = (smaller(to, (bin + 1) * path->bin) - larger(from, bin * path->bin)) / path->bin;
+    Traffic *traffic = &path->traffic[node->step.stage * BINS + bin];
+    traffic->working += share;
+    for (int d = 0; d < DIRECTIONS; d++)
+      for (int link = 0; link < LINKS; link++) traffic->moving[d][link] += share * smaller(1, rate.moving[d][link]);
+  }
+}
+
+// A worker that waits for others is at work only from the time at which its gets may start.
+static void measure_traffic(Path *path, double makespan) {
+  path->bin = makespan / BINS;
+  for (int bin = 0; bin < precedence_stages(path->precedence) * BINS; bin++) path->traffic[bin] = (Traffic){0};
+  for (guint number = 0; number < path->graph.nodes->len; number++) {
+    const StepNode *node = step_graph_node(&path->graph, number);
+    const Times *times = &path->times[number];
+    const double from =
+        larger(times->begin, node->previous == NO_NODE ? released_at(path, node, DIRECTION_GET, true) : 0);
+    add_traffic(path, number, &node->load, 1, from, times->end);
+    add_traffic(path, number, &node->gap_load, (double)node->gap, times->end,
+                times->end + (double)node->gap * times->pace);
+  }
+}
+
+// Workers of one stage move their data at the same time if they start together, and all others meet by chance.
+static void find_contention(Path *path, guint number) {
+  const StepNode *node = step_graph_node(&path->graph, number);
+  const Plan *plan = plan_of(path, node);
+  const Platform *platform = &plan->scenario->platform;
+  Times *times = &path->times[number];
+  const int bin =
+      MIN((int)((times->end + (double)node->gap * times->pace / 2 - node->load.compute / 2) / path->bin), BINS - 1);
+  const double lockstep = cost_start(plan->scenario, 1) > cost_start(plan->scenario, 0) || cost_varies(platform)
+                              ? atof(getenv("L0"))
+                              : atof(getenv("L1"));
+  const Traffic *own = &path->traffic[node->step.stage * BINS + bin];
+  const double peers = larger(own->working - 1, 0), working = larger(own->working, 1);
+  Traffic met = {0};
+  for (int stage = 0; stage < precedence_stages(path->precedence); stage++)
+    for (int d = 0; d < DIRECTIONS; d++)
+      for (int link = 0; link < LINKS; link++)
+        met.moving[d][link] +=
+            path->traffic[stage * BINS + bin].moving[d][link] * (stage == node->step.stage ? peers / working : 1);
+  for (int d = 0; d < DIRECTIONS; d++)
+    for (int link = 0; link < LINKS; link++) {
+      double others = met.moving[d][link] + lockstep * peers * (1 - own->moving[d][link] / working);
+      if (platform->bus.duplex == DUPLEX_HALF) others += met.moving[1 - d][link];
+      if (link == HOME_MEMORY && platform->dma.shared_channels > 0)
+        others = smaller(others, contention_most_transfers(plan, working) - 1);
+      times->others[d][link] = others;
+    }
+  times->nearby = smaller(working, (double)plan->workers_per_cluster);
+}
+
+void critical_path_predict(const Precedence *precedence, double *ends) {
+  const int stages = precedence_stages(precedence);
+  g_auto(StepGraph) graph = step_graph_sample(precedence);
+  g_autofree Times *times = g_new0(Times, graph.nodes->len);
+  g_autofree Traffic *traffic = g_new(Traffic, (size_t)stages * BINS);
+  Path path = {precedence, graph, times, traffic, 0};
+  for (int pass = 1;; pass++) {
+    double makespan = 0;
+    for (int stage = 0; stage < stages; stage++) ends[stage] = 0;
+    for (guint number = 0; number < graph.nodes->len; number++) {
+      time_node(&path, number);
+      double *end = &ends[step_graph_node(&graph, number)->step.stage];
+      *end = larger(*end, times[number].done[DIRECTION_PUT]);
+      makespan = larger(makespan, *end);
+    }
+    if (pass == PASSES || makespan == 0) return;
+    measure_traffic(&path, makespan);
+    for (guint number = 0; number < graph.nodes->len; number++) find_contention(&path, number);
+  }
+}
