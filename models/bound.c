@@ -243,7 +243,7 @@ static double computation_bound(const Bounds *bounds) {
   if (plan->compute_by_shape != NULL) return 0; // there is one worker, and worker_bound covers it
   const double workers = (double)plan->workers,
                cores = smaller((double)scenario->schedule.cores, workers * (double)plan_share(plan, 0).team);
-  const double cycles = scenario->kernel.compute * plan->charged_iterations / cores +
+  const double cycles = (scenario->kernel.compute * plan->charged_iterations + plan->producer_cycles) / cores +
                         (scenario->platform.core.overhead * (double)plan->steps + plan->fixed_cycles) / workers;
   return cost_start(scenario, 0) + cycles * bounds->compute_factor;
 }

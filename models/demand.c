@@ -54,7 +54,8 @@ Cost demand_cost_in_middle(const Platform *platform, Direction direction, Transf
   Cost cost = cost_of_transfer(platform, direction, transfer);
   cost.setup += (double)cost.commands * (platform->middle.setup - platform->dma.costs[direction].setup);
   cost.bus_bytes = cost.bytes;
-  cost.bus_least = cost.latency = 0;
+  cost.bus_least = 0;
+  cost.latency = cost.commands > 0 ? platform->middle.latency : 0;
   return cost;
 }
 

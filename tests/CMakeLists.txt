@@ -23,7 +23,7 @@ target_compile_options(library-example PRIVATE ${STRICT_WARNINGS})
 target_link_libraries(library-example PRIVATE dmatile_shared)
 
 # Built on request, as by: cmake --build build --target model_error
-foreach(program fit_model freeze model_error plan_cost step_cost tune_quality)
+foreach(program fit_model freeze model_error plan_cost program_error step_cost tune_quality)
   add_executable(${program} EXCLUDE_FROM_ALL benchmarks/${program}.c)
   target_link_libraries(${program} PRIVATE test_support)
 endforeach()

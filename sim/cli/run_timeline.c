@@ -4,6 +4,7 @@
 #include "base/outfile.h"
 #include "base/text.h"
 #include "output/timeline/formats.h"
+#include "output/timeline/make.h"
 #include "settings/quantity.h"
 
 #include <string.h>
@@ -64,14 +65,14 @@ bool run_timeline_check(const Invocation *invocation, guint scenarios, GError **
   return true;
 }
 
-bool run_timeline_make(const Scenario *scenario, const MachineOptions *options, Timeline **timeline, GError **error) {
+bool run_timeline_make(const Program *program, const MachineOptions *options, Timeline **timeline, GError **error) {
   if (!is_wanted()) return true;
   Window window = {0, INFINITY};
-  if (window_text != NULL && !read_window(window_text, scenario->platform.clock, &window, error)) {
+  if (window_text != NULL && !read_window(window_text, program_platform(program)->clock, &window, error)) {
     g_prefix_error(error, "--trace-window: ");
     return false;
   }
-  *timeline = timeline_make(scenario, options, window, error);
+  *timeline = timeline_make(program, options, window, error);
   return *timeline != NULL;
 }
 

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "output/terminal.h"
 #include "scenario/design.h"
+#include "scenario/keys.h"
+#include "settings/config_locate.h"
 
 #include <string.h>
 
@@ -27,14 +29,22 @@ const void *invocation_resolve(const Invocation *invocation, const DocumentKind 
   return document;
 }
 
+const Scenario *invocation_resolve_kernel(const Invocation *invocation, const char *path, Config **config,
+                                          GError **error) {
+  const Program *program = invocation_resolve(invocation, &SCENARIO_KIND, path, config, error);
+  const Scenario *scenario = program_only_kernel(program, error);
+  if (program != NULL && scenario == NULL) config_locate_error(*config, error);
+  return scenario;
+}
+
 void invocation_note_unused_sweep(const Invocation *invocation, const Config *config, const char *path) {
   if (config_axes(config)->len > 0)
     terminal_note("%s: `%s` ignores the sweep section; `dmatile sweep` runs it", path, invocation->command);
 }
 
-void invocation_note_ignored_keys(const Config *config, const Scenario *scenario, const Choices *open) {
+void invocation_note_ignored_keys(const Config *config, const Program *program, const Choices *open) {
   g_autoptr(IgnoredKeys) ignored = ignored_keys_new();
-  ignored_keys_add(ignored, config, scenario, open);
+  ignored_keys_add(ignored, config, program, open);
   ignored_keys_note(ignored, terminal_note);
 }
 

@@ -2,39 +2,62 @@
 #include "library/result.h"
 #include "library/scenario.h"
 #include "library/simgrid_thread.h"
+#include "result/program_result.h"
+#include "scenario/program_write.h"
+#include "scenario/write.h"
+#include "search/program_search.h"
 #include "search/tune_summary.h"
 
 typedef struct {
   ResultOptions options;
-  Scenario scenario; // a copy, in which the chosen keys get their values
-  Choices chosen;
+  Program *program; // a copy, in which the chosen keys get their values
+  GStrv chosen;
   Result result;
   GError **error;
 } Evaluation;
 
+static void run_as_it_stands(Evaluation *evaluation) {
+  g_auto(ProgramResult) result;
+  if (program_evaluate(evaluation->program, &evaluation->options, result_estimate_spread, &result, evaluation->error))
+    evaluation->result = *result.total;
+}
+
 static void run(void *data) {
   Evaluation *evaluation = data;
-  Scenario *scenario = &evaluation->scenario;
-  const ResultOptions *options = &evaluation->options;
-  evaluation->chosen = scenario->schedule.automatic;
-  if (!tune_automatic(scenario, options->analytic, evaluation->error) ||
-      !result_evaluate(scenario, options, &evaluation->result, evaluation->error))
-    return;
-  if (evaluation->result.simulated && !options->spread_starts) result_estimate_spread(scenario, &evaluation->result);
+  evaluation->chosen = program_automatic_keys(evaluation->program);
+  if (program_tune_automatic(evaluation->program, evaluation->options.analytic, evaluation->error))
+    run_as_it_stands(evaluation);
+}
+
+static void tune_kernel(Evaluation *evaluation) {
+  Scenario *scenario = evaluation->program->stages->scenario;
+  const Choices automatic = scenario->schedule.automatic;
+  const TuneSummaryOptions options = {
+      .tune = {.free = choices_open(scenario), .analytic = evaluation->options.analytic},
+      .winner = evaluation->options.machine};
+  g_autoptr(TuneSummary) summary = tune_summary_new(scenario, &options, evaluation->error);
+  if (summary == NULL) return;
+  scenario->schedule = tune_summary_candidate(summary, 0)->schedule;
+  evaluation->result = tune_summary_candidate(summary, 0)->result;
+  const Choices unused = choices_without(choices_unused(scenario), &automatic),
+                chosen = choices_without(summary->free, &unused);
+  evaluation->chosen = scenario_choice_keys(scenario, &chosen);
+}
+
+static void tune_program(Evaluation *evaluation) {
+  const ProgramSearch search = {.options.analytic = evaluation->options.analytic, .chooses_omitted = true};
+  g_autoptr(GArray) candidates = program_search(&search, evaluation->program, evaluation->error);
+  if (candidates == NULL) return;
+  program_free(evaluation->program);
+  evaluation->program = g_steal_pointer(&g_array_index(candidates, ProgramCandidate, 0).program);
+  program_fix_choices(evaluation->program);
+  evaluation->chosen = program_decided_keys(evaluation->program);
+  run_as_it_stands(evaluation);
 }
 
 static void tune(void *data) {
   Evaluation *evaluation = data;
-  const Choices automatic = evaluation->scenario.schedule.automatic;
-  const TuneSummaryOptions options = {
-      .tune = {.free = choices_open(&evaluation->scenario), .analytic = evaluation->options.analytic},
-      .winner = evaluation->options.machine};
-  g_autoptr(TuneSummary) summary = tune_summary_new(&evaluation->scenario, &options, evaluation->error);
-  if (summary == NULL) return;
-  evaluation->scenario.schedule = tune_summary_candidate(summary, 0)->schedule;
-  evaluation->result = tune_summary_candidate(summary, 0)->result;
-  const Choices unused = choices_without(choices_unused(&evaluation->scenario), &automatic);
-  evaluation->chosen = choices_without(summary->free, &unused);
+  (program_only_kernel(evaluation->program, NULL) != NULL ? tune_kernel : tune_program)(evaluation);
 }
 
 static dmatile_result *evaluate(const dmatile_scenario *scenario, void (*job)(void *evaluation), bool analytic,
@@ -47,15 +70,14 @@ static dmatile_result *evaluate(const dmatile_scenario *scenario, void (*job)(vo
       (ResultOptions){.analytic = analytic,
                       .spread_starts = context->spread_starts,
                       .machine = {.every_event = context->every_event, .tolerance = context->tolerance}};
-  evaluation->scenario = *scenario->resolved;
+  evaluation->program = program_copy(scenario->resolved);
   evaluation->error = &call.failure;
-  if (analytic)
-    job(evaluation);
-  else if (!simgrid_thread_run(job, evaluation, &call.failure))
-    return NULL;
-  if (call.failure == NULL)
-    return public_result_new(context, &evaluation->scenario, &evaluation->chosen, &evaluation->result);
-  config_locate_error(scenario->config, &call.failure);
+  if (analytic) job(evaluation);
+  const bool ran = analytic || simgrid_thread_run(job, evaluation, &call.failure);
+  g_autoptr(Program) program = evaluation->program;
+  g_auto(GStrv) chosen = evaluation->chosen;
+  if (call.failure == NULL) return public_result_new(context, program, chosen, &evaluation->result);
+  if (ran) config_locate_error(scenario->config, &call.failure);
   return NULL;
 }
 

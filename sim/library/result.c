@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "library/scenario.h"
 #include "result/columns.h"
-#include "scenario/write.h"
+#include "scenario/program_write.h"
 #include "settings/spelling.h"
 
 // A column's value in both forms.
@@ -14,7 +14,7 @@ typedef struct {
 
 struct dmatile_result {
   dmatile_context *context;
-  Scenario scenario;
+  Program *program;
   GStrv chosen_keys;
   GStringChunk *texts;
   Value values[MAX_RESULT_COLUMNS];
@@ -36,13 +36,15 @@ static Value value_of(Cell cell, GStringChunk *texts) {
   }
 }
 
-dmatile_result *public_result_new(dmatile_context *context, const Scenario *scenario, const Choices *chosen,
+dmatile_result *public_result_new(dmatile_context *context, const Program *program, GStrv chosen,
                                   const Result *evaluated) {
   dmatile_result *result = g_new(dmatile_result, 1);
   result->context = context_ref(context);
-  result->scenario = *scenario;
-  result->scenario.schedule.automatic = (Choices){0};
-  result->chosen_keys = scenario_choice_keys(scenario, chosen);
+  result->program = program_copy(program);
+  result->program->mode_is_automatic = false;
+  for (int stage = 0; stage < program->stage_count; stage++)
+    result->program->stages[stage].scenario->schedule.automatic = (Choices){0};
+  result->chosen_keys = g_strdupv(chosen);
   result->texts = g_string_chunk_new(512);
   Cell cells[MAX_RESULT_COLUMNS];
   const int count = columns_cells(&(Outcome){.result = evaluated}, cells);
@@ -52,6 +54,7 @@ dmatile_result *public_result_new(dmatile_context *context, const Scenario *scen
 
 void dmatile_result_free(dmatile_result *result) {
   if (result == NULL) return;
+  program_free(result->program);
   g_strfreev(result->chosen_keys);
   g_string_chunk_free(result->texts);
   dmatile_context_free(result->context);
@@ -102,11 +105,11 @@ const char *const *dmatile_result_chosen_keys(const dmatile_result *result) {
 char *dmatile_result_get(const dmatile_result *result, const char *key, dmatile_error **error) {
   if (!require_argument(result, error) || !require_argument(key, error)) return NULL;
   g_auto(Call) call = call_begin(result->context, error);
-  return scenario_key_text(&result->scenario, key, &call.failure);
+  return scenario_key_text(result->program, key, &call.failure);
 }
 
 char *dmatile_result_to_yaml(const dmatile_result *result, dmatile_error **error) {
   if (!require_argument(result, error)) return NULL;
   g_auto(Call) call G_GNUC_UNUSED = call_begin(result->context, error);
-  return scenario_to_yaml(&result->scenario, NULL);
+  return program_to_yaml(result->program);
 }

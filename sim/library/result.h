@@ -3,7 +3,8 @@
 
 #include "library/context.h"
 #include "result/result.h"
+#include "scenario/program.h"
 
-// Copies the scenario that was evaluated, and its row of results. `chosen` are the keys that the tuner chose.
-dmatile_result *public_result_new(dmatile_context *context, const Scenario *scenario, const Choices *chosen,
+// Copies the program that was evaluated, its row of results, and the keys that the tuner chose.
+dmatile_result *public_result_new(dmatile_context *context, const Program *program, GStrv chosen,
                                   const Result *evaluated);

@@ -1,6 +1,6 @@
 #include "library/scenario.h"
 
-#include "scenario/write.h"
+#include "scenario/program_write.h"
 
 #include <string.h>
 
@@ -10,7 +10,7 @@ static dmatile_scenario *finish_loading(dmatile_context *context, Config *loaded
   g_autoptr(Config) config = loaded;
   for (; assignments != NULL && *assignments != NULL; assignments++)
     if (!config_assign(config, *assignments, error)) return NULL;
-  const Scenario *resolved = config_resolve(config, error);
+  const Program *resolved = config_resolve(config, error);
   if (resolved == NULL) return NULL;
   dmatile_scenario *scenario = g_new(dmatile_scenario, 1);
   *scenario = (dmatile_scenario){context_ref(context), g_steal_pointer(&config), resolved};
@@ -55,12 +55,12 @@ bool dmatile_scenario_set(dmatile_scenario *scenario, const char *key, const cha
   return dmatile_scenario_set_all(scenario, (const char *const[]){assignment, NULL}, error);
 }
 
-char *scenario_key_text(const Scenario *scenario, const char *key, GError **error) {
+char *scenario_key_text(const Program *program, const char *key, GError **error) {
   KeyMatch match;
   if (!key_find(&SCENARIO_KEYS, key, &match, error)) return NULL;
-  g_auto(GStrv) automatic = scenario_choice_keys(scenario, &scenario->schedule.automatic);
-  if (g_strv_contains((const char *const *)automatic, key)) return g_strdup("auto");
-  char *text = scenario_value_text(scenario, key);
+  g_auto(GStrv) automatic = program_automatic_keys(program);
+  if ((match.key->flags & KEY_AUTO) && g_strv_contains((const char *const *)automatic, key)) return g_strdup("auto");
+  char *text = program_value_text(program, key);
   if (text == NULL) error_format(error, ERROR_INPUT, "%s: has no value in the resolved scenario", key);
   return text;
 }
@@ -74,7 +74,7 @@ char *dmatile_scenario_get(const dmatile_scenario *scenario, const char *key, dm
 char *dmatile_scenario_to_yaml(const dmatile_scenario *scenario, dmatile_error **error) {
   if (!require_argument(scenario, error)) return NULL;
   g_auto(Call) call G_GNUC_UNUSED = call_begin(scenario->context, error);
-  return scenario_to_yaml(scenario->resolved, NULL);
+  return program_to_yaml(scenario->resolved);
 }
 
 void dmatile_text_free(char *text) { g_free(text); }

@@ -7,8 +7,8 @@
 struct dmatile_scenario {
   dmatile_context *context;
   Config *config;
-  const Scenario *resolved; // the config's document, which is valid between calls
+  const Program *resolved; // the config's document, which is valid between calls
 };
 
 // A key's value as dmatile_scenario_get gives it. The caller frees it.
-char *scenario_key_text(const Scenario *scenario, const char *key, GError **error);
+char *scenario_key_text(const Program *program, const char *key, GError **error);

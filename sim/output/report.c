@@ -21,22 +21,13 @@ static const char *const ACTIVITY_NAMES[ACTIVITIES] = {[ACTIVITY_STARTUP] = "sta
                                                        [ACTIVITY_PUT_WAIT] = "waiting for puts",
                                                        [ACTIVITY_TILE_WAIT] = "waiting for tiles"};
 
-static void print_label(FILE *stream, const char *label) { fprintf(stream, "%-*s", LABEL_WIDTH, label); }
+void report_print_label(FILE *stream, const char *label) { fprintf(stream, "%-*s", LABEL_WIDTH, label); }
 
 static NumberText count_text(int64_t count) { return number_brief((double)count); }
 static const char *plural(int64_t count) { return count == 1 ? "" : "s"; }
 
-static void print_chosen_keys(FILE *stream, const Scenario *scenario) {
-  g_auto(GStrv) keys = scenario_choice_keys(scenario, &scenario->schedule.automatic);
-  for (char **key = keys; *key != NULL; key++) {
-    g_autofree char *value = scenario_value_text(scenario, *key);
-    print_label(stream, key == keys ? "Chosen (auto)" : "");
-    terminal_print(stream, STYLE_PLAIN, "%s = %s\n", *key, value);
-  }
-}
-
-static void print_schedule(FILE *stream, const Scenario *scenario, const Result *result) {
-  print_label(stream, "Schedule");
+void report_print_schedule(FILE *stream, const Scenario *scenario, const Result *result) {
+  report_print_label(stream, "Schedule");
   fprintf(stream, "%s core%s, ", count_text(result->active_cores).text, plural(result->active_cores));
   if (scenario->schedule.access == ACCESS_DMA)
     fprintf(stream, "%s buffer%s, ", count_text(scenario->schedule.buffers).text, plural(scenario->schedule.buffers));
@@ -50,13 +41,13 @@ static void print_schedule(FILE *stream, const Scenario *scenario, const Result 
   fputc('\n', stream);
   if (schedule_has_grid(&scenario->schedule)) {
     g_autofree char *grid = schedule_grid_text(scenario);
-    print_label(stream, "Grid");
+    report_print_label(stream, "Grid");
     terminal_print(stream, STYLE_PLAIN, "%s%s\n", grid,
                    scenario->schedule.multicast == MULTICAST_ON ? ", with multicast" : "");
   }
-  print_chosen_keys(stream, scenario);
+
   if (!result->translated) return;
-  print_label(stream, "Modelled as");
+  report_print_label(stream, "Modelled as");
   fputs(TRANSLATION_NOTE "\n", stream);
 }
 
@@ -64,7 +55,7 @@ static void print_schedule(FILE *stream, const Scenario *scenario, const Result 
 static void print_cycles(FILE *stream, Style style, const char *label, double cycles, const Result *result) {
   const double longest = fmax(fmax(result->predicted_cycles, result->paper_cycles), result->simulation.makespan_cycles);
   const int width = (int)strlen(number_brief(round(longest)).text);
-  print_label(stream, label);
+  report_print_label(stream, label);
   terminal_print(stream, style, "%*s cycles", width, number_brief(cycles >= 1000 ? round(cycles) : cycles).text);
   if (style == STYLE_BOLD && result->clock > 0) fprintf(stream, "  %s", number_seconds(cycles / result->clock).text);
 }
@@ -94,7 +85,7 @@ static void print_simulated(FILE *stream, const Result *result) {
   else
     fputs(result->simulation.extrapolated ? "  (extrapolated)\n" : "\n", stream);
   if (result->scatter.deviation > 0) {
-    print_label(stream, "  scatter");
+    report_print_label(stream, "  scatter");
     fprintf(stream, "deviation %s; 5%% %s, median %s, 95%% %s\n", number_brief(result->scatter.deviation).text,
             number_brief(result->scatter.p5).text, number_brief(result->scatter.p50).text,
             number_brief(result->scatter.p95).text);
@@ -106,7 +97,7 @@ static void print_simulated(FILE *stream, const Result *result) {
   print_estimate(stream, "Predicted", result->predicted_cycles, result, "");
 }
 
-static void print_makespans(FILE *stream, const Result *result) {
+void report_print_makespans(FILE *stream, const Result *result) {
   if (result->simulated) {
     print_simulated(stream, result);
   } else {
@@ -117,11 +108,11 @@ static void print_makespans(FILE *stream, const Result *result) {
   print_estimate(stream, "Lower bound", result->bound_cycles, result, "");
 }
 
-static void print_limit(FILE *stream, const Scenario *scenario, const Result *result) {
-  print_label(stream, "Limited by");
+void report_print_limit(FILE *stream, const Scenario *scenario, const Result *result) {
+  report_print_label(stream, "Limited by");
   terminal_print(stream, STYLE_BOLD, "%s", limit_describe(scenario, result).text);
   fputc('\n', stream);
-  print_label(stream, "Regime");
+  report_print_label(stream, "Regime");
   const Balance *balance = &result->balance;
   const bool computes = balance_hides_transfers(*balance);
   fprintf(stream, "%s: a step's T = %s %s C = %s cycles%s\n", computes ? "compute" : "transfer",
@@ -137,7 +128,7 @@ static void print_activities(FILE *stream, const Scenario *scenario, const Simul
   for (int a = 0; a < ACTIVITIES; a++) {
     if (simulation->activity_cycles[a] <= 0) continue;
     const double share = simulation->activity_cycles[a] / simulation->makespan_cycles;
-    print_label(stream, label);
+    report_print_label(stream, label);
     label = "";
     fprintf(stream, "%-*s %5.1f%%", width, a == ACTIVITY_SHARING ? limit_sharing_phrase(scenario) : ACTIVITY_NAMES[a],
             100 * share);
@@ -149,7 +140,7 @@ static void print_activities(FILE *stream, const Scenario *scenario, const Simul
 static void print_traffic(FILE *stream, const Result *result, Direction direction) {
   const double bytes = (double)result->moved_bytes[direction], makespan = result->simulation.makespan_cycles;
   if (bytes == 0) return;
-  print_label(stream, direction == DIRECTION_GET ? "Read" : "Written");
+  report_print_label(stream, direction == DIRECTION_GET ? "Read" : "Written");
   fputs(number_bytes(bytes).text, stream);
   if (result->simulated && makespan > 0) {
     if (result->clock > 0)
@@ -165,7 +156,7 @@ static void print_traffic(FILE *stream, const Result *result, Direction directio
 
 static void print_memory(FILE *stream, const char *label, int64_t needed, int64_t size) {
   if (needed == 0) return;
-  print_label(stream, label);
+  report_print_label(stream, label);
   fprintf(stream, "%s of %s\n", number_bytes((double)needed).text, number_bytes((double)size).text);
 }
 
@@ -178,7 +169,7 @@ static void print_energy_part(FILE *stream, const char **separator, const char *
 static void print_energy(FILE *stream, const Result *result) {
   const double total = result_energy(result);
   if (isnan(total)) return;
-  print_label(stream, "Energy");
+  report_print_label(stream, "Energy");
   fputs(number_joules(total).text, stream);
   const char *separator = ": ";
   for (int part = 0; part < ENERGY_PARTS; part++)
@@ -191,17 +182,11 @@ static void print_energy(FILE *stream, const Result *result) {
 void report_print_outside_fit(FILE *stream, const Scenario *scenario, const Result *result) {
   g_autofree char *outside = fitted_range_describe(scenario, result);
   if (outside == NULL) return;
-  print_label(stream, "Outside the fit");
+  report_print_label(stream, "Outside the fit");
   terminal_print(stream, STYLE_WARNING, "%s\n", outside);
 }
 
-void report_print(FILE *stream, const Scenario *scenario, const Result *result) {
-  print_schedule(stream, scenario, result);
-  fputc('\n', stream);
-  print_makespans(stream, result);
-  report_print_outside_fit(stream, scenario, result);
-  fputc('\n', stream);
-  print_limit(stream, scenario, result);
+void report_print_usage(FILE *stream, const Scenario *scenario, const Result *result) {
   if (result->simulated) print_activities(stream, scenario, &result->simulation);
   print_traffic(stream, result, DIRECTION_GET);
   print_traffic(stream, result, DIRECTION_PUT);

@@ -1,5 +1,6 @@
 #include "output/result_json.h"
 
+#include "scenario/program_write.h"
 #include "scenario/write.h"
 
 static json_t *array_json(const Array *array, const ArrayPlan *plan) {
@@ -17,9 +18,21 @@ static json_t *array_json(const Array *array, const ArrayPlan *plan) {
   return object;
 }
 
-json_t *result_json_details(const Scenario *scenario, const Result *result) {
+static json_t *arrays_json(const Scenario *scenario, const Result *result) {
   json_t *arrays = json_array();
   for (int a = 0; result->tiles > 0 && a < result->array_count; a++)
     json_array_append_new(arrays, array_json(&scenario->kernel.arrays[result->arrays[a].source], &result->arrays[a]));
-  return json_pack("{s:o, s:o}", "arrays", arrays, "resolved", scenario_to_json(scenario));
+  return arrays;
+}
+
+json_t *result_json_details(const Scenario *scenario, const Result *result) {
+  return json_pack("{s:o, s:o}", "arrays", arrays_json(scenario, result), "resolved", scenario_to_json(scenario));
+}
+
+json_t *result_json_of_program(const ProgramResult *whole, const Result *result, int stage) {
+  const Groups *groups = &whole->groups;
+  json_t *arrays =
+      result->tiles > 0 ? arrays_json(groups->at[groups_find(groups, stage)].scenario, result) : json_array();
+  return json_pack("{s:o, s:o*}", "arrays", arrays, "resolved",
+                   stage == NO_STAGE ? program_to_json(groups->program) : NULL);
 }

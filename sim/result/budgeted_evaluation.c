@@ -8,6 +8,8 @@
 
 // The work to start a run, to start each simulated core, to take a step, to serve a command, and to repeat one.
 static const double RUN_WORK = 50, CORE_WORK = 4, STEP_WORK = 0.1, COMMAND_WORK = 0.17, REPEAT_WORK = 0.07;
+// What a step takes besides, if it finds and awaits the transfers of other tiles.
+static const double WAITING_WORK = 2;
 // With this many simulated cores, their state no longer fits the caches and a step costs twice as much.
 static const double CORES_TO_DOUBLE_COST = 4000;
 
@@ -23,7 +25,7 @@ static double commands_served(const Stage *stage, int a) {
   const DmaCosts *costs = &hop->engine->dma.costs[array->direction];
   const double commands = (double)(array->commands + array->middle_commands);
   const double transfers = (double)(array->direction == DIRECTION_GET ? stage->plan->steps : stage->plan->tiles);
-  if (!hop_is_private(hop) || commands <= transfers) return commands;
+  if (!hop_is_private(hop) || stage->plan->waits || commands <= transfers) return commands;
   const bool leaves_gaps = costs->issue > 0 || costs->setup > 0 || costs->per_line > 0;
   return transfers + (leaves_gaps ? (commands - transfers) * REPEAT_WORK / COMMAND_WORK : 0);
 }
@@ -31,7 +33,7 @@ static double commands_served(const Stage *stage, int a) {
 RunCost budgeted_run_cost(const Plans *plans) {
   const Plan *plan = &plans->outer;
   g_autofree Topology *topology = plans_topology(plans);
-  g_autoptr(GArray) classes = symmetry_classes(topology->stages, NULL);
+  g_autoptr(GArray) classes = plan->waits ? classes_of_single_workers(plan) : symmetry_classes(topology->stages, NULL);
   const double cores = classes->len;
   double commands = 0;
   for (int a = 0; a < plan->scenario->kernel.array_count; a++) commands += commands_served(topology->stages, a);
@@ -39,11 +41,13 @@ RunCost budgeted_run_cost(const Plans *plans) {
                                             : (double)plan->steps * cores / (double)plan->workers;
   const Platform *platform = &plans->scenario->platform;
   const int64_t runs = cost_varies(platform) ? MAX(platform->variation.repetitions, 1) : 1;
-  const double step = (STEP_WORK + COMMAND_WORK * commands / (double)plan->steps) * (1 + cores / CORES_TO_DOUBLE_COST);
+  const double step = (STEP_WORK + COMMAND_WORK * commands / (double)plan->steps + plan->waits * WAITING_WORK) *
+                      (1 + cores / CORES_TO_DOUBLE_COST);
   return (RunCost){.runs = runs,
                    .start = (double)runs * (RUN_WORK + CORE_WORK * cores),
                    .step = (double)runs * step,
-                   .fewest = plan->uniform ? fmin(most, STEPS_TO_RECUR * cores * (double)plan->depth) : most,
+                   .fewest =
+                       plan->uniform && !plan->waits ? fmin(most, STEPS_TO_RECUR * cores * (double)plan->depth) : most,
                    .most = most};
 }
 

@@ -1,6 +1,7 @@
 #include "result/energy_parts.h"
 
 #include "schedule/middle.h"
+#include "schedule/producers.h"
 
 // What each part is charged for. The counts are doubles, since their sums can exceed 64 bits.
 typedef struct {
@@ -52,7 +53,7 @@ static void add_inner_stages(Usage *usage, const Plans *plans) {
 EnergyParts energy_parts(const Plans *plans) {
   const Lowering *lowering = plans->lowering;
   const Plan *plan = lowering != NULL ? &lowering->original : &plans->outer;
-  Usage usage = {.of[ENERGY_COMPUTATION] = (double)plan->iterations};
+  Usage usage = {.of[ENERGY_COMPUTATION] = (double)producers_all_iterations(plan)};
   add_traffic(&usage, plan, lowering != NULL ? lowering->arrays : plan->arrays, ENERGY_OFF_CHIP, 1);
   if (plans->middle != NULL) add_inner_stages(&usage, plans);
   const Energy *energy = &plans->scenario->platform.energy;

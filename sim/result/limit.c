@@ -78,7 +78,8 @@ static Cause slowest_part(const Scenario *scenario, const Result *result, Direct
   consider(&parts, (Cause){bytes * platform->dma.costs[direction].per_byte, "the DMA channels' bandwidth"});
   consider(&parts, (Cause){load.commands * platform->dma.costs[direction].per_command,
                            "the DMA channels' time for each command"});
-  consider(&parts, (Cause){middle_link_cycles(scenario, result, direction), "the middle memory's link"});
+  consider(&parts, (Cause){middle_link_cycles(scenario, result, direction),
+                           platform->middle.is_network ? "the network" : "the middle memory's link"});
   if (direction == DIRECTION_GET) consider(&parts, (Cause){result->sender.data, "the senders' DMA channels"});
   return parts.first;
 }

@@ -1,19 +1,20 @@
 #include "result/result.h"
 
 #include "base/count.h"
-#include "base/statistics.h"
+
 #include "result/energy.h"
 #include "result/fitted_range.h"
 #include "result/plans.h"
 #include "result/regime.h"
+#include "result/repetitions.h"
 #include "schedule/cost.h"
 #include "schedule/coverage.h"
+#include "schedule/producers.h"
 
 #include <math.h>
 #include <string.h>
 
-// The most that the bus could carry in a cycle, in the direction with more traffic.
-static double peak_bytes(const Platform *platform, const int64_t moved_bytes[DIRECTIONS]) {
+double result_peak_bytes(const Platform *platform, const int64_t moved_bytes[DIRECTIONS]) {
   double cycles[DIRECTIONS];
   for (int direction = 0; direction < DIRECTIONS; direction++) {
     const Curve *alpha = &platform->bus.costs[direction].per_byte;
@@ -56,7 +57,8 @@ static void count_energy(const Plans *plans, Result *result) {
 static void count(const Plans *plans, Result *result) {
   const Plan *outer = &plans->outer;
   const Lowering *lowering = plans->lowering;
-  result->iterations = lowering != NULL ? lowering->original.iterations : outer->iterations;
+  result->iterations = lowering != NULL ? lowering->original.iterations : producers_all_iterations(outer);
+  for (int p = 0; p < outer->scenario->kernel.producer_count; p++) result->produced[p] = outer->produced[p];
   result->translated = lowering != NULL;
   result->lanes = lowering != NULL ? lowering->summary : (LanesSummary){0};
   result->refetched_bytes = 0;
@@ -76,46 +78,26 @@ static void count(const Plans *plans, Result *result) {
   result->active_cores = plans->active_cores;
   result->outside_fit = fitted_range_compare(plans->scenario, result);
   result->scratchpad_bytes = plans->scratchpad_bytes;
-  result->middle_bytes = plans->middle != NULL ? outer->scratchpad_bytes : outer->middle_bytes;
+  result->middle_bytes = plans->middle != NULL                         ? outer->scratchpad_bytes
+                         : plans->scenario->platform.middle.is_network ? 0
+                                                                       : outer->middle_bytes;
   result->peak_iterations = (double)plans->active_cores / cycles_per_iteration(plans->scenario);
+  if (outer->scenario->kernel.producer_count > 0)
+    result->peak_iterations =
+        (double)plans->active_cores * (double)result->iterations /
+        (cycles_per_iteration(plans->scenario) * (double)outer->iterations + outer->producer_cycles);
   result->sender = senders_busiest(outer);
-  result->peak_bytes = peak_bytes(&plans->scenario->platform, result->moved_bytes);
+  result->peak_bytes = result_peak_bytes(&plans->scenario->platform, result->moved_bytes);
   count_energy(plans, result);
 }
 
-typedef struct {
-  const MachineOptions *whole;
-  int64_t done, count;
-} Repetitions;
-
-static bool report_repetition(double fraction, void *context) {
-  const Repetitions *repetitions = context;
-  return repetitions->whole->progress(((double)repetitions->done + fraction) / (double)repetitions->count,
-                                      repetitions->whole->context);
+static bool simulate_once(void *plans, const MachineOptions *options, Simulation *simulation, GError **error) {
+  return plans_simulate(plans, options, simulation, error);
 }
 
 static bool simulate(Plans *plans, const MachineOptions *options, Simulation *mean, Scatter *scatter, GError **error) {
-  const Platform *platform = &plans->scenario->platform;
-  if (!cost_varies(platform)) return plans_simulate(plans, options, mean, error);
-  const int64_t count = MAX(platform->variation.repetitions, 1);
-  Repetitions repetitions = {options, 0, count};
-  MachineOptions each = *options;
-  each.progress = options->progress != NULL ? report_repetition : NULL;
-  each.context = &repetitions;
-  g_autofree double *makespans = g_new(double, count);
-  *mean = (Simulation){0};
-  for (; repetitions.done < count; repetitions.done++) {
-    each.repetition = repetitions.done;
-    Simulation one;
-    if (!plans_simulate(plans, &each, &one, error)) return false;
-    if (each.progress != NULL && !each.progress(1, each.context))
-      return error_set(error, ERROR_FAILURE, "the simulation was stopped");
-    makespans[repetitions.done] = one.makespan_cycles;
-    simulation_add(mean, &one, 1 / (double)count);
-  }
-  *scatter = (Scatter){statistics_deviation(makespans, count), statistics_percentile(makespans, count, 5),
-                       statistics_percentile(makespans, count, 50), statistics_percentile(makespans, count, 95)};
-  return true;
+  return repetitions_simulate(&plans->scenario->platform, &(Repeated){simulate_once, plans, 1}, options, mean, scatter,
+                              error);
 }
 
 static void forget_times(Result *result) {
@@ -168,35 +150,44 @@ static void raise_to_bound(Simulation *estimate, double bound) {
   *estimate = raised;
 }
 
-// The machine rounds each cost to a tick, so a run that meets the bound can end a hair before it.
-static void allow_for_ticks(Result *result) {
+double result_allow_for_ticks(const Result *result) {
   const double makespan = result->simulation.makespan_cycles;
-  if (makespan < result->bound_cycles && result->bound_cycles < makespan * (1 + 1e-6)) result->bound_cycles = makespan;
+  return makespan < result->bound_cycles && result->bound_cycles < makespan * (1 + 1e-6) ? makespan
+                                                                                         : result->bound_cycles;
 }
 
 void result_take_simulation(Result *result, const Scenario *scenario, const Simulation *simulation, bool estimated) {
   result->simulated = true;
   result->simulation = *simulation;
   if (estimated && !cost_varies(&scenario->platform)) raise_to_bound(&result->simulation, result->bound_cycles);
-  allow_for_ticks(result);
+  result->bound_cycles = result_allow_for_ticks(result);
   result->balance = regime_observed(scenario, result);
 }
 
-bool result_evaluate(const Scenario *scenario, const ResultOptions *options, Result *result, GError **error) {
-  result->clock = scenario->platform.clock;
-  forget_times(result);
-  g_auto(Plans) plans;
-  const bool runs = plans_init(&plans, scenario, error);
+void result_begin(const Platform *platform, Result *result) {
+  result->clock = platform->clock;
   result->tiles = 0;
-  if (plans.tiles > 0) count(&plans, result);
-  if (!runs) return false;
+  forget_times(result);
+}
+
+void result_count(Plans *plans, Result *result) {
+  count(plans, result);
+  result->balance = result->contended = plans_balance(plans);
+  result->paper_cycles = plans_model(plans, model_saidi);
+}
+
+bool result_evaluate(const Scenario *scenario, const ResultOptions *options, Result *result, GError **error) {
+  result_begin(&scenario->platform, result);
+  g_auto(Plans) plans;
+  if (!plans_init(&plans, scenario, error)) {
+    if (plans.tiles > 0) count(&plans, result);
+    return false;
+  }
+  result_count(&plans, result);
   result->predicted_cycles = plans_predict(&plans, &result->bound_cycles);
-  result->balance = result->contended = plans_balance(&plans);
-  result->paper_cycles = plans_model(&plans, model_saidi);
   if (options->analytic) return true;
   if (!simulate(&plans, &options->machine, &result->simulation, &result->scatter, error)) {
-    forget_times(result);
-    result->tiles = 0;
+    result_begin(&scenario->platform, result);
     return false;
   }
   const Simulation simulation = result->simulation;

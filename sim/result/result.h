@@ -2,6 +2,7 @@
 #pragma once
 
 #include "machine/simulation.h"
+#include "result/plans.h"
 #include "result/result_record.h"
 
 typedef struct {
@@ -24,3 +25,15 @@ void result_estimate_spread(const Scenario *scenario, Result *result);
 // Just `predicted_cycles`, for searches. Fails as result_evaluate does, but skips composing messages if `error` is
 // NULL.
 bool result_predict(const Scenario *scenario, double *cycles, GError **error);
+
+// The first steps of result_evaluate, for whoever predicts and simulates several plans together. The first leaves a
+// result that has nothing yet, and the second gives it all that does not depend on other plans.
+void result_begin(const Platform *platform, Result *result);
+void result_count(Plans *plans, Result *result);
+
+// The most that the bus could carry in a cycle, in the direction with more traffic.
+double result_peak_bytes(const Platform *platform, const int64_t moved_bytes[DIRECTIONS]);
+
+// The bound of a simulated result. The machine rounds each cost to a tick, so a run that meets the bound can end a hair
+// before it, and then the bound gives way.
+double result_allow_for_ticks(const Result *result);

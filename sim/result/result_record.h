@@ -27,6 +27,7 @@ typedef struct {
   Balance balance;   // as the run shows it (regime.h)
   Balance contended; // as the model has it, under full contention
   int64_t tiles, steps, iterations, active_cores;
+  int64_t produced[MAX_PRODUCERS];                  // the part of the iterations that belongs to each fused stage
   int64_t moved_bytes[DIRECTIONS], refetched_bytes; // off chip
   int64_t scratchpad_bytes, middle_bytes;
   double peak_iterations, peak_bytes; // in a cycle: the roofline, of the cores and of the bus

@@ -68,7 +68,7 @@ static const Key KEYS[] = {
     {"streams.NAME.phase", KEY_TEXT, .flags = KEY_DERIVED, .fallback = "the only phase", .help = "in which it flows"},
 };
 
-const KeyTable DESIGN_KEYS = {KEYS, G_N_ELEMENTS(KEYS)};
+const KeyTable DESIGN_KEYS = {.keys = KEYS, .count = G_N_ELEMENTS(KEYS)};
 
 static bool store(const Setting *setting, Params *params, void *record, GError **error) {
   void *field = (char *)record + setting->key->field;
@@ -160,7 +160,8 @@ static bool resolve_streams(Design *design, const Section *section, Params *para
   return true;
 }
 
-static bool resolve(void *document, const Section *sections, unsigned changed G_GNUC_UNUSED, GError **error) {
+static bool resolve(void *document, const Section *sections, int scopes G_GNUC_UNUSED, unsigned changed G_GNUC_UNUSED,
+                    GError **error) {
   Params params;
   params_init(&params, &sections[PARAMS], &KEYS[0]);
   if (!params_check(&params, error)) return false;

@@ -53,7 +53,8 @@ static const char *const FETCHES[] = {"liberal", "collaborative", NULL};
 const char *const ACCESS_NAMES[] = {"dma", "direct", "staged", NULL};
 static const char *const ALLOCATIONS[] = {"max", "min", NULL};
 static const char *const ENCODINGS[] = {"dmrlec", "dmrle", "aablk", "aapair", "commands", NULL};
-static const char *const HOMES[] = {"memory", "middle", "scratchpad", NULL};
+static const char *const HOMES[] = {"memory", "middle", "scratchpad", "distributed", NULL};
+const char *const MODE_NAMES[] = {"sequence", "fused", "pipelined", NULL};
 static const char *const PARTIAL_SUMS[] = {"keep", "spill", NULL};
 static const char *const BOOLEANS[] = {"false", "true", NULL};
 
@@ -241,7 +242,10 @@ static const Key KEYS[] = {
     TEXT("kernel.arrays.NAME.block", KEY_SIZES,
          "the array is stored in blocks of this size, which move whole and are a line each"),
     {"kernel.arrays.NAME.home", KEY_CHOICE, .flags = KEY_DERIVED, .fallback = "memory", .choices = HOMES,
-     .help = "where the array lies: off chip, in the middle memory, or in the scratchpads of the cores that use it"},
+     .help = "where the array lies: off chip, in the middle memory, in the scratchpads of the cores that use it, or "
+             "spread over all scratchpads"},
+    {"kernel.arrays.NAME.keep", KEY_CHOICE, .flags = KEY_DERIVED, .fallback = "false", .choices = BOOLEANS,
+     .help = "in a program: the array must reach off-chip memory, even if a later stage reads it"},
     TEXT("kernel.arrays.NAME.gather", KEY_PATH,
          "a CSV of pairs: the element read at each destination lies off chip at its source"),
     TEXT("kernel.arrays.NAME.scatter", KEY_PATH,
@@ -299,6 +303,15 @@ static const Key KEYS[] = {
             "iterations of that loop in a tile of the middle memory; any one but `none` puts that memory to use"),
     {"schedule.middle.buffers", KEY_INTEGER, UNIT_NONE, 1, MAX_BUFFERS, KEY_AUTO, "2",
      .field = AT(schedule.middle_buffers), .help = "d for the middle memory"},
+    CHOICE("schedule.fuse", schedule.fuse, 0, "false", BOOLEANS,
+           "in a program: this stage is computed within the tiles of the next"),
+
+    {"program.mode", KEY_CHOICE, .flags = KEY_DERIVED | KEY_AUTO, .fallback = "sequence", .choices = MODE_NAMES,
+     .help = "the stages run in turn, or within the last one's tiles, or at once on cores of their own"},
+    DERIVED("program.repeat", KEY_INTEGER, UNIT_NONE, 1, MOST_COUNT, KEY_EXPRESSION, "1",
+            "how often the whole program runs, as for time steps"),
+    DERIVED("program.params.NAME", KEY_INTEGER, UNIT_NONE, -MOST_COUNT, MOST_COUNT, KEY_EXPRESSION | KEY_FRACTIONAL,
+            "none", "a param of every stage that has none of that name"),
 };
 
-const KeyTable SCENARIO_KEYS = {KEYS, G_N_ELEMENTS(KEYS)};
+const KeyTable SCENARIO_KEYS = {KEYS, G_N_ELEMENTS(KEYS), "stages", "kernel", "program"};

@@ -37,6 +37,11 @@ static bool check_writes(const Kernel *kernel, const Setting *setting, const Arr
 
 static bool apply(const Nest *nest, const Setting *setting, Array *array, GError **error) {
   const SpecialKeys *keys = special_keys();
+  if (setting->key == keys->keep) {
+    array->keep = setting->choice != 0;
+    return true;
+  }
+  array->home_is_given |= setting->key == keys->home;
   if (setting->key == keys->home && setting->choice == HOME_MEMORY) return true;
   if (array->route != NULL) return setting_refuse(setting, error, "does not apply to a gathered or scattered array");
   if (setting->key == keys->local_element) return setting_integer(setting, nest->params, &array->local_element, error);

@@ -11,7 +11,8 @@
 enum {
   MAX_LOOPS = 12,
   MAX_ARRAYS = 32,
-  MAX_SCRATCH_ARRAYS = 4,
+  MAX_SCRATCH_ARRAYS = 12,
+  MAX_PRODUCERS = 8,
   MAX_DIMENSIONS = 8,
   MAX_REFERENCE_INDICES = 128,
   MAX_NAME = 64,
@@ -68,6 +69,9 @@ typedef struct {
   int64_t size;
   Curve per_byte; // α(q) of its link to the cores
   double setup;   // of a core's command to it
+  // No key sets these two. A program does, where the network and the other scratchpads take that memory's place.
+  double latency;
+  bool is_network;
 } Middle;
 
 // Each time is multiplied by a factor drawn evenly from 1 ± the given fraction.
@@ -172,19 +176,23 @@ typedef struct {
   Affine low, high;
 } Index;
 
-// Where an array lies before and after the kernel.
-typedef enum { HOME_MEMORY, HOME_MIDDLE, HOME_SCRATCHPAD } Home;
+// Where an array lies before and after the kernel. A plan never sees the last: see program/homes.h.
+typedef enum { HOME_MEMORY, HOME_MIDDLE, HOME_SCRATCHPAD, HOME_DISTRIBUTED } Home;
 
 // An array that is both read and written is two of these, with one name.
 typedef struct {
   char name[MAX_NAME];
   Direction direction;
   Home home;
+  bool home_is_given, keep;
   int64_t element;
-  int64_t local_element;         // in the scratchpad; 0 is `element`
-  int64_t shape[MAX_DIMENSIONS]; // its true size; zeroed, it is the box that the nest touches
-  int64_t block[MAX_DIMENSIONS]; // it is stored in blocks of this size; zeroed, it is row-major
-  const struct Route *route;     // if set, the array is gathered or scattered (schedule/routed.h)
+  int64_t local_element;          // in the scratchpad; 0 is `element`
+  int64_t shape[MAX_DIMENSIONS];  // its true size; zeroed, it is the box that the nest touches
+  int64_t block[MAX_DIMENSIONS];  // it is stored in blocks of this size; zeroed, it is row-major
+  int64_t extent[MAX_DIMENSIONS]; // without a shape: what all stages of its program touch; zeroed, this kernel alone
+  bool room_is_reserved;          // it is resident, and its program has set room aside for it
+  bool is_recomputed;             // a producer writes it, so tiles whose boxes overlap write the same values
+  const struct Route *route;      // if set, the array is gathered or scattered (schedule/routed.h)
   bool is_reload;   // a plan has added it, to get back the spilt partial sums of an array that is only written
   bool is_relation; // it stands for the route's own bytes
   int dimensions;
@@ -218,8 +226,17 @@ typedef struct {
   uint16_t forward, backward; // bit l: the later iteration can have a higher value of loop l, or a lower one
 } Dependence;
 
+// An earlier stage that is fused into a kernel. Each step first computes the box of its iterations that the step needs.
 typedef struct {
+  const struct Kernel *kernel;
+  Array iterations;          // in terms of the fused kernel's loops, with its trips as the shape
+  int loops[MAX_DIMENSIONS]; // of its kernel, for each dimension of those. Its other loops run whole.
+} Producer;
+
+typedef struct Kernel {
   int loop_count, array_count, reference_indices, dependence_count;
+  int producer_count;
+  const Producer *producers; // borrowed
   double compute;
   Formula compute_per_step; // its variables are the step's extents along the loops
   int scratch_count;
@@ -238,6 +255,7 @@ typedef enum { ACCESS_DMA, ACCESS_DIRECT, ACCESS_STAGED } Access;
 // A staged array takes its bounding box, or only the elements that are read, with each row packed to the left.
 typedef enum { ALLOCATION_MAX, ALLOCATION_MIN } Allocation;
 typedef enum { MULTICAST_OFF, MULTICAST_ON } Multicasting;
+typedef enum { FUSE_OFF, FUSE_INTO_NEXT } Fusing;
 typedef enum { PARTIAL_SUMS_KEEP, PARTIAL_SUMS_SPILL } PartialSums;
 
 // A set of the schedule's choices.
@@ -263,6 +281,7 @@ typedef struct {
   Encoding encoding;
   Access access;
   Allocation allocation;
+  Fusing fuse;
   int64_t row_alignment; // of arrays that the lanes address
   bool uses_middle;
   int64_t middle_tile[MAX_LOOPS]; // 1 .. the loop's trips

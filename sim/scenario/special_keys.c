@@ -21,6 +21,10 @@ static void *find_special_keys(void) {
       .shape = row("kernel.arrays.NAME.shape"),
       .block = row("kernel.arrays.NAME.block"),
       .home = row("kernel.arrays.NAME.home"),
+      .keep = row("kernel.arrays.NAME.keep"),
+      .mode = row("program.mode"),
+      .repeat = row("program.repeat"),
+      .program_params = row("program.params.NAME"),
       .compute = row("kernel.compute"),
       .compute_per_step = row("kernel.compute_per_step"),
       .multiple = row("kernel.multiple.LOOP"),
@@ -49,5 +53,6 @@ const SpecialKeys *special_keys(void) {
 
 bool key_is_of_storage(const Key *key) {
   const SpecialKeys *keys = special_keys();
-  return key == keys->local_element || key == keys->shape || key == keys->block || key == keys->home;
+  return key == keys->local_element || key == keys->shape || key == keys->block || key == keys->home ||
+         key == keys->keep;
 }

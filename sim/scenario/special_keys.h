@@ -5,7 +5,8 @@
 
 typedef struct {
   const Key *clock, *params, *loops, *element, *read, *write, *scratch;
-  const Key *local_element, *shape, *block, *home;
+  const Key *local_element, *shape, *block, *home, *keep;
+  const Key *mode, *repeat, *program_params;
   const Key *compute, *compute_per_step, *multiple;
   const Key *cores, *grid, *tile, *buffers, *array_buffers, *order, *sharing, *fetch, *middle_tile;
   const Key *multicast, *partial_sums, *access, *allocation, *middle_buffers;

@@ -125,6 +125,7 @@ static json_t *storage_json(const Array *array, const Key *key) {
   if (key == keys->local_element) return optional_json(array->local_element);
   if (key == keys->shape) return sizes_json(array->shape, array->dimensions);
   if (key == keys->block) return sizes_json(array->block, array->dimensions);
+  if (key == keys->keep) return array->keep ? json_string("true") : NULL;
   return key == keys->home && array->home != HOME_MEMORY ? json_string(key->choices[array->home]) : NULL;
 }
 
@@ -185,7 +186,7 @@ static GPtrArray *names_for(const Scenario *scenario, const Key *key) {
 
 // The number that choices_flag takes, or -1 if the tuner cannot give the key a value under that name.
 static int choice_number(const Kernel *kernel, const Key *key, const char *name) {
-  if (!(key->flags & KEY_AUTO)) return -1;
+  if (!(key->flags & KEY_AUTO) || key == special_keys()->mode) return -1;
   if (key != special_keys()->array_buffers) return key_placeholder(key) != NULL ? kernel_find_loop(kernel, name) : 0;
   int a = kernel->array_count - 1;
   while (a >= 0 && strcmp(kernel->arrays[a].name, name) != 0) a--;
@@ -257,8 +258,10 @@ static json_t *written_value_json(const Scenario *scenario, const Key *key, cons
   return is_default ? NULL : json_incref(value);
 }
 
+json_t *scenario_to_written_json(const Scenario *scenario) { return build(scenario, written_value_json); }
+
 char *scenario_to_yaml(const Scenario *scenario, const char *section) {
-  json_auto_t *root = build(scenario, written_value_json);
+  json_auto_t *root = scenario_to_written_json(scenario);
   if (section == NULL) return yaml_block_text(root);
   json_auto_t *part = json_pack("{sO*}", section, json_object_get(root, section));
   return yaml_block_text(part);

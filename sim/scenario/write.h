@@ -13,6 +13,9 @@ json_t *scenario_to_json(const Scenario *scenario);
 // it holds that section alone and can be named as a preset; NULL gives all. The caller frees it.
 char *scenario_to_yaml(const Scenario *scenario, const char *section);
 
+// The same as an object, of which the caller owns the reference.
+json_t *scenario_to_written_json(const Scenario *scenario);
+
 // One key's value as --set takes it, such as "64", "unknown", "j i" or "{1: 0.25, 2: 0.45}". A schedule's choice gives
 // what it holds, never `auto`. NULL if this scenario has no such value. The caller frees it.
 char *scenario_value_text(const Scenario *scenario, const char *dotted);

@@ -51,6 +51,8 @@ static void add_level(Plan *plan, int loop) {
   level->tail = level->ragged || plan->reduces[loop];
   for (const Array *array = kernel->arrays; array < kernel->arrays + kernel->array_count; array++)
     if (array_has_shape(array) && array->direction == DIRECTION_GET) set_padded_apart(plan->scenario, array, level);
+  for (int p = 0; p < kernel->producer_count; p++)
+    set_padded_apart(plan->scenario, &kernel->producers[p].iterations, level);
 }
 
 static bool is_cut(const Scenario *scenario, int loop) {

@@ -27,3 +27,22 @@ void loaded_latency_apply(Plan *plan) {
         per_byte * mean_command_bytes(plan->arrays, plan->scenario->kernel.array_count, direction);
   dma->latency_per_byte.count = 0;
 }
+
+// The latency grows in proportion to the mean command, so the shared one is the mean over all commands.
+void loaded_latency_share(Plan *const *plans, int count) {
+  for (Direction direction = DIRECTION_GET; direction <= DIRECTION_PUT; direction++) {
+    double commands = 0, sum = 0;
+    for (int p = 0; p < count; p++)
+      for (const ArrayPlan *array = plans[p]->arrays; array < plans[p]->arrays + plans[p]->scenario->kernel.array_count;
+           array++) {
+        if (array->direction != direction) continue;
+        commands += (double)array->commands;
+        sum += (double)array->commands * plans[p]->scenario->platform.dma.costs[direction].latency;
+      }
+    // A plan has a scenario of its own if its latency depends on the load.
+    for (int p = 0; p < count && commands > 0; p++)
+      if (plans[p]->scenario->platform.dma.latency_per_byte.count <
+          plans[p]->given->platform.dma.latency_per_byte.count)
+        ((Scenario *)plans[p]->scenario)->platform.dma.costs[direction].latency = sum / commands;
+  }
+}

@@ -9,3 +9,6 @@ double mean_command_bytes(const ArrayPlan *arrays, int count, Direction directio
 
 // Adds dma.latency_per_byte to the latencies of the scenario that runs. The plan's traffic must have been counted.
 void loaded_latency_apply(Plan *plan);
+
+// For complete plans that run at once: gives all the latency that their commands together cause.
+void loaded_latency_share(Plan *const *plans, int count);

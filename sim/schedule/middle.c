@@ -54,7 +54,7 @@ void middle_use_link(Platform *platform) {
   for (int direction = 0; direction < DIRECTIONS; direction++) {
     platform->bus.costs[direction] = (BusCosts){.per_byte = platform->middle.per_byte};
     platform->dma.costs[direction].setup = platform->middle.setup;
-    platform->dma.costs[direction].latency = 0;
+    platform->dma.costs[direction].latency = platform->middle.latency;
   }
 }
 
@@ -76,6 +76,7 @@ static void view_from_cores(const Scenario *scenario, const Plan *outer, Scenari
     array->local_element = given->local_element;
     array->home = given->home == HOME_MIDDLE ? HOME_MEMORY : given->home;
     array->shape[0] = array->block[0] = 0;
+    memset(array->extent, 0, sizeof array->extent);
     if (moves_sums && kernel_writes(kernel, array->name)) array->element = array_local_element(given);
   }
 }
@@ -139,5 +140,8 @@ bool middle_check(const Scenario *scenario, GError **error) {
   if (kernel_is_routed(&scenario->kernel))
     return error_set(error, ERROR_INFEASIBLE,
                      "schedule.middle.tile: a middle level needs boxes, not address relations");
+  if (scenario->kernel.producer_count > 0 || scenario->platform.middle.is_network)
+    return error_set(error, ERROR_INFEASIBLE,
+                     "schedule.middle.tile: a middle level goes with neither fused stages nor distributed arrays");
   return middle_check_platform(&scenario->platform, "schedule.middle.tile", error);
 }

@@ -26,7 +26,8 @@ typedef struct {
   int64_t iterations;
   int64_t charged_iterations;  // those that it computes for: its extents are rounded up to the kernel's multiples
   double fixed_cycles;         // the kernel's compute_per_step
-  double compute_cycles;       // of both, with the core's overhead and a team's barrier
+  double producer_cycles;      // the iterations of the stages that are fused in; their fixed cycles count above
+  double compute_cycles;       // of all three, with the core's overhead and a team's barrier
   double sharing_cycles;       // copying the halo, or taking it from the neighbour
   int64_t shared_bytes;        // that halo
   int64_t sum_bytes;           // the partial sums that a core of a split reduction hands over after this step, or takes
@@ -36,8 +37,9 @@ typedef struct {
   uint32_t reused;             // bit a: some or all of its box comes from the step before
   uint32_t received;           // bit a: another core gets its box, and multicasts it to this one
   unsigned last_loops;         // bit l: it is the share's last tile of loop l, whose tiles the grid deals unevenly
-  int64_t box_bytes[MAX_ARRAYS]; // what the fresh buffer holds
-  Transfer moved[MAX_ARRAYS];    // gets before the step, puts after it
+  int64_t produced[MAX_PRODUCERS]; // the iterations of each; not set without any
+  int64_t box_bytes[MAX_ARRAYS];   // what the fresh buffer holds
+  Transfer moved[MAX_ARRAYS];      // gets before the step, puts after it
 } Step;
 
 typedef struct {
@@ -141,8 +143,9 @@ typedef struct {
   int level_count, output_levels;
   Level levels[MAX_LOOPS];
   int64_t tiles, steps_per_tile, steps, iterations;
-  double charged_iterations, fixed_cycles; // of all steps
-  int64_t workers;                         // those that get a tile
+  double charged_iterations, fixed_cycles, producer_cycles; // of all steps
+  int64_t produced[MAX_PRODUCERS];
+  int64_t workers; // those that get a tile
   int64_t workers_per_cluster;
   int64_t first_worker;    // the number on the chip of worker 0
   Part *parts;             // one for each worker, or NULL. With them, `steps_per_tile` is the first worker's.

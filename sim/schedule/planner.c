@@ -40,7 +40,8 @@ static void deal_tiles(Plan *plan) {
 static void set_extent(const Array *array, const Box *whole, ArrayPlan *sized) {
   sized->bytes = array->element;
   for (int dimension = 0; dimension < array->dimensions; dimension++) {
-    sized->extent[dimension] = array_has_shape(array) ? array->shape[dimension] : whole->extent[dimension];
+    sized->extent[dimension] =
+        array_has_shape(array) ? array->shape[dimension] : MAX(whole->extent[dimension], array->extent[dimension]);
     sized->bytes = count_multiply(sized->bytes, sized->extent[dimension]);
   }
 }
@@ -74,6 +75,9 @@ static void size_arrays(Plan *plan) {
     first.size[loop] = MIN(schedule->tile[loop], nest.size[loop]);
   }
   plan->uniform = levels_have_few_kinds(plan);
+  for (int p = 0; p < kernel->producer_count; p++)
+    for (int level = 0; level < plan->level_count; level++)
+      plan->uniform &= array_keeps_shape(&kernel->producers[p].iterations, plan->levels[level].loop);
   for (int a = 0; a < kernel->array_count; a++) {
     const Array *array = &kernel->arrays[a];
     ArrayPlan *sized = &plan->arrays[a];

@@ -224,11 +224,14 @@ void precedence_list_readers(const Precedence *precedence, TransferId put, GArra
   list_among(precedence, put, precedence->members[put.stage].arrays[put.array].readers, readers);
 }
 
+int64_t precedence_replaced(const Precedence *precedence, TransferId put) {
+  const int64_t *replaced = precedence->members[put.stage].arrays[put.array].replaced;
+  return replaced != NULL ? replaced[precedence_steps_before(precedence, put.stage, put.worker) + put.index] : NO_TILE;
+}
+
 void precedence_list(const Precedence *precedence, TransferId transfer, GArray *prerequisites) {
   const Relations *array = &precedence->members[transfer.stage].arrays[transfer.array];
   list_among(precedence, transfer, array->earlier, prerequisites);
-  if (array->replaced == NULL) return;
-  transfer.index =
-      array->replaced[precedence_steps_before(precedence, transfer.stage, transfer.worker) + transfer.index];
+  transfer.index = precedence_replaced(precedence, transfer);
   if (transfer.index != NO_TILE) precedence_list_readers(precedence, transfer, prerequisites);
 }

@@ -39,5 +39,7 @@ enum { NO_TILE = -1 };
 // index, or NO_TILE, for each step of each worker in turn. The precedence takes it over.
 void precedence_reuse_room(Precedence *precedence, int stage, int a, int64_t *replaced);
 
+int64_t precedence_replaced(const Precedence *precedence, TransferId put);
+
 // The steps of the stage's workers before this one.
 int64_t precedence_steps_before(const Precedence *precedence, int stage, int64_t worker);

@@ -11,7 +11,7 @@ typedef struct {
   bool dma, lanes, staged;
   bool gets, puts;
   bool copies, exchanges, teams, halo;
-  bool middle, middle_home;
+  bool middle, middle_home, distributes;
   bool multicasts, splits, spills;
 } Uses;
 
@@ -45,6 +45,7 @@ static Uses uses_of(const Scenario *scenario, const Choices *open) {
     uses.middle |= open->middle_tile[loop];
   }
   uses.middle_home = kernel_has_home(&scenario->kernel, HOME_MIDDLE);
+  uses.distributes = kernel_has_home(&scenario->kernel, HOME_DISTRIBUTED);
   return uses;
 }
 
@@ -116,7 +117,7 @@ static int list_rules(const Scenario *scenario, const Choices *open, Rule listed
       {!uses.middle && !uses.middle_home, "platform.middle.* schedule.middle.buffers",
        "the middle memory is not used without a schedule.middle.tile"},
       {!uses.copies, "platform.core.copy_per_byte", "halos are copied only under `schedule.sharing: buffer`"},
-      {!uses.exchanges && !uses.multicasts && !uses.splits, "platform.network.*",
+      {!uses.exchanges && !uses.multicasts && !uses.splits && !uses.distributes, "platform.network.*",
        "the network serves only `schedule.sharing: exchange`, multicast and split reductions"},
       {!uses.multicasts, "platform.network.per_command", "no array is multicast"},
       {!uses.multicasts && schedule->multicast == MULTICAST_ON, "schedule.multicast",
@@ -164,7 +165,7 @@ uint64_t relevance_signature(const Scenario *scenario, const Choices *open) {
 int relevance_misplaced_loop(const Scenario *scenario) {
   const Kernel *kernel = &scenario->kernel;
   const int *order = scenario->schedule.order;
-  if (scenario->schedule.partial_sums == PARTIAL_SUMS_SPILL) return -1;
+  if (scenario->schedule.partial_sums == PARTIAL_SUMS_SPILL || kernel->has_sequential_loops) return -1;
   for (int place = 0; place < scenario->schedule.ordered_loops; place++)
     for (int later = place + 1; later < kernel->loop_count && kernel_reduces(kernel, order[place]); later++)
       if (!kernel_reduces(kernel, order[later]) || order[later] < order[place]) return order[place];

@@ -105,7 +105,7 @@ static uint32_t boxes_of_array(const Kernel *kernel, int a) {
 
 static Box true_shape(const Array *array) {
   Box box = {0};
-  memcpy(box.extent, array->shape, sizeof box.extent);
+  memcpy(box.extent, array_has_shape(array) ? array->shape : array->extent, sizeof box.extent);
   return box;
 }
 
@@ -118,7 +118,7 @@ static int64_t count_elements(const Plan *plan, int a, const Share *share) {
   if (touched.arrays == 0) return 0;
   if (share != NULL)
     add_share(&touched, share);
-  else if (array_has_shape(array))
+  else if (array_has_shape(array) || array->extent[0] > 0)
     add_box(&touched, array, true_shape(array));
   else
     add_nest(&touched);
@@ -133,7 +133,8 @@ static void size_in_scratchpads(Plan *plan) {
     const Share share = plan_share(plan, worker);
     int64_t bytes[MAX_ARRAYS], sum = 0;
     for (int a = 0; a < kernel->array_count; a++) {
-      const int64_t elements = plan->arrays[a].resident ? count_elements(plan, a, &share) : 0;
+      const int64_t elements =
+          plan->arrays[a].resident && !kernel->arrays[a].room_is_reserved ? count_elements(plan, a, &share) : 0;
       sum = count_add(sum, bytes[a] = count_multiply(elements, array_local_element(&kernel->arrays[a])));
     }
     for (int a = 0; sum > most && a < kernel->array_count; a++)
@@ -170,4 +171,8 @@ void resident_size(Plan *plan) {
   }
   if (kernel_has_home(kernel, HOME_SCRATCHPAD)) size_in_scratchpads(plan);
   for (int a = 0; a < kernel->scratch_count; a++) plan->scratch_bytes[a] = largest_scratch(plan, &kernel->scratch[a]);
+}
+
+void resident_list_boxes(const Plan *plan, int a, const Share *share, GArray *boxes) {
+  add_share(&(Touched){plan, 1U << a, boxes}, share);
 }

@@ -5,6 +5,7 @@
 #include "schedule/cost.h"
 #include "schedule/domain.h"
 #include "schedule/known_transfers.h"
+#include "schedule/producers.h"
 #include "schedule/routed.h"
 #include "schedule/storage.h"
 
@@ -22,8 +23,10 @@ static unsigned shape_of(const Share *share, const Digits *digits) {
 static double team_cycles(const Plan *plan, const Share *share, const Step *step) {
   const Platform *platform = &plan->scenario->platform;
   const double per_iteration = plan->scenario->kernel.compute, fixed = platform->core.overhead + step->fixed_cycles;
-  if (share->team == 1) return fixed + per_iteration * (double)step->charged_iterations;
-  return fixed + curve_at(&platform->cluster.barrier, (double)share->team) +
+  if (share->team == 1) return fixed + per_iteration * (double)step->charged_iterations + step->producer_cycles;
+  const int barriers = 1 + plan->scenario->kernel.producer_count;
+  return fixed + barriers * curve_at(&platform->cluster.barrier, (double)share->team) +
+         step->producer_cycles / (double)share->team +
          per_iteration * (double)count_divide_up(step->charged_iterations, share->team);
 }
 
@@ -158,6 +161,8 @@ static void fill_step(const Plan *plan, const Share *share, const Location *at, 
   const Summing summing =
       plan->spills && share->part != NULL ? summing_of(plan, share, &at->digits) : (Summing){true, true};
   count_iterations(plan, &at->work, step);
+  step->producer_cycles = 0;
+  if (kernel->producer_count > 0) producers_add(kernel, at, step);
   step->begins_tile = at->begins_tile;
   step->ends_tile = at->ends_tile;
   step->renewed = step->reused = step->last_loops = 0;

@@ -35,6 +35,7 @@ static char *key_needing_dma(const Plan *plan) {
   const Kernel *kernel = &plan->scenario->kernel;
   if (schedule_has_grid(&plan->scenario->schedule)) return g_strdup("schedule.grid");
   if (plan->spills) return g_strdup("schedule.partial_sums");
+  if (kernel->producer_count > 0) return g_strdup("schedule.fuse");
   if (kernel->compute_per_step.count > 0) return g_strdup("kernel.compute_per_step");
   if (kernel->scratch_count > 0) return g_strdup_printf("kernel.arrays.%s.scratch", kernel->scratch->name);
   for (const Loop *loop = kernel->loops; loop < kernel->loops + kernel->loop_count; loop++)

@@ -52,6 +52,8 @@ static void count_step(const Step *step, int64_t count, void *context) {
   add(counter, &plan->shared_bytes, step->shared_bytes, count);
   plan->charged_iterations += (double)step->charged_iterations * (double)(counter->sign * count);
   plan->fixed_cycles += step->fixed_cycles * (double)(counter->sign * count);
+  plan->producer_cycles += step->producer_cycles * (double)(counter->sign * count);
+  for (int p = 0; p < scenario->kernel.producer_count; p++) add(counter, &plan->produced[p], step->produced[p], count);
   if (!(step->fixed_cycles >= 0 && step->fixed_cycles <= MOST_STEP_CYCLES)) counter->bad_cycles = step->fixed_cycles;
   counter->keeps_data |= step->reused != 0;
   for (int a = 0; a < scenario->kernel.array_count; a++) {
@@ -101,7 +103,8 @@ bool traffic_count(Plan *plan, GError **error) {
                      "schedule.tile: a kernel whose boxes change shape may have at most %d steps; use larger tiles",
                      MAX_UNEVEN_STEPS);
   plan->iterations = 0;
-  plan->charged_iterations = plan->fixed_cycles = 0;
+  plan->charged_iterations = plan->fixed_cycles = plan->producer_cycles = 0;
+  for (int p = 0; p < plan->scenario->kernel.producer_count; p++) plan->produced[p] = 0;
   Counter counter = {.plan = plan, .sign = 1};
   plan_tally_all(plan, 1, count_step, &counter);
   if (counter.keeps_data && !counter.overflowed && plan->parts == NULL) count_first_steps(&counter);

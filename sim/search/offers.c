@@ -73,12 +73,16 @@ static void list_requirements(const Scenario *scenario, const Choices *free, Req
       dma && free->fetch && platform->scratchpad.scope == SCOPE_CLUSTER && !schedule_has_grid(&scenario->schedule),
       if_unknown(curve_sum(&platform->cluster.barrier), "platform.cluster.barrier", NULL)};
   requirements[WAY_MULTICAST] =
-      (Requirement){"multicast", dma && free->multicast && could_multicast(scenario, grid_loops(scenario, free, false)),
+      (Requirement){"multicast",
+                    dma && free->multicast && kernel->dependence_count == 0 &&
+                        could_multicast(scenario, grid_loops(scenario, free, false)),
                     if_unknown(platform->network.per_command, "platform.network.per_command", network)};
   requirements[WAY_SPLIT] = (Requirement){
       "split reductions", dma && grid_loops(scenario, free, true) != 0 && kernel->dependence_count == 0, network};
   requirements[WAY_MIDDLE] = (Requirement){
-      "middle tiles", dma && any_loop(free->middle_tile) && platform->middle.size > 0 && kernel_is_rectangular(kernel),
+      "middle tiles",
+      dma && any_loop(free->middle_tile) && platform->middle.size > 0 && !platform->middle.is_network &&
+          kernel_is_rectangular(kernel) && kernel->producer_count == 0,
       if_unknown(platform->middle.per_byte.count > 0 ? curve_sum(&platform->middle.per_byte) : NAN,
                  "platform.middle.per_byte", if_unknown(platform->middle.setup, "platform.middle.setup", NULL))};
   requirements[WAY_STAGED] =

@@ -3,10 +3,11 @@
 #include "search/planning_work.h"
 
 #include "base/count.h"
+#include "models/step_graph.h"
 
 static const double LEVEL_WORK = 2, KIND_WORK = 1, CLASS_WORK = 4, PART_WORK = 0.2, MULTICAST_WORK = 12,
                     DEALT_WORKER_WORK = 0.5, BOUNDARY_WORK = 2.5, STEP_WORK = 0.3, ACCESS_WORK = 0.03,
-                    MOST_REPLAY_WORK = 4000, POLYHEDRAL_WORK = 1000;
+                    MOST_REPLAY_WORK = 4000, POLYHEDRAL_WORK = 1000, SAMPLED_STEP_WORK = 2;
 
 // Under affine bounds: the rows of tiles along the boundary, and the distinct ways in which it cuts a tile.
 static double boundary_pieces(const Space *space, const Point *point) {
@@ -58,5 +59,7 @@ double planning_work(Space *space, const Point *point) {
     work += DEALT_WORKER_WORK * point->cores;
   work += BOUNDARY_WORK * boundary_pieces(space, point) + STEP_WORK * visited_steps(space, point);
   if (point->option[OPTION_ACCESS] != ACCESS_DMA) work += work_of_replay(&space->scenario.kernel);
+  if (space->scenario.kernel.dependence_count > 0 && space_waits(space, point))
+    work += SAMPLED_STEP_WORK * (double)step_graph_size(space_workers(space, point), space_steps(space, point));
   return work + (space_suspect(space, point).kind != HAZARD_NONE ? POLYHEDRAL_WORK : 0);
 }

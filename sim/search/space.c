@@ -70,6 +70,7 @@ static Hazard suspect(Space *space, const Point *point) {
   plan_lay_out(&plan, space_nest(space, point));
   space->layouts++;
   Hazard hazard = legality_suspect(&plan);
+
   hazard.dependence = NULL; // it may point into the plan, which ends here
   return hazard;
 }
@@ -175,14 +176,31 @@ Hazard space_suspect(Space *space, const Point *point) {
   return space->hazardous ? suspect(space, point) : (Hazard){.kind = HAZARD_NONE};
 }
 
+bool space_waits(Space *space, const Point *point) {
+  g_auto(Plan) plan;
+  plan_lay_out(&plan, space_nest(space, point));
+  space->layouts++;
+  return plan.waits;
+}
+
 static bool give_up(const Space *space, Point *point, Option option) {
   if (point->option[option] == 0 || !offers_include(&space->offers, option, 0)) return false;
   offers_select(&space->offers, point, option, 0);
   return true;
 }
 
+// Tiles that would wait for each other can be mended by leaving the loop whole, or else by giving each iteration of the
+// dependence's carrier a tile of its own. That is the only way for a time loop, and for a loop that is too long to fit.
+static bool cuts_carrier_finely(Space *space, const Hazard *hazard, const Point *point) {
+  if (!space->free.tile[hazard->carrier] || point->tile[TIER_SCRATCHPAD][hazard->carrier] == 1) return false;
+  Point whole = *point;
+  whole.tile[TIER_SCRATCHPAD][hazard->loop] = space_extent(space, point, TIER_SCRATCHPAD, hazard->loop);
+  return space->reduces[hazard->carrier] != space->reduces[hazard->loop] || !space->free.tile[hazard->loop] ||
+         !space_fits(space, &whole, TIER_SCRATCHPAD);
+}
+
 // Changes one free key so as to avoid the hazard, if there is one to change.
-static bool avoid(const Space *space, const Hazard *hazard, Point *point) {
+static bool avoid(Space *space, const Hazard *hazard, Point *point) {
   const Point before = *point;
   const bool across_tiles = hazard->kind == HAZARD_CORES || hazard->kind == HAZARD_PREFETCH;
   const int loop = hazard->loop;
@@ -197,6 +215,8 @@ static bool avoid(const Space *space, const Hazard *hazard, Point *point) {
   } else if (hazard->kind == HAZARD_CORES && space->free.cores && point->cores > 1) {
     do point->cores--;
     while (space_tiles(space, point) % point->cores != 0);
+  } else if (hazard->kind == HAZARD_ORDER && cuts_carrier_finely(space, hazard, point)) {
+    point->tile[TIER_SCRATCHPAD][hazard->carrier] = 1;
   } else if (loop >= 0 && space->free.tile[loop]) {
     const bool within_tile = hazard->kind == HAZARD_TEAM || hazard->kind == HAZARD_LANES;
     point->tile[TIER_SCRATCHPAD][loop] = within_tile ? 1 : space_extent(space, point, TIER_SCRATCHPAD, loop);

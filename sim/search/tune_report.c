@@ -3,13 +3,13 @@
 #include "base/number.h"
 #include "output/report.h"
 #include "output/result_json.h"
+#include "output/schedule_text.h"
 #include "output/terminal.h"
 #include "result/budgeted_evaluation.h"
 #include "result/columns.h"
 #include "result/energy.h"
 #include "scenario/copy.h"
 #include "scenario/write.h"
-#include "search/schedule_text.h"
 
 #include <inttypes.h>
 #include <string.h>

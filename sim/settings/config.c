@@ -20,6 +20,7 @@ static void divide_into_sections(Config *config) {
     while (end < keys->keys + keys->count && key_is_within(end->name, name)) end++;
     g_assert(config->section_count < MAX_SECTIONS);
     config->preset_caches[config->section_count] = preset_cache_new(keys, name);
+    config->scoped |= (unsigned)key_section_is_scoped(keys, config->section_count) << config->section_count;
     config->sections[config->section_count++] =
         (Section){.first = first, .end = end, .settings = g_ptr_array_new(), .files = config->files};
   }
@@ -37,6 +38,7 @@ Config *config_new(const DocumentKind *kind) {
       .slots = g_array_new(FALSE, FALSE, sizeof(Slot)),
       .point = g_ptr_array_new(),
       .unmerged = ~0U,
+      .sections = g_new(Section, MAX_SECTIONS),
       .files = file_digests_new(),
       .document = g_malloc0(kind->size),
   };
@@ -47,10 +49,9 @@ Config *config_new(const DocumentKind *kind) {
 
 void config_free(Config *config) {
   if (config == NULL) return;
-  for (int s = 0; s < config->section_count; s++) {
-    g_ptr_array_unref(config->sections[s].settings);
-    preset_cache_free(config->preset_caches[s]);
-  }
+  for (int s = 0; s < config_all_sections(config); s++) g_ptr_array_unref(config->sections[s].settings);
+  for (int s = 0; s < config->section_count; s++) preset_cache_free(config->preset_caches[s]);
+  g_free(config->sections);
   g_free(config->file);
   g_ptr_array_unref(config->defaults);
   g_ptr_array_unref(config->file_layer);
@@ -60,6 +61,7 @@ void config_free(Config *config) {
   g_array_unref(config->slots);
   g_ptr_array_unref(config->point);
   file_digests_free(config->files);
+  if (config->kind->clear != NULL) config->kind->clear(config->document);
   g_free(config->document);
   g_free(config);
 }
@@ -119,7 +121,7 @@ int config_add_slot(Config *config, const char *key, Origin origin, GError **err
   }
   const Slot slot = {
       .key = g_strdup(key),
-      .section = key_section(config->kind->keys, key),
+      .sections = key_sections(config->kind->keys, key),
       .is_group = key_is_group(config->kind->keys, key),
       .value = g_string_new(NULL),
       .layer = layer_new(),
@@ -130,7 +132,7 @@ int config_add_slot(Config *config, const char *key, Origin origin, GError **err
 }
 
 static void empty_slot(Config *config, Slot *slot) {
-  if (slot->layer->len > 0) config->unmerged |= 1U << slot->section;
+  if (slot->layer->len > 0) config->unmerged |= slot->sections;
   g_ptr_array_set_size(slot->layer, 0);
   slot->is_filled = false;
 }
@@ -140,17 +142,21 @@ static bool parse_into_slot(Config *config, Slot *slot, const char *value, Origi
     // The merged section points at this setting already.
     Setting *setting = layer_at(slot->layer, 0);
     setting->origin = origin;
-    if (!setting_parse_text(setting, value, error)) return origin_prefix(origin, error);
+    if (!setting_parse_text(setting, value, error))
+      return setting_prefix_scope(setting, error) || origin_prefix(origin, error);
     if (setting->key->type != KEY_PRESET && setting->kind != VALUE_REQUIRED) return true;
   } else {
     empty_slot(config, slot);
     if (!layer_add_text(slot->layer, config->kind->keys, slot->key, value, origin, error)) return false;
   }
-  config->unmerged |= 1U << slot->section;
-  const Section *section = &config->sections[slot->section];
-  const Setting *naming = preset_named_in(slot->layer, section->first, section->end);
-  return naming == NULL || naming->kind != VALUE_PLAIN ||
-         preset_cache_get(config->preset_caches[slot->section], naming, error);
+  config->unmerged |= slot->sections;
+  for (guint s = 0; s < slot->layer->len; s++) {
+    const Setting *naming = layer_at(slot->layer, s);
+    if (naming->key->type == KEY_PRESET && naming->kind == VALUE_PLAIN &&
+        !preset_cache_get(config->preset_caches[key_section(config->kind->keys, naming->key->name)], naming, error))
+      return false;
+  }
+  return true;
 }
 
 bool config_fill_slot(Config *config, int index, const char *value, Origin origin, GError **error) {
@@ -165,7 +171,7 @@ bool config_fill_slot(Config *config, int index, const char *value, Origin origi
   }
   g_string_assign(slot->value, value);
   slot->is_filled = true;
-  config->changed |= 1U << slot->section;
+  config->changed |= slot->sections;
   return true;
 }
 
@@ -175,7 +181,7 @@ bool config_drop(Config *config, const char *key) {
   bool was_there = false;
   // A whole section takes the naming of its preset with it, and the preset stays whole in case it is named again.
   if (strchr(key, '.') != NULL && config_merge(config, section, NULL))
-    for (const Preset *preset = config->presets[section]; preset != NULL; preset = preset->base)
+    for (const Preset *preset = config->sections[section].preset; preset != NULL; preset = preset->base)
       was_there |= layer_remove(preset->layer, key);
   was_there |= layer_remove(config->file_layer, key);
   was_there |= layer_remove(config->set_layer, key);
@@ -191,18 +197,27 @@ void config_digest(const Config *config, GChecksum *checksum) {
   file_digests_add_all(config->files, checksum);
 }
 
-const void *config_resolve_point(Config *config, GError **error) {
-  for (int s = 0; s < config->section_count; s++) {
-    if (!(config->unmerged & 1U << s)) continue;
-    if (!config_merge(config, s, error)) return NULL;
-    if (!section_check_required(&config->sections[s], error)) {
-      config_locate_error(config, error);
-      return NULL;
-    }
-    config->unmerged &= ~(1U << s);
-    config->changed |= 1U << s;
+static bool merge_sections(Config *config, GError **error) {
+  if ((config->unmerged & config->scoped) != 0 && config_list_scopes(config)) config->unmerged |= config->scoped;
+  for (int s = 0; s < config_all_sections(config); s++) {
+    const Section *section = &config->sections[s];
+    if (!(config->unmerged & (*section->scope != '\0' ? config->scoped : ~0U) & 1U << s % config->section_count))
+      continue;
+    if (!config_merge(config, s, error)) return false;
+    if (section_check_required(section, error)) continue;
+    if (*section->scope != '\0') g_prefix_error(error, "%s.%s.", config->kind->keys->scopes, section->scope);
+    config_locate_error(config, error);
+    return false;
   }
-  if (config->changed != 0 && !config->kind->resolve(config->document, config->sections, config->changed, error)) {
+  config->changed |= config->unmerged;
+  config->unmerged = 0;
+  return true;
+}
+
+const void *config_resolve_point(Config *config, GError **error) {
+  if (config->unmerged != 0 && !merge_sections(config, error)) return NULL;
+  if (config->changed != 0 &&
+      !config->kind->resolve(config->document, config->sections, config->scope_count, config->changed, error)) {
     if (error != NULL && (*error)->code != ERROR_INFEASIBLE) config_locate_error(config, error);
     return NULL;
   }

@@ -2,7 +2,7 @@
 //
 //   g_autoptr(Config) config = config_new(&SCENARIO_KIND);
 //   if (!config_load_file(config, path, error) || !config_assign(config, "schedule.cores=4", error)) return false;
-//   const Scenario *scenario = config_resolve(config, error);
+//   const Program *program = config_resolve(config, error);
 //
 // Errors start with "file:line: key: ", and are ERROR_INPUT unless a schedule asks for more than its platform has.
 // A value is read as YAML, so that it may be a list or a table, and a group of keys may take a mapping
@@ -59,7 +59,7 @@ int config_add_slot(Config *config, const char *key, Origin origin, GError **err
 // preset that does not load too, so it also serves to check values. `origin.file` is borrowed while the value stands.
 bool config_fill_slot(Config *config, int slot, const char *value, Origin origin, GError **error);
 
-// The validated document: a Scenario for SCENARIO_KIND. The config owns it, and the next call rewrites those sections
+// The validated document: a Program for SCENARIO_KIND. The config owns it, and the next call rewrites those sections
 // that have changed. NULL on error, after which the config is still usable.
 const void *config_resolve(Config *config, GError **error);
 

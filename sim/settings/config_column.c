@@ -31,7 +31,9 @@ static bool respell_name(Config *config, char *key, int start, GError **error) {
   g_autofree char *name = g_strndup(key + start, strcspn(key + start, "."));
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   bool has_names = false;
-  for (int s = 0; s < config->section_count; s++) {
+  config->unmerged = ~0U;
+  config_list_scopes(config);
+  for (int s = 0; s < config_all_sections(config); s++) {
     if (!config_merge(config, s, NULL)) continue; // reported when the config is resolved
     gather_names(names, config->sections[s].settings, name);
     for (guint i = 0; i < config->sections[s].settings->len; i++)

@@ -1,5 +1,6 @@
 #include "settings/config_locate.h"
 
+#include "settings/config_merge.h"
 #include "settings/config_private.h"
 
 #include <string.h>
@@ -11,8 +12,12 @@ static const Setting *find_written(const Config *config, int section, const char
     setting = layer_find(config->point->pdata[s], dotted);
   if (setting == NULL) setting = layer_find(config->set_layer, dotted);
   if (setting == NULL) setting = layer_find(config->file_layer, dotted);
-  for (const Preset *preset = config->presets[section]; setting == NULL && preset != NULL; preset = preset->base)
-    if (!preset->is_builtin) setting = layer_find(preset->layer, dotted);
+  char scope[MAX_KEY_NAME];
+  const char *rest = key_split_scope(config->kind->keys, dotted, scope);
+  const Section *merged = config_find_section(config, scope, section);
+  for (const Preset *preset = merged != NULL ? merged->preset : NULL; setting == NULL && preset != NULL;
+       preset = preset->base)
+    if (!preset->is_builtin) setting = layer_find(preset->layer, rest);
   return setting;
 }
 

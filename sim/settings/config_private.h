@@ -6,7 +6,7 @@
 
 typedef struct {
   char *key;
-  int section;
+  unsigned sections; // a mask
   bool is_group;
   GString *value; // that of `layer`, if `is_filled`
   bool is_filled;
@@ -22,11 +22,18 @@ typedef struct Config {
   GArray *slots;
   GPtrArray *point; // the slots' layers
   int section_count;
-  Section sections[MAX_SECTIONS];
+  int scope_count;
+  unsigned scoped;   // bit s: section s may stand in a scope
+  Section *sections; // as a DocumentKind takes them
   PresetCache *preset_caches[MAX_SECTIONS];
-  const Preset *presets[MAX_SECTIONS]; // those in force, or NULL
-  unsigned unmerged;                   // bit s: section s has gained or lost a setting
-  unsigned changed;                    // bit s: a value of section s has changed
+
+  unsigned unmerged; // bit s: section s has gained or lost a setting
+  unsigned changed;  // bit s: a value of section s has changed
   FileDigests *files;
   void *document;
 } Config;
+
+// The number of sections, in all scopes and outside.
+static inline int config_all_sections(const Config *config) {
+  return (1 + config->scope_count) * config->section_count;
+}

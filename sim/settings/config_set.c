@@ -39,7 +39,8 @@ bool config_is_set(const Config *config, const char *key) {
   if (layer_find(config->set_layer, key) != NULL) return true;
   KeyMatch match;
   if (!key_lookup(config->kind->keys, key, &match)) return false;
-  g_autofree char *every = key_spell(match.key, EVERY_NAME);
+  g_autofree char *unscoped = key_spell(match.key, EVERY_NAME);
+  g_autofree char *every = key_in_scope(config->kind->keys, match.scope, unscoped);
   return layer_find(config->set_layer, every) != NULL;
 }
 
@@ -48,7 +49,7 @@ static SettingLayer *merge_layers(const KeyTable *keys, SettingLayer *lower, con
   g_autoptr(GPtrArray) settings = g_ptr_array_new();
   g_ptr_array_extend(settings, lower, NULL, NULL);
   section_apply_layers(&(Section){.first = keys->keys, .end = keys->keys + keys->count, .settings = settings}, &upper,
-                       1);
+                       1, NULL);
   SettingLayer *merged = layer_new();
   for (guint s = 0; s < settings->len; s++) g_ptr_array_add(merged, setting_ref(settings->pdata[s]));
   return merged;

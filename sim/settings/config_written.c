@@ -13,7 +13,7 @@ static bool text_names(const char *text, const char *name) {
 }
 
 static bool is_named(const Config *config, const char *name) {
-  for (const Section *section = config->sections; section < config->sections + config->section_count; section++)
+  for (const Section *section = config->sections; section < config->sections + config_all_sections(config); section++)
     for (guint s = 0; s < section->settings->len; s++) {
       const Setting *setting = section_at(section, s);
       const bool has_expression = setting->key->type == KEY_INDICES || setting->key->type == KEY_SIZES ||
@@ -37,17 +37,17 @@ static bool find_layer(const Config *config, int section, const Setting *setting
   if (g_ptr_array_find(config->set_layer, setting, NULL) || g_ptr_array_find(config->file_layer, setting, NULL))
     return true;
   *where = WRITTEN_IN_PRESET;
-  for (const Preset *preset = config->presets[section]; preset != NULL; preset = preset->base)
+  for (const Preset *preset = config->sections[section].preset; preset != NULL; preset = preset->base)
     if (!preset->is_builtin && g_ptr_array_find(preset->layer, setting, NULL)) return true;
   return false;
 }
 
 GArray *config_written(const Config *config) {
   GArray *all = g_array_new(FALSE, FALSE, sizeof(WrittenSetting));
-  for (int number = 0; number < config->section_count; number++) {
+  for (int number = 0; number < config_all_sections(config); number++) {
     const Section *section = &config->sections[number];
     for (guint s = 0; s < section->settings->len; s++) {
-      WrittenSetting written = {.setting = section_at(section, s)};
+      WrittenSetting written = {.setting = section_at(section, s), .scope = section->scope};
       const Key *key = written.setting->key;
       if (!find_layer(config, number, written.setting, &written.where)) continue;
       written.is_unused_param = g_str_has_suffix(key->name, "params.NAME") && !is_named(config, written.setting->name);

@@ -12,6 +12,7 @@ typedef enum {
 
 typedef struct {
   const Setting *setting;
+  const char *scope; // in which it is in force; a preset's setting has none of its own
   Written where;
   bool is_unused_param; // no expression names it
   bool is_replaced;     // it sets both directions, and each has a key of its own too

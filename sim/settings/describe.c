@@ -135,6 +135,16 @@ static json_t *enter_group(json_t *group, const char *part) {
   return inner;
 }
 
+static void add_scopes(const KeyTable *table, json_t *root) {
+  json_t *scope = enter_group(enter_group(root, table->scopes), "NAME");
+  for (const Key *key = table->keys; key < table->keys + table->count; key++) {
+    g_autofree char *section = g_strndup(key->name, strcspn(key->name, "."));
+    if (!key_section_is_scoped(table, key_section(table, section))) continue;
+    enter_group(scope, section);
+    set_member(scope, section, json_incref(enter_group(root, section)));
+  }
+}
+
 json_t *key_table_schema(const KeyTable *table, const char *title) {
   json_t *root = json_pack("{ss ss}", "$schema", "http://json-schema.org/draft-07/schema#", "title", title);
   json_object_update_new(root, group_schema());
@@ -149,6 +159,7 @@ json_t *key_table_schema(const KeyTable *table, const char *title) {
       json_object_set_new(group, "pattern", json_string(key->flags & KEY_NONE ? "^(auto|none)$" : "^auto$"));
     }
   }
+  if (table->scopes != NULL) add_scopes(table, root);
   json_t *sweep = enter_group(root, "sweep");
   json_object_set_new(sweep, "description",
                       json_string("keys and their values: 1,2,4 or 1..8 or 16..4096:16 or 16..4096:x2"));

@@ -13,15 +13,21 @@ enum { PARAMS_UNREAD = -1 };
 void params_init(Params *params, const Section *section, const Key *key) {
   params->section = section;
   params->key = key;
+  params->shared = NULL;
   params->count = PARAMS_UNREAD;
 }
 
+static int find_gathered(const Params *params, const char *name) {
+  for (int p = 0; p < params->count; p++)
+    if (strcmp(params->params[p].setting->name, name) == 0) return p;
+  return -1;
+}
+
 // Returns the first param for which there is no room, or NULL.
-static const Setting *gather(Params *params) {
-  params->count = 0;
-  for (guint s = 0; s < params->section->settings->len; s++) {
-    const Setting *setting = section_at(params->section, s);
-    if (setting->key != params->key) continue;
+static const Setting *gather_from(Params *params, const Section *section, const Key *key) {
+  for (guint s = 0; section != NULL && s < section->settings->len; s++) {
+    const Setting *setting = section_at(section, s);
+    if (setting->key != key || (section == params->shared && find_gathered(params, setting->name) >= 0)) continue;
     if (params->count == MAX_PARAMS) return setting;
     params->params[params->count].setting = setting;
     params->params[params->count++].state = PARAM_WAITING;
@@ -29,11 +35,15 @@ static const Setting *gather(Params *params) {
   return NULL;
 }
 
+static const Setting *gather(Params *params) {
+  params->count = 0;
+  const Setting *excess = gather_from(params, params->section, params->key);
+  return excess != NULL || params->shared == NULL ? excess : gather_from(params, params->shared, params->shared_key);
+}
+
 static int find_param(Params *params, const char *name) {
   if (params->count == PARAMS_UNREAD) gather(params);
-  for (int p = 0; p < params->count; p++)
-    if (strcmp(params->params[p].setting->name, name) == 0) return p;
-  return -1;
+  return find_gathered(params, name);
 }
 
 bool params_has(Params *params, const char *name) { return find_param(params, name) >= 0; }

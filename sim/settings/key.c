@@ -49,25 +49,11 @@ static bool is_usable_name(const char *name) {
   return length < MAX_KEY_NAME && g_utf8_validate_len(name, length, NULL);
 }
 
-bool key_lookup(const KeyTable *table, const char *dotted, KeyMatch *match) {
-  const char *name;
-  const Key *key = first_fit(table, dotted, FIT_KEY, strncmp, &name);
-  if (key == NULL || (name != NULL && !is_usable_name(name))) return false;
-  *match = (KeyMatch){.key = key};
-  if (name != NULL) memcpy(match->name, name, part_length(name));
-  return true;
-}
-
-bool key_is_group(const KeyTable *table, const char *dotted) {
-  const char *name;
-  return first_fit(table, dotted, FIT_GROUP, strncmp, &name) != NULL;
-}
-
 static bool in_same_section(const char *a, const char *b, Compare *compare) {
   return part_length(a) == part_length(b) && compare(a, b, part_length(a)) == 0;
 }
 
-int key_section(const KeyTable *table, const char *dotted) {
+static int section_of(const KeyTable *table, const char *dotted) {
   int section = 0;
   for (int k = 0; k < table->count; k++) {
     section += k > 0 && !in_same_section(table->keys[k].name, table->keys[k - 1].name, strncmp);
@@ -76,7 +62,74 @@ int key_section(const KeyTable *table, const char *dotted) {
   return -1;
 }
 
+bool key_section_is_scoped(const KeyTable *table, int section) {
+  return table->scopes != NULL && section >= section_of(table, table->first_scoped) &&
+         section < section_of(table, table->end_scoped);
+}
+
+static bool starts_with_scopes(const KeyTable *table, const char *dotted, Compare *compare) {
+  return table->scopes != NULL && in_same_section(table->scopes, dotted, compare);
+}
+
+static const char *next_part(const char *dotted) {
+  return dotted + part_length(dotted) + (dotted[part_length(dotted)] == '.');
+}
+
+static const char *split_scope(const KeyTable *table, const char *dotted, Compare *compare, char scope[MAX_KEY_NAME]) {
+  const char *name = next_part(dotted);
+  const bool has_scope = starts_with_scopes(table, dotted, compare) && part_length(name) > 0 && is_usable_name(name);
+  if (scope != NULL) g_strlcpy(scope, name, has_scope ? part_length(name) + 1 : 1);
+  return has_scope ? next_part(name) : dotted;
+}
+
+const char *key_split_scope(const KeyTable *table, const char *dotted, char scope[MAX_KEY_NAME]) {
+  return split_scope(table, dotted, strncmp, scope);
+}
+
+char *key_in_scope(const KeyTable *table, const char *scope, const char *dotted) {
+  return *scope == '\0' ? g_strdup(dotted) : g_strjoin(".", table->scopes, scope, dotted, NULL);
+}
+
+// The key within its scope, or as it is if it has none or cannot have one.
+static const char *without_scope(const KeyTable *table, const char *dotted) {
+  const char *rest = key_split_scope(table, dotted, NULL);
+  return rest != dotted && key_section_is_scoped(table, section_of(table, rest)) ? rest : dotted;
+}
+
+// Whether it is the word for all scopes, or one whole scope.
+static bool holds_scope(const KeyTable *table, const char *dotted) {
+  return starts_with_scopes(table, dotted, strncmp) && !g_str_has_suffix(dotted, ".") &&
+         (strchr(dotted, '.') == NULL || *key_split_scope(table, dotted, NULL) == '\0');
+}
+
+bool key_lookup(const KeyTable *table, const char *dotted, KeyMatch *match) {
+  const char *name;
+  const Key *key = first_fit(table, without_scope(table, dotted), FIT_KEY, strncmp, &name);
+  if (key == NULL || (name != NULL && !is_usable_name(name))) return false;
+  *match = (KeyMatch){.key = key, .scopes = table->scopes};
+  key_split_scope(table, dotted, match->scope);
+  if (name != NULL) memcpy(match->name, name, part_length(name));
+  return true;
+}
+
+bool key_is_group(const KeyTable *table, const char *dotted) {
+  const char *name;
+  return holds_scope(table, dotted) ||
+         first_fit(table, without_scope(table, dotted), FIT_GROUP, strncmp, &name) != NULL;
+}
+
+int key_section(const KeyTable *table, const char *dotted) {
+  return section_of(table, holds_scope(table, dotted) ? table->first_scoped : without_scope(table, dotted));
+}
+
+unsigned key_sections(const KeyTable *table, const char *dotted) {
+  const int first = key_section(table, dotted);
+  if (first < 0) return 0;
+  return (1U << (holds_scope(table, dotted) ? section_of(table, table->end_scoped) : first + 1)) - (1U << first);
+}
+
 bool key_in_section(const KeyTable *table, const char *dotted) {
+  if (starts_with_scopes(table, dotted, g_ascii_strncasecmp)) return strchr(dotted, '.') != NULL;
   for (int k = 0; k < table->count; k++)
     if (in_same_section(table->keys[k].name, dotted, g_ascii_strncasecmp)) return strchr(dotted, '.') != NULL;
   return false;
@@ -89,11 +142,13 @@ char *key_spell(const Key *key, const char *name) {
 }
 
 char *key_respell(const KeyTable *table, const char *dotted, int *name_start) {
-  const char *name;
-  if (!first_fit(table, dotted, FIT_KEY, g_ascii_strncasecmp, &name) &&
-      !first_fit(table, dotted, FIT_GROUP, g_ascii_strncasecmp, &name))
+  char scope[MAX_KEY_NAME];
+  const char *name, *rest = split_scope(table, dotted, g_ascii_strncasecmp, scope);
+  if (!first_fit(table, rest, FIT_KEY, g_ascii_strncasecmp, &name) &&
+      !first_fit(table, rest, FIT_GROUP, g_ascii_strncasecmp, &name))
     return NULL;
-  char *spelt = g_ascii_strdown(dotted, -1);
+  g_autofree char *lower = g_ascii_strdown(rest, -1);
+  char *spelt = key_in_scope(table, scope, lower);
   *name_start = name ? (int)(name - dotted) : -1;
   if (name != NULL) memcpy(spelt + *name_start, name, part_length(name));
   return spelt;
@@ -157,15 +212,26 @@ static void offer_misplaced(const KeyTable *table, Nearest *nearest) {
   }
 }
 
-static bool refuse_unknown(const KeyTable *table, const char *dotted, GError **error) {
-  Nearest nearest = {.word = dotted};
-  for (const Key *key = table->keys; key < table->keys + table->count; key++) {
-    g_autofree char *candidate = spell_like(key, dotted);
+// Looks only among the keys that can stand in its scope, if it has one.
+static bool refuse_unknown(const KeyTable *whole, const char *dotted, GError **error) {
+  char scope[MAX_KEY_NAME];
+  const char *rest = key_split_scope(whole, dotted, scope);
+  KeyTable table = *whole;
+  while (*scope != '\0' && !key_section_is_scoped(whole, section_of(whole, table.keys->name)))
+    table.keys++, table.count--;
+  while (*scope != '\0' && !key_section_is_scoped(whole, section_of(whole, table.keys[table.count - 1].name)))
+    table.count--;
+  Nearest nearest = {.word = rest};
+  if (whole->scopes != NULL && *scope == '\0') nearest_offer(&nearest, whole->scopes);
+  for (const Key *key = table.keys; key < table.keys + table.count; key++) {
+    g_autofree char *candidate = spell_like(key, rest);
     offer_with_groups(&nearest, candidate);
   }
-  if (nearest.best[0] == '\0') offer_misplaced(table, &nearest);
+  if (nearest.best[0] == '\0') offer_misplaced(&table, &nearest);
   error_format(error, ERROR_INPUT, "%.200s: unknown key%s", dotted,
                nearest.best[0] ? "" : "; `dmatile keys` lists them");
+  g_autofree char *best = key_in_scope(whole, scope, nearest.best);
+  if (nearest.best[0] != '\0') g_strlcpy(nearest.best, best, sizeof nearest.best);
   nearest_suggest(&nearest, error);
   return false;
 }
@@ -173,13 +239,17 @@ static bool refuse_unknown(const KeyTable *table, const char *dotted, GError **e
 bool key_find(const KeyTable *table, const char *dotted, KeyMatch *match, GError **error) {
   if (key_lookup(table, dotted, match)) return true;
   if (*dotted == '\0') return error_set(error, ERROR_INPUT, "a key is empty");
-  const char *name;
-  if (first_fit(table, dotted, FIT_KEY, strncmp, &name) != NULL)
+  if (holds_scope(table, dotted))
+    return error_set(error, ERROR_INPUT, "%.200s: is a group of keys, such as %s.NAME.%s", dotted, table->scopes,
+                     table->first_scoped);
+  const char *name, *rest = without_scope(table, dotted);
+  if (first_fit(table, rest, FIT_KEY, strncmp, &name) != NULL ||
+      (starts_with_scopes(table, dotted, strncmp) && !is_usable_name(next_part(dotted))))
     return error_set(error, ERROR_INPUT, "%.200s: a name must be printable text of at most %d bytes", dotted,
                      MAX_KEY_NAME - 1);
-  const Key *key = first_fit(table, dotted, FIT_GROUP, strncmp, &name);
+  const Key *key = first_fit(table, rest, FIT_GROUP, strncmp, &name);
   if (key != NULL) return error_set(error, ERROR_INPUT, "%.200s: is a group of keys, such as %s", dotted, key->name);
-  key = first_fit(table, dotted, FIT_BELOW, strncmp, &name);
+  key = first_fit(table, rest, FIT_BELOW, strncmp, &name);
   if (key != NULL && (key->type == KEY_TABLE || key->type == KEY_INDICES || key->type == KEY_SIZES))
     return error_set(error, ERROR_INPUT, "%.200s: unknown key; %s is given whole", dotted, key->name);
   return refuse_unknown(table, dotted, error);

@@ -45,6 +45,10 @@ typedef struct {
 typedef struct {
   const Key *keys; // those of a section stand together
   int count;
+  // If set, the sections from `first_scoped` up to `end_scoped` may also stand under this word and a name of the
+  // user's, as in `stages.blur.kernel.compute`. Each such name is a *scope*.
+  const char *scopes;
+  const char *first_scoped, *end_scoped; // by their names
 } KeyTable;
 
 enum { MAX_KEY_NAME = 64 };
@@ -52,7 +56,9 @@ enum { MAX_KEY_NAME = 64 };
 // A key as a user wrote it.
 typedef struct {
   const Key *key;
-  char name[MAX_KEY_NAME]; // what the part in capitals stands for; empty if there is none
+  char name[MAX_KEY_NAME];  // what the part in capitals stands for; empty if there is none
+  char scope[MAX_KEY_NAME]; // or empty
+  const char *scopes;       // the table's
 } KeyMatch;
 
 // Exact lookup. Fails with "KEY: unknown key; did you mean ...?".
@@ -77,11 +83,23 @@ char *key_near_miss(const KeyTable *table, const char *dotted);
 // The dotted key with `name` in the place of its part in capitals. The caller frees it.
 char *key_spell(const Key *key, const char *name);
 
+// The key or message as it reads within a scope, which may be empty. The caller frees it.
+char *key_in_scope(const KeyTable *table, const char *scope, const char *dotted);
+
+// What follows the scope in a dotted key, or all of it if it has none. `scope` may be NULL.
+const char *key_split_scope(const KeyTable *table, const char *dotted, char scope[MAX_KEY_NAME]);
+
+// Whether the section of that number may stand in a scope.
+bool key_section_is_scoped(const KeyTable *table, int section);
+
 // Where the key's part in capitals starts, or NULL.
 const char *key_placeholder(const Key *key);
 
 // The number of the section that holds this key or group, counted from 0 in the table's order, or -1.
 int key_section(const KeyTable *table, const char *dotted);
+
+// The same as a mask, since a whole scope has several sections.
+unsigned key_sections(const KeyTable *table, const char *dotted);
 
 // Whether the key writes the document at this offset.
 bool key_sets_field(const Key *key, size_t field);

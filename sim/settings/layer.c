@@ -7,9 +7,12 @@ static void free_setting(void *setting) { setting_free(setting); }
 SettingLayer *layer_new(void) { return g_ptr_array_new_with_free_func(free_setting); }
 
 static bool check_room(const SettingLayer *layer, const Setting *setting, GError **error) {
-  if (layer->len == MAX_SETTINGS) return setting_refuse(setting, error, "more than %d keys", MAX_SETTINGS);
-  for (guint s = 0; s < layer->len; s++) {
+  if (layer->len == MAX_LAYER_SETTINGS)
+    return setting_refuse(setting, error, "more than %d keys in all", MAX_LAYER_SETTINGS);
+  for (guint s = 0, in_scope = 0; s < layer->len; s++) {
     const Setting *other = layer_at(layer, s);
+    if (strcmp(other->scope, setting->scope) != 0) continue;
+    if (++in_scope == MAX_SETTINGS) return setting_refuse(setting, error, "more than %d keys", MAX_SETTINGS);
     if (other->key != setting->key || strcmp(other->name, setting->name) != 0) continue;
     if (other->origin.line == setting->origin.line) return setting_refuse(setting, error, "repeated key");
     return setting_refuse(setting, error, "repeated key; it is also on line %d", other->origin.line);
@@ -19,7 +22,8 @@ static bool check_room(const SettingLayer *layer, const Setting *setting, GError
 
 static bool add_setting(SettingLayer *layer, const KeyMatch *match, const Node *node, Origin origin, GError **error) {
   g_autoptr(Setting) setting = setting_new(match, origin);
-  if (!check_room(layer, setting, error) || !setting_parse(setting, node, error)) return origin_prefix(origin, error);
+  if (!check_room(layer, setting, error) || !setting_parse(setting, node, error))
+    return setting_prefix_scope(setting, error) || origin_prefix(origin, error);
   g_ptr_array_add(layer, g_steal_pointer(&setting));
   return true;
 }
@@ -52,6 +56,10 @@ bool layer_add(SettingLayer *layer, const KeyTable *keys, const char *dotted, co
       error_format(error, ERROR_INPUT, "%.200s: '%.60s' needs a space after the colon", dotted, node->text);
     else
       key_find(keys, dotted, &match, error);
+    return origin_prefix(origin, error);
+  }
+  if (node_count(node) == 0 && *key_split_scope(keys, dotted, NULL) == '\0') {
+    error_format(error, ERROR_INPUT, "%s: needs its %s", dotted, keys->first_scoped);
     return origin_prefix(origin, error);
   }
   for (int c = 0; c < node_count(node); c++) {
@@ -90,7 +98,7 @@ bool key_is_within(const char *dotted, const char *group) {
 const Setting *layer_find(const SettingLayer *layer, const char *dotted) {
   for (guint s = 0; s < layer->len; s++) {
     const Setting *setting = layer_at(layer, s);
-    g_autofree char *key = key_spell(setting->key, setting->name);
+    g_autofree char *key = setting_key(setting);
     if (key_is_within(key, dotted)) return setting;
   }
   return NULL;
@@ -112,6 +120,7 @@ bool layer_remove(SettingLayer *layer, const char *dotted) {
 void layer_digest(const SettingLayer *layer, FileDigests *files, GChecksum *checksum) {
   for (guint s = 0; s < layer->len; s++) {
     const Setting *setting = layer_at(layer, s);
+    g_checksum_update(checksum, (const guchar *)setting->scope, -1);
     g_autofree char *line = g_strdup_printf("%s %s=%s\n", setting->key->name, setting->name, setting->text->str);
     g_checksum_update(checksum, (const guchar *)line, -1);
     g_autofree char *path = setting->key->type == KEY_PATH ? setting_path(setting) : NULL;

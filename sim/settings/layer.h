@@ -4,7 +4,8 @@
 #include "settings/file_digests.h"
 #include "settings/setting.h"
 
-enum { MAX_SETTINGS = 1024 };
+// The first is for each scope.
+enum { MAX_SETTINGS = 1024, MAX_LAYER_SETTINGS = 32768 };
 
 typedef GPtrArray SettingLayer;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SettingLayer, g_ptr_array_unref)

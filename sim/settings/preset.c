@@ -77,10 +77,12 @@ void preset_cache_digest(const PresetCache *cache, FileDigests *files, GChecksum
     layer_digest(((const Preset *)cache->in_order->pdata[p])->layer, files, checksum);
 }
 
-const Setting *preset_named_in(const SettingLayer *layer, const Key *first, const Key *end) {
+const Setting *preset_named_in(const SettingLayer *layer, const Key *first, const Key *end, const char *scope) {
   for (guint s = 0; s < layer->len; s++) {
     const Setting *setting = layer_at(layer, s);
-    if (setting->key->type == KEY_PRESET && setting->key >= first && setting->key < end) return setting;
+    if (setting->key->type == KEY_PRESET && setting->key >= first && setting->key < end &&
+        strcmp(setting->scope, scope) == 0)
+      return setting;
   }
   return NULL;
 }
@@ -110,7 +112,7 @@ static bool fill(PresetCache *cache, Preset *preset, const char *builtin_text, G
   g_autoptr(Node) root =
       builtin_text ? node_parse_text(preset->file, builtin_text, error) : node_parse_file(preset->file, error);
   if (root == NULL || !add_section(cache, preset, root, error)) return false;
-  const Setting *naming = preset_named_in(preset->layer, cache->keys->keys, cache->keys->keys + cache->keys->count);
+  const Setting *naming = preset_named_in(preset->layer, cache->keys->keys, cache->keys->keys + cache->keys->count, "");
   if (naming == NULL || naming->kind != VALUE_PLAIN) return true;
   preset->base = preset_cache_get(cache, naming, error);
   return preset->base != NULL;

@@ -43,5 +43,5 @@ void preset_cache_truncate(PresetCache *cache, guint count);
 // Adds the settings of each preset that has been read, in the order of reading.
 void preset_cache_digest(const PresetCache *cache, FileDigests *files, GChecksum *checksum);
 
-// The layer's KEY_PRESET setting in this range of keys, or NULL.
-const Setting *preset_named_in(const SettingLayer *layer, const Key *first, const Key *end);
+// The layer's KEY_PRESET setting in this range of keys and this scope, or NULL.
+const Setting *preset_named_in(const SettingLayer *layer, const Key *first, const Key *end, const char *scope);

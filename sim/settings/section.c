@@ -11,35 +11,43 @@ static bool overrides(const Setting *broad, const Setting *other) {
          (!(other->key->flags & KEY_DERIVED) && key_sets_field(broad->key, other->key->field));
 }
 
-static void override_broad(Section *section, Setting *setting) {
+static bool may_override(const Setting *setting, const Setting *other, const char *scope) {
+  return scope != NULL || strcmp(setting->scope, other->scope) == 0;
+}
+
+static void override_broad(Section *section, Setting *setting, const char *scope) {
   for (guint s = section->settings->len; s-- > 0;)
-    if (overrides(setting, section_at(section, s))) g_ptr_array_remove_index(section->settings, s);
+    if (overrides(setting, section_at(section, s)) && may_override(setting, section_at(section, s), scope))
+      g_ptr_array_remove_index(section->settings, s);
   g_ptr_array_insert(section->settings, 0, setting);
 }
 
-static void override_narrow(Section *section, Setting *setting) {
+static void override_narrow(Section *section, Setting *setting, const char *scope) {
   for (guint s = 0; s < section->settings->len; s++) {
     const Setting *other = section_at(section, s);
-    if (other->key != setting->key || strcmp(other->name, setting->name) != 0) continue;
+    if (other->key != setting->key || strcmp(other->name, setting->name) != 0 || !may_override(setting, other, scope))
+      continue;
     section->settings->pdata[s] = setting;
     return;
   }
   g_ptr_array_add(section->settings, setting);
 }
 
-static void override_all(Section *section, const SettingLayer *const *layers, int count, bool broad) {
+static void override_all(Section *section, const SettingLayer *const *layers, int count, const char *scope,
+                         bool broad) {
   for (int l = 0; l < count; l++) {
     for (guint s = 0; s < layers[l]->len; s++) {
       Setting *setting = layer_at(layers[l], s);
-      if (setting->key >= section->first && setting->key < section->end && is_broad(setting) == broad)
-        (broad ? override_broad : override_narrow)(section, setting);
+      if (setting->key >= section->first && setting->key < section->end && is_broad(setting) == broad &&
+          (scope == NULL || strcmp(setting->scope, scope) == 0))
+        (broad ? override_broad : override_narrow)(section, setting, scope);
     }
   }
 }
 
-void section_apply_layers(Section *section, const SettingLayer *const *layers, int count) {
-  override_all(section, layers, count, true);
-  override_all(section, layers, count, false);
+void section_apply_layers(Section *section, const SettingLayer *const *layers, int count, const char *scope) {
+  override_all(section, layers, count, scope, true);
+  override_all(section, layers, count, scope, false);
 }
 
 static bool is_field_set(const Section *section, size_t field) {

@@ -12,6 +12,8 @@ typedef struct {
   const Key *first, *end; // its keys
   GPtrArray *settings;    // borrowed from their layers
   FileDigests *files;     // the config's
+  char scope[MAX_KEY_NAME];
+  const struct Preset *preset; // in force, or NULL
 } Section;
 
 static inline const Setting *section_at(const Section *section, guint index) { return section->settings->pdata[index]; }
@@ -21,13 +23,16 @@ typedef struct DocumentKind {
   const char *name; // "scenario"
   const KeyTable *keys;
   size_t size;
-  // Sections stand in the table's order. The document starts zeroed, and is kept from call to call: bit s of `changed`
-  // says that section s differs from the last call that succeeded. A message starts with its key.
-  bool (*resolve)(void *document, const Section *sections, unsigned changed, GError **error);
+  // Sections stand in the table's order: first those outside any scope, and then all of them again for each scope. The
+  // document starts zeroed, and is kept from call to call: bit s of `changed` says that some section s differs from the
+  // last call that succeeded. A message starts with its key.
+  bool (*resolve)(void *document, const Section *sections, int scopes, unsigned changed, GError **error);
+  void (*clear)(void *document); // or NULL
 } DocumentKind;
 
-// Overrides the section's settings with those of the layers. The layers must have no key in common.
-void section_apply_layers(Section *section, const SettingLayer *const *layers, int count);
+// Overrides the section's settings with those that the layers have in that scope. The layers must have no key in
+// common. Without a scope, all are taken, and override only within their own.
+void section_apply_layers(Section *section, const SettingLayer *const *layers, int count, const char *scope);
 
 // Fails if a key that needs a value has none.
 bool section_check_required(const Section *section, GError **error);
@@ -39,7 +44,9 @@ bool section_check_case(const Section *section, const Key *key, GError **error);
 // The values of a document's params, each worked out when first asked for.
 typedef struct {
   const Section *section;
-  const Key *key; // the params' key
+  const Key *key;        // the params' key
+  const Section *shared; // whose params hold too, unless the section has their names; or NULL
+  const Key *shared_key;
   int count;
   struct {
     const Setting *setting;

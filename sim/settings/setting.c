@@ -14,8 +14,9 @@
 
 Setting *setting_new(const KeyMatch *match, Origin origin) {
   Setting *setting = g_rc_box_new(Setting);
-  *setting = (Setting){.key = match->key, .origin = origin, .text = g_string_new(NULL)};
+  *setting = (Setting){.key = match->key, .scopes = match->scopes, .origin = origin, .text = g_string_new(NULL)};
   g_strlcpy(setting->name, match->name, sizeof setting->name);
+  g_strlcpy(setting->scope, match->scope, sizeof setting->scope);
   return setting;
 }
 
@@ -38,6 +39,15 @@ void setting_free(Setting *setting) {
   if (setting != NULL) g_rc_box_release_full(setting, clear_setting);
 }
 
+char *setting_key(const Setting *setting) {
+  g_autofree char *key = key_spell(setting->key, setting->name);
+  return *setting->scope == '\0' ? g_steal_pointer(&key) : g_strjoin(".", setting->scopes, setting->scope, key, NULL);
+}
+
+bool setting_prefix_scope(const Setting *setting, GError **error) {
+  return *setting->scope != '\0' && error_prefix(error, "%s.%s.", setting->scopes, setting->scope);
+}
+
 bool setting_prefix_error(const Setting *setting, GError **error) {
   g_autofree char *key = key_spell(setting->key, setting->name);
   return error_prefix(error, "%s: ", key);
@@ -51,7 +61,7 @@ char *setting_path(const Setting *setting) {
 }
 
 bool setting_declare_input(const Setting *setting, GError **error) {
-  g_autofree char *path = setting_path(setting), *key = key_spell(setting->key, setting->name);
+  g_autofree char *path = setting_path(setting), *key = setting_key(setting);
   return file_use_input(path, key, error);
 }
 

@@ -29,7 +29,9 @@ typedef struct {
 typedef struct {
   const Key *key;
   char name[MAX_KEY_NAME];
-  Origin origin; // no file for a default
+  char scope[MAX_KEY_NAME]; // or empty
+  const char *scopes;       // the word in front of that
+  Origin origin;            // no file for a default
   ValueKind kind;
   GString *text;
   Quantity amount;
@@ -63,7 +65,13 @@ bool setting_declare_input(const Setting *setting, GError **error);
 // Whether the amount is given in seconds, or by the second.
 bool amount_needs_clock(Quantity amount);
 
-// Puts the setting's key in front of the error's message. Always false.
+// The whole dotted key, with its scope. The caller frees it.
+char *setting_key(const Setting *setting);
+
+// Puts the setting's scope, if it has one, in front of a message that starts with its key. Always false.
+bool setting_prefix_scope(const Setting *setting, GError **error);
+
+// Puts the setting's key, without its scope, in front of the error's message. Always false.
 bool setting_prefix_error(const Setting *setting, GError **error);
 
 #define setting_refuse(setting, error, ...)                                                                            \

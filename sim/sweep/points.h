@@ -4,7 +4,7 @@
 //   g_autoptr(Points) points = points_open(config, &(PointsRequest){.path = "measured.csv"}, error);
 //   if (!points || !points_check(points, NULL, NULL, error)) return false;
 //   for (int64_t n = 0; n < points_count(points); n++) {
-//     const Scenario *scenario = points_resolve(points, n, error);
+//     const Program *program = points_resolve(points, n, error);
 //     ... points_cells(points)[points_find(points, "measured_cycles")] ...
 #pragma once
 

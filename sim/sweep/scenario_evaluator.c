@@ -1,31 +1,26 @@
 #include "sweep/scenario_evaluator.h"
 
 #include "output/result_json.h"
-#include "scenario/write.h"
-#include "search/tune.h"
+#include "scenario/program_write.h"
+#include "search/program_search.h"
 
 static GStrv open_keys(const void *document) {
-  const Scenario *scenario = document;
-  const Choices *automatic = &scenario->schedule.automatic;
-  return choices_any(automatic) ? scenario_choice_keys(scenario, automatic) : NULL;
+  return program_is_automatic(document) ? program_automatic_keys(document) : NULL;
 }
 
 static void find_ignored(IgnoredKeys *ignored, const Config *config, const void *document) {
-  const Scenario *scenario = document;
-  ignored_keys_add(ignored, config, scenario, &scenario->schedule.automatic);
+  ignored_keys_add(ignored, config, document, NULL);
 }
 
-static json_t *describe(const void *document) { return scenario_to_json(document); }
+static json_t *describe(const void *document) { return program_to_json(document); }
 
-static bool evaluate_fixed(const Scenario *scenario, const ResultOptions *options, Evaluation *evaluation,
+static bool evaluate_fixed(const Program *program, const ResultOptions *options, Evaluation *evaluation,
                            GError **error) {
-  Result result;
+  g_auto(ProgramResult) result;
   GError *failure = NULL;
-  if (result_evaluate(scenario, options, &result, &failure) && result.simulated && !options->spread_starts)
-    result_estimate_spread(scenario, &result);
-  const Outcome outcome = {&result, failure};
-  columns_cells(&outcome, evaluation->cells);
-  if (evaluation->wants_extra) evaluation->extra = result_json_details(scenario, &result);
+  program_evaluate(program, options, result_estimate_spread, &result, &failure);
+  columns_cells(&(Outcome){result.total, failure}, evaluation->cells);
+  if (evaluation->wants_extra) evaluation->extra = result_json_of_program(&result, result.total, NO_STAGE);
   return error_pass_on(error, failure);
 }
 
@@ -33,10 +28,10 @@ static bool evaluate(const void *document, Evaluation *evaluation, void *context
   const ResultOptions *options = context;
   g_auto(GStrv) keys = open_keys(document);
   if (!keys) return evaluate_fixed(document, options, evaluation, error);
-  g_autofree Scenario *tuned = g_memdup2(document, sizeof(Scenario));
-  if (!tune_automatic(tuned, options->analytic, error)) return false;
+  g_autoptr(Program) tuned = program_copy(document);
+  if (!program_tune_automatic(tuned, options->analytic, error)) return false;
   for (char **key = keys; *key; key++)
-    g_hash_table_insert(evaluation->chosen, g_strdup(*key), scenario_value_text(tuned, *key));
+    g_hash_table_insert(evaluation->chosen, g_strdup(*key), program_value_text(tuned, *key));
   return evaluate_fixed(tuned, options, evaluation, error);
 }
 

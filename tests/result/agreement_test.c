@@ -123,7 +123,7 @@ START_TEST(printed_arithmetic_is_true) {
         &scenario);
     scenario.platform.lanes = (Lanes){.count = 1, .resident_tiles = 1};
     scenario.platform.memory = (LaneMemory){.partitions = 1, .interleave = 256};
-    g_autoptr(Explanation) explanation = explanation_new(&scenario, &(ResultOptions){0}, NULL);
+    g_autoptr(Explanation) explanation = explanation_new(PROGRAM_OF(&scenario), &(ResultOptions){0}, NULL);
     char *csv;
     size_t length;
     FILE *stream = open_memstream(&csv, &length);

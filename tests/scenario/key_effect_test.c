@@ -20,7 +20,12 @@ static const char REDISTRIBUTION[] =
     "{platform: {preset: cell}, schedule: {tile: {sender: 1}}, kernel: {compute: 0, "
     "redistribution: {size: 8, processors: 4, from: 'BLOCK,BLOCK', to: 'CYCLIC,BLOCK'}}}";
 
-// Each lies over the base, or over the redistribution if it starts with that.
+static const char PROGRAM[] =
+    "{platform: {preset: cell}, program: {params: {k: 8}}, stages: {"
+    "a: {kernel: {loops: {i: k}, arrays: {Y: {element: 4, write: [i]}}, compute: 1}}, "
+    "b: {kernel: {loops: {i: k}, arrays: {Y: {element: 4, read: [i]}, Z: {element: 4, write: [i]}}, compute: 1}}}}";
+
+// Each lies over the base, or over the redistribution or the program if it starts with that.
 static const char *const CONTEXTS[][4] = {
     {NULL},
     {"platform.scratchpad.scope=cluster"},
@@ -53,12 +58,16 @@ static const char *const CONTEXTS[][4] = {
     {"kernel.arrays={X: {write: [i, j], read: none}, Y: {write: none, scratch: [i]}}"},
     {REDISTRIBUTION, "schedule.encoding=commands"},
     {REDISTRIBUTION},
+
     {REDISTRIBUTION, "schedule.encoding=aapair"},
     {REDISTRIBUTION, "schedule.encoding=aablk"},
     {REDISTRIBUTION, "schedule.encoding=dmrle"},
     {REDISTRIBUTION,
      "kernel.redistribution={size: none, from: none, to: none, pairs: scenarios/relations/red-black.csv}"},
+    {PROGRAM},
+    {PROGRAM, "program.mode=fused"},
 };
+enum { KERNEL_CONTEXTS = G_N_ELEMENTS(CONTEXTS) - 2 };
 
 // Values for the keys whose type suggests none. NULL stands for a file that holds a schedule.
 static const char *const SPECIAL[][2] = {
@@ -102,23 +111,27 @@ static GPtrArray *values_for(const Key *key, const Scratch *folder) {
 // All columns but the message, or NULL if the input is refused: that is no result.
 static char *result_text(const char *const *context, const char *key, const char *value, bool *ignored) {
   g_autoptr(Config) config = config_new(&SCENARIO_KIND);
-  ck_assert(config_load_text(config, "base", *context == REDISTRIBUTION ? *context++ : BASE, NULL));
+  const bool in_stage =
+      *context == PROGRAM && key != NULL && key_section_is_scoped(&SCENARIO_KEYS, key_section(&SCENARIO_KEYS, key));
+  g_autofree char *whole = key != NULL ? key_in_scope(&SCENARIO_KEYS, in_stage ? "a" : "", key) : NULL;
+  ck_assert(
+      config_load_text(config, "base", *context == REDISTRIBUTION || *context == PROGRAM ? *context++ : BASE, NULL));
   for (; *context != NULL; context++) ck_assert_msg(config_assign(config, *context, NULL), "%s", *context);
   if (key != NULL &&
-      !config_fill_slot(config, config_add_slot(config, key, (Origin){0}, NULL), value, (Origin){"test", 0}, NULL))
+      !config_fill_slot(config, config_add_slot(config, whole, (Origin){0}, NULL), value, (Origin){"test", 0}, NULL))
     return NULL;
-  const Scenario *scenario = config_resolve(config, NULL);
-  if (scenario == NULL) return NULL;
-  if (ignored != NULL) *ignored = relevance_why_ignored(scenario, &(Choices){0}, key) != NULL;
-  Result result;
+  const Program *program = config_resolve(config, NULL);
+  if (program == NULL) return NULL;
+  if (ignored != NULL) *ignored = relevance_why_ignored(program->stages->scenario, &(Choices){0}, key) != NULL;
+  g_auto(ProgramResult) result;
   g_autoptr(GError) error = NULL;
-  if (!result_evaluate(scenario, &(ResultOptions){0}, &result, &error))
+  if (!program_evaluate(program, &(ResultOptions){0}, NULL, &result, &error))
     return error->code == ERROR_INFEASIBLE ? g_strdup("infeasible") : NULL;
   int count;
   const Column *columns = columns_all(&count);
   GString *text = g_string_new(NULL);
   for (int c = 0; c < count; c++) {
-    const Cell cell = columns_cell(&columns[c], &(Outcome){&result, NULL});
+    const Cell cell = columns_cell(&columns[c], &(Outcome){result.total, NULL});
     if (cell.kind == CELL_TEXT && cell.text != NULL) g_string_append(text, cell.text);
     g_string_append_printf(text, "%.9g,",
                            cell.kind == CELL_NUMBER  ? cell.number
@@ -162,6 +175,7 @@ END_TEST
 
 START_TEST(a_key_that_is_called_ignored_changes_nothing) {
   const char *const *context = CONTEXTS[_i];
+
   g_autoptr(Scratch) folder = scratch_new();
   int notes = 0;
   for (const Key *key = SCENARIO_KEYS.keys; key < SCENARIO_KEYS.keys + SCENARIO_KEYS.count; key++) {
@@ -186,7 +200,7 @@ Suite *key_effect_suite(void) {
   Suite *suite = suite_create("key_effect");
   TCase *tests = tcase_create("key_effect");
   tcase_add_loop_test(tests, the_key_changes_a_result, 0, SCENARIO_KEYS.count);
-  tcase_add_loop_test(tests, a_key_that_is_called_ignored_changes_nothing, 0, G_N_ELEMENTS(CONTEXTS));
+  tcase_add_loop_test(tests, a_key_that_is_called_ignored_changes_nothing, 0, KERNEL_CONTEXTS);
   suite_add_tcase(suite, tests);
   return suite;
 }

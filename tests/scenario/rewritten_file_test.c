@@ -68,7 +68,8 @@ START_TEST(the_points_of_one_config_share_one_reading) {
   ck_assert(config_load_file(config, path, NULL) && config_resolve(config, NULL) != NULL);
   rewrite(folder, TWO_RUNS);
   ck_assert(config_assign(config, "kernel.compute=1", NULL));
-  assert_close(evaluate_both_ways(config_resolve(config, NULL)).simulation.makespan_cycles, 108 + 2);
+  assert_close(evaluate_both_ways(program_only_kernel(config_resolve(config, NULL), NULL)).simulation.makespan_cycles,
+               108 + 2);
 }
 END_TEST
 

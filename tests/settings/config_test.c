@@ -19,7 +19,7 @@ static Config *config_of(const char *text) {
 
 static const Scenario *resolved(Config *config) {
   g_autoptr(GError) error = NULL;
-  const Scenario *scenario = config_resolve(config, &error);
+  const Scenario *scenario = program_only_kernel(config_resolve(config, &error), &error);
   ck_assert_msg(scenario != NULL, "%s", error->message);
   return scenario;
 }
@@ -77,9 +77,10 @@ START_TEST(a_point_does_not_depend_on_earlier_ones) {
     g_autoptr(Config) fresh = config_of(FILE_TEXT);
     for (size_t a = 0; a < G_N_ELEMENTS(AXES); a++)
       config_fill_slot(fresh, config_add_slot(fresh, AXES[a][0], ROW, NULL), values[a], ROW, NULL);
-    const void *expected = config_resolve(fresh, NULL), *actual = config_resolve(reused, NULL);
+    const Program *expected = config_resolve(fresh, NULL), *actual = config_resolve(reused, NULL);
     ck_assert((expected == NULL) == (actual == NULL));
-    ck_assert(expected == NULL || memcmp(expected, actual, sizeof(Scenario)) == 0);
+    ck_assert(expected == NULL || memcmp((const void *)expected->stages->scenario,
+                                         (const void *)actual->stages->scenario, sizeof(Scenario)) == 0);
     valid += expected != NULL;
   }
   ck_assert_int_gt(valid, 200);

@@ -1,7 +1,10 @@
 #include "support/execution.h"
 
 #include "base/mix.h"
+#include "result/launch_plans.h"
 #include "schedule/locate.h"
+#include "schedule/precedence.h"
+#include "schedule/storage.h"
 
 #include <string.h>
 
@@ -42,6 +45,9 @@ static void list_box(const Array *array, const Box *box, GArray *elements) {
   const bool flat = array->dimensions == 1;
   for (int64_t row = box->low[0]; row < box->low[0] + box->extent[0]; row++)
     for (int64_t column = flat ? 0 : box->low[1]; column < (flat ? 1 : box->low[1] + box->extent[1]); column++) {
+      if (array_has_shape(array) &&
+          (row < 0 || row >= array->shape[0] || (!flat && (column < 0 || column >= array->shape[1]))))
+        continue;
       const int64_t x = row + EXECUTION_MARGIN, y = column + EXECUTION_MARGIN;
       g_assert(x >= 0 && x < EXECUTION_SIDE && y >= 0 && y < EXECUTION_SIDE);
       const int element = (int)(((array->name[0] - 'A') * EXECUTION_SIDE + x) * EXECUTION_SIDE + y);
@@ -139,42 +145,98 @@ static uint64_t initial_value(int element) { return mix((uint64_t)element + 1); 
 typedef struct {
   GHashTable *values;
   int64_t number; // of a get's step, or of a put's tile
-  bool is_put, moved;
+  int64_t index;  // of its step
+  bool is_put, moved, is_moving;
 } Command;
 
+typedef struct Worker Worker;
+
+// The stages that run at once.
 typedef struct {
-  const Plan *plan;
+  const Precedence *precedence; // or NULL
+  Worker **stages;
   uint64_t *memory;
   GRand *random;
+  bool deadlocked;
+} Chip;
+
+struct Worker {
+  Chip *chip;
+  const Plan *plan;
+  const Kernel *last; // if the plan has producers, the kernel that they are fused into
+  int stage;
+  int64_t number;
   Share share;
   int64_t index, tile, tile_start; // the last is the index of the tile's first step
-  GQueue commands[MAX_ARRAYS];     // issued, and not yet waited for
-  GHashTable *inputs[MAX_ARRAYS];  // of the step in hand
-  GHashTable *computed, *fetched;  // in the output tile in hand; of a resident array, all that it has computed
-  GHashTable *sums;                // that cores have handed over, where they split a reduction
-} Worker;
+  bool is_in_step;
+  int64_t issued[MAX_ARRAYS];     // the steps whose transfers have been issued or left out
+  GQueue commands[MAX_ARRAYS];    // issued, and not yet waited for
+  GHashTable *inputs[MAX_ARRAYS]; // of the step in hand
+  GHashTable *computed, *fetched; // in the output tile in hand; of a resident array, all that it has computed
+  GHashTable *sums;               // that cores have handed over, where they split a reduction
+  GHashTable *produced[MAX_PRODUCERS];
+};
 
-static void move_data(Worker *worker, Command *command) {
+static void run_step(Worker *worker);
+static void issue_gets(Worker *worker);
+static bool move_data(Worker *worker, int a, Command *command, bool forces);
+
+// Whether the transfer and those before it have moved their data. If `forces`, they are made to.
+static bool has_moved(Chip *chip, TransferId transfer, bool forces) {
+  Worker *worker = &chip->stages[transfer.stage][transfer.worker];
+  while (forces && worker->issued[transfer.array] <= transfer.index && !worker->is_in_step && !chip->deadlocked) {
+    issue_gets(worker);
+    if (worker->issued[transfer.array] <= transfer.index) run_step(worker);
+  }
+  bool moved = worker->issued[transfer.array] > transfer.index;
+  chip->deadlocked |= forces && !moved;
+  for (guint n = 0; moved && n < worker->commands[transfer.array].length; n++) {
+    Command *command = g_queue_peek_nth(&worker->commands[transfer.array], n);
+    if (command->index > transfer.index || command->moved) continue;
+    moved = forces && move_data(worker, transfer.array, command, true);
+    n = G_MAXUINT; // the queue may have changed
+  }
+  return moved;
+}
+
+static void poison(Worker *worker, int a, int64_t index);
+
+// A transfer moves its data as early as its prerequisites allow, or as late as anything waits for it.
+static bool move_data(Worker *worker, int a, Command *command, bool forces) {
+  Chip *chip = worker->chip;
+  if (command->moved) return true;
+  g_autoptr(GArray) awaited = g_array_new(FALSE, FALSE, sizeof(TransferId));
+  const TransferId own = {worker->stage, a, worker->number, command->index};
+  if (chip->precedence != NULL) precedence_list(chip->precedence, own, awaited);
+  chip->deadlocked |= command->is_moving;
+  command->is_moving = true;
+  bool may_move = !chip->deadlocked;
+  for (guint t = 0; t < awaited->len && may_move; t++)
+    may_move = has_moved(chip, g_array_index(awaited, TransferId, t), forces);
+  command->is_moving = false;
+  if (!may_move) return false;
+  if (chip->precedence != NULL && precedence_replaced(chip->precedence, own) != NO_TILE)
+    poison(worker, a, precedence_replaced(chip->precedence, own));
   GHashTableIter each;
   void *element, *value;
   g_hash_table_iter_init(&each, command->values);
-  while (!command->moved && g_hash_table_iter_next(&each, &element, &value))
+  while (g_hash_table_iter_next(&each, &element, &value))
     if (command->is_put)
-      worker->memory[GPOINTER_TO_INT(element)] = GPOINTER_TO_SIZE(value);
+      chip->memory[GPOINTER_TO_INT(element)] = GPOINTER_TO_SIZE(value);
     else
-      g_hash_table_iter_replace(&each, GSIZE_TO_POINTER(worker->memory[GPOINTER_TO_INT(element)]));
-  command->moved = true;
+      g_hash_table_iter_replace(&each, GSIZE_TO_POINTER(chip->memory[GPOINTER_TO_INT(element)]));
+  return command->moved = true;
 }
 
 static void issue(Worker *worker, int a, Command command) {
-  if (g_rand_boolean(worker->random)) move_data(worker, &command);
+  if (g_rand_boolean(worker->chip->random)) move_data(worker, a, &command, false);
   g_queue_push_tail(&worker->commands[a], g_memdup2(&command, sizeof command));
 }
 
 // Waits for the array's oldest command, and returns its buffer.
 static GHashTable *await(Worker *worker, int a) {
+  move_data(worker, a, g_queue_peek_head(&worker->commands[a]), true);
   g_autofree Command *command = g_queue_pop_head(&worker->commands[a]);
-  move_data(worker, command);
   return command->values;
 }
 
@@ -201,8 +263,14 @@ static GHashTable *buffer_for(const Array *array, const Box *box, uint64_t value
   return values;
 }
 
+static void poison(Worker *worker, int a, int64_t index) {
+  const Box box = box_of(worker, index, a);
+  g_autoptr(GArray) elements = g_array_new(FALSE, FALSE, sizeof(int));
+  list_box(&worker->plan->scenario->kernel.arrays[a], &box, elements);
+  for (guint e = 0; e < elements->len; e++) worker->chip->memory[g_array_index(elements, int, e)] = POISON;
+}
+
 static void issue_get(Worker *worker, int a, int64_t index) {
-  if (index >= worker->share.steps) return;
   Step step;
   plan_step(worker->plan, &worker->share, index, &step);
   if ((step.renewed >> a & 1U) == 0) return;
@@ -210,7 +278,18 @@ static void issue_get(Worker *worker, int a, int64_t index) {
   const bool cleared = worker->plan->arrays[a].holds_sums && step.moved[a].bytes == 0;
   const Box box = box_of(worker, index, a);
   GHashTable *values = buffer_for(&worker->plan->scenario->kernel.arrays[a], &box, cleared ? 0 : POISON);
-  issue(worker, a, (Command){.values = values, .number = index, .moved = cleared});
+  issue(worker, a, (Command){.values = values, .number = index, .index = index, .moved = cleared});
+}
+
+// Those that the step in hand begins with.
+static void issue_gets(Worker *worker) {
+  for (int a = 0; a < worker->plan->scenario->kernel.array_count; a++) {
+    const ArrayPlan *array = &worker->plan->arrays[a];
+    for (; array->direction == DIRECTION_GET &&
+           worker->issued[a] < MIN(worker->index + array->depth, worker->share.steps);
+         worker->issued[a]++)
+      issue_get(worker, a, worker->issued[a]);
+  }
 }
 
 // A core holds a copy of its own, which no other core's writes reach.
@@ -242,7 +321,7 @@ static gboolean retire(void *key, void *value, void *context) {
   if (hands_over(worker))
     values_set(worker->sums, element, total);
   else if (resident)
-    worker->memory[element] = total;
+    worker->chip->memory[element] = total;
   return true;
 }
 
@@ -279,22 +358,74 @@ static void issue_put(Worker *worker, int a, int64_t first_index) {
   g_hash_table_iter_init(&each, values);
   while (g_hash_table_iter_next(&each, &key, NULL)) {
     const int element = GPOINTER_TO_INT(key);
-    const uint64_t value = values_get(worker->computed, element, values_get(worker->fetched, element, POISON));
+    const uint64_t value = values_get(array->is_recomputed ? worker->fetched : worker->computed, element,
+                                      values_get(worker->fetched, element, POISON));
     g_hash_table_iter_replace(&each, GSIZE_TO_POINTER(value + values_get(worker->sums, element, 0)));
   }
-  issue(worker, a, (Command){.values = values, .number = worker->tile, .is_put = true});
-  if (worker->plan->arrays[a].depth == 1) await_puts(worker, a, worker->tile);
+  issue(worker, a, (Command){.values = values, .number = worker->tile, .index = worker->index, .is_put = true});
 }
 
 static void remember(void *element, void *value, void *fetched) { g_hash_table_insert(fetched, element, value); }
 
-static void compute_step(Worker *worker) {
+static void execute_tile(const Kernel *given, const Kernel *kernel, const Tile *tile, GHashTable *const *inputs,
+                         GHashTable *computed) {
+  g_autoptr(GArray) iterations = list_iterations(kernel, tile);
+  for (guint i = 0; i < iterations->len; i++)
+    execute(given, kernel, &g_array_index(iterations, Iteration, i), inputs, computed);
+}
+
+// Whether the element lies in one of the step's buffers for what the producers compute.
+static bool has_room_for(const Kernel *kernel, const Tile *tile, int element) {
+  g_autoptr(GArray) elements = g_array_new(FALSE, FALSE, sizeof(int));
+  for (int a = 0; a < kernel->scratch_count + kernel->array_count; a++) {
+    const Array *array = a < kernel->scratch_count ? &kernel->scratch[a] : &kernel->arrays[a - kernel->scratch_count];
+    Box box;
+    box_of_tile(kernel, array, tile, &box);
+    if (a < kernel->scratch_count || array->is_recomputed) list_box(array, &box, elements);
+  }
+  for (guint e = 0; e < elements->len; e++)
+    if (g_array_index(elements, int, e) == element) return true;
+  return false;
+}
+
+// Each stage sees only the step's input buffers and what the stages before it have left in the scratchpad.
+static void compute_fused(Worker *worker, const Step *step, const Tile *tile) {
+  const Kernel *kernel = &worker->plan->scenario->kernel;
+  g_autoptr(GHashTable) local = values_new();
+  GHashTable *inputs[MAX_ARRAYS];
+  for (int a = 0; a < MAX_ARRAYS; a++) inputs[a] = local;
+  for (int a = 0; a < kernel->array_count; a++)
+    if (kernel->arrays[a].direction == DIRECTION_GET) g_hash_table_foreach(worker->inputs[a], remember, local);
+  for (int p = 0; p < kernel->producer_count; p++) {
+    const Producer *producer = &kernel->producers[p];
+    Tile own = tile_of_nest(producer->kernel);
+    Box box;
+    box_of_tile(kernel, &producer->iterations, tile, &box);
+    storage_clip(&producer->iterations, &box);
+    for (int d = 0; d < producer->iterations.dimensions; d++) {
+      own.first[producer->loops[d]] = box.low[d];
+      own.size[producer->loops[d]] = box.extent[d];
+    }
+    if (worker->produced[p] == NULL) worker->produced[p] = values_new();
+    if (step->produced[p] > 0 || step->begins_tile) g_hash_table_remove_all(worker->produced[p]);
+    if (step->produced[p] > 0) execute_tile(producer->kernel, producer->kernel, &own, inputs, worker->produced[p]);
+    GHashTableIter each;
+    void *element, *value;
+    g_hash_table_iter_init(&each, worker->produced[p]);
+    while (g_hash_table_iter_next(&each, &element, &value))
+      if (has_room_for(kernel, tile, GPOINTER_TO_INT(element))) g_hash_table_insert(local, element, value);
+  }
+  g_hash_table_foreach(local, remember, worker->fetched);
+  execute_tile(worker->last, worker->last, tile, inputs, worker->computed);
+}
+
+static void compute_step(Worker *worker, const Step *step) {
   const Plan *plan = worker->plan;
   const Work work = work_of(worker, worker->index);
-  g_autoptr(GArray) iterations = list_iterations(&plan->scenario->kernel, &work.tile);
-  for (guint i = 0; i < iterations->len; i++)
-    execute(&plan->given->kernel, &plan->scenario->kernel, &g_array_index(iterations, Iteration, i), worker->inputs,
-            worker->computed);
+  if (plan->scenario->kernel.producer_count > 0)
+    compute_fused(worker, step, &work.tile);
+  else
+    execute_tile(&plan->given->kernel, &plan->scenario->kernel, &work.tile, worker->inputs, worker->computed);
 }
 
 // The core's program of docs/timing.md, for one step.
@@ -303,6 +434,8 @@ static void run_step(Worker *worker) {
   const Kernel *kernel = &plan->scenario->kernel;
   Step step;
   plan_step(plan, &worker->share, worker->index, &step);
+  issue_gets(worker);
+  worker->is_in_step = true;
   if (step.begins_tile) {
     g_hash_table_foreach_remove(worker->computed, retire, worker);
     g_hash_table_remove_all(worker->fetched);
@@ -310,18 +443,22 @@ static void run_step(Worker *worker) {
   }
   for (int a = 0; a < kernel->array_count; a++) {
     if (kernel->arrays[a].direction != DIRECTION_GET) continue;
-    for (int64_t ahead = worker->index == 0 ? 0 : plan->arrays[a].depth - 1; ahead < plan->arrays[a].depth; ahead++)
-      issue_get(worker, a, worker->index + ahead);
+
     if ((step.renewed >> a & 1U) != 0) receive_get(worker, a, &step);
     if (plan->arrays[a].resident) read_resident(worker, a);
     g_hash_table_foreach(worker->inputs[a], remember, worker->fetched);
   }
   for (int a = 0; a < kernel->array_count && step.begins_tile; a++)
     if (kernel->arrays[a].direction == DIRECTION_PUT) await_puts(worker, a, worker->tile - plan->arrays[a].depth);
-  compute_step(worker);
-  for (int a = 0; a < kernel->array_count && step.ends_tile; a++)
-    if (kernel->arrays[a].direction == DIRECTION_PUT && step.moved[a].bytes > 0)
+  compute_step(worker, &step);
+  for (int a = 0; a < kernel->array_count; a++) {
+    if (kernel->arrays[a].direction == DIRECTION_PUT && step.ends_tile && step.moved[a].bytes > 0)
       issue_put(worker, a, worker->tile_start);
+    worker->issued[a] += kernel->arrays[a].direction == DIRECTION_PUT;
+  }
+  for (int a = 0; a < kernel->array_count; a++)
+    if (kernel->arrays[a].direction == DIRECTION_PUT && plan->arrays[a].depth == 1) await_puts(worker, a, worker->tile);
+  worker->is_in_step = false;
   worker->tile += step.ends_tile;
   worker->index++;
 }
@@ -334,41 +471,71 @@ static void finish(Worker *worker) {
   g_hash_table_foreach_remove(worker->computed, retire, worker);
   g_hash_table_unref(worker->computed);
   g_hash_table_unref(worker->fetched);
+  for (int p = 0; p < MAX_PRODUCERS; p++) g_clear_pointer(&worker->produced[p], g_hash_table_unref);
 }
 
-// One worker may run for long before another begins, as after a slow launch. Those that hand their sums over put
-// nothing, and so can run first.
-static void run_tiled(const Plan *plan, uint32_t seed, uint64_t *memory) {
-  g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-  const int64_t count = plan->workers;
-  g_autofree Worker *workers = g_new0(Worker, count);
-  g_autoptr(GHashTable) sums = values_new();
-  int64_t step = 0;
-  for (int64_t w = 0; w < count; w++) {
-    workers[w] = (Worker){.plan = plan, .random = random, .share = plan_share(plan, w), .sums = sums};
-    workers[w].memory = memory;
-    workers[w].computed = values_new();
-    workers[w].fetched = values_new();
-    if (!hands_over(&workers[w])) continue;
-    for (; workers[w].index < workers[w].share.steps; step++) run_step(&workers[w]);
-    finish(&workers[w]);
-  }
+static bool has_steps(const Worker *worker) { return worker->index < worker->share.steps; }
+
+// One worker may run for long before another begins, as after a slow launch.
+static void run_at_random(GPtrArray *workers, GRand *random) {
   const double switching = g_rand_boolean(random) ? 1 : 0.02;
-  Worker *worker = &workers[count - 1];
-  for (; step < plan->steps; step++) {
-    if (g_rand_double(random) < switching) worker = &workers[g_rand_int_range(random, 0, (gint32)count)];
-    while (worker->index == worker->share.steps) worker = worker > workers ? worker - 1 : &workers[count - 1];
-    run_step(worker);
+  for (guint at = workers->len - 1; workers->len > 0;) {
+    if (g_rand_double(random) < switching || at >= workers->len) at = g_rand_int_range(random, 0, (gint32)workers->len);
+    if (has_steps(workers->pdata[at]))
+      run_step(workers->pdata[at]);
+    else
+      g_ptr_array_remove_index(workers, at);
   }
-  for (int64_t w = count; w-- > 0;)
-    if (!hands_over(&workers[w])) finish(&workers[w]);
 }
 
-bool execution_agrees(const Plan *plan, uint32_t seed) {
-  const Kernel *kernel = &plan->given->kernel;
+// Those that hand their sums over put nothing, and so can run first. Returns false after a deadlock.
+static bool run_tiled(const Plan *const *plans, const Kernel *const *lasts, int count, const Precedence *precedence,
+                      GRand *random, uint64_t *memory) {
+  g_autoptr(GPtrArray) stages = g_ptr_array_new_with_free_func(g_free), running = g_ptr_array_new();
+  g_autoptr(GHashTable) sums = values_new();
+  for (int s = 0; s < count; s++) g_ptr_array_add(stages, g_new(Worker, plans[s]->workers));
+  Chip chip = {.precedence = precedence, .stages = (Worker **)stages->pdata, .random = random};
+  chip.memory = memory;
+  for (int s = 0; s < count; s++)
+    for (int64_t w = 0; w < plans[s]->workers; w++)
+      chip.stages[s][w] = (Worker){&chip,
+                                   plans[s],
+                                   lasts[s],
+                                   s,
+                                   w,
+                                   plan_share(plans[s], w),
+                                   .computed = values_new(),
+                                   .fetched = values_new(),
+                                   .sums = sums};
+  for (int s = 0; s < count; s++)
+    for (Worker *worker = chip.stages[s]; worker < chip.stages[s] + plans[s]->workers; worker++) {
+      while (hands_over(worker) && has_steps(worker)) run_step(worker);
+      if (hands_over(worker))
+        finish(worker);
+      else
+        g_ptr_array_add(running, worker);
+    }
+  g_autoptr(GPtrArray) unfinished = g_ptr_array_copy(running, NULL, NULL);
+  run_at_random(unfinished, random);
+  for (guint w = running->len; w-- > 0;) finish(running->pdata[w]);
+  return !chip.deadlocked;
+}
+
+static uint64_t *memory_new(void) {
+  uint64_t *memory = g_new(uint64_t, ELEMENTS);
+  for (int element = 0; element < ELEMENTS; element++) memory[element] = initial_value(element);
+  return memory;
+}
+
+static void store(void *element, void *value, void *memory) {
+  ((uint64_t *)memory)[GPOINTER_TO_INT(element)] = GPOINTER_TO_SIZE(value);
+}
+
+// Runs the nest in its own order, and adds all that it touches to `touched`.
+static void run_in_order(const Kernel *kernel, uint64_t *memory, GHashTable *touched) {
   const Tile nest = tile_of_nest(kernel);
   g_autoptr(GArray) iterations = list_iterations(kernel, &nest);
-  g_autoptr(GHashTable) touched = values_new(), computed = values_new();
+  g_autoptr(GHashTable) computed = values_new();
   GHashTable *inputs[MAX_ARRAYS];
   for (int a = 0; a < kernel->array_count; a++) inputs[a] = touched;
   for (const Iteration *at = (Iteration *)iterations->data; at < (Iteration *)iterations->data + iterations->len;
@@ -376,19 +543,62 @@ bool execution_agrees(const Plan *plan, uint32_t seed) {
     for (int a = 0; a < kernel->array_count; a++) {
       g_autoptr(GArray) elements = list_touched(kernel, &kernel->arrays[a], at);
       for (guint e = 0; e < elements->len; e++)
-        values_set(touched, g_array_index(elements, int, e), initial_value(g_array_index(elements, int, e)));
+        values_set(touched, g_array_index(elements, int, e), memory[g_array_index(elements, int, e)]);
     }
     execute(kernel, kernel, at, inputs, computed);
   }
-  g_autofree uint64_t *memory = g_new(uint64_t, ELEMENTS);
-  for (int element = 0; element < ELEMENTS; element++) memory[element] = initial_value(element);
-  run_tiled(plan, seed, memory);
+  g_hash_table_foreach(computed, store, memory);
+}
+
+bool execution_agrees(const Plan *plan, uint32_t seed) {
+  const Kernel *kernel = &plan->given->kernel;
+  g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+  g_autoptr(GHashTable) touched = values_new();
+  g_autofree uint64_t *expected = memory_new(), *memory = memory_new();
+  run_in_order(kernel, expected, touched);
+  bool agrees = run_tiled(&plan, &kernel, 1, plan->precedence, random, memory);
   // Under affine bounds, a put may cover elements that the nest never touches.
   for (int element = 0; element < ELEMENTS; element++)
-    if (memory[element] != values_get(computed, element, initial_value(element)) &&
-        (!kernel_is_bounded(kernel) || g_hash_table_contains(touched, GINT_TO_POINTER(element))))
-      return false;
-  return true;
+    agrees &= memory[element] == expected[element] ||
+              (kernel_is_bounded(kernel) && !g_hash_table_contains(touched, GINT_TO_POINTER(element)));
+  return agrees;
+}
+
+static bool run_launch(const Groups *groups, Kernel *const *kernels, int first, GRand *random, uint64_t *memory) {
+  g_auto(LaunchPlans) launch;
+  g_assert_true(launch_plans_init(&launch, groups, first, NULL));
+  g_autofree const Plan **plans = g_new(const Plan *, launch.count);
+  g_autofree const Kernel **lasts = g_new(const Kernel *, launch.count);
+  for (int s = 0; s < launch.count; s++) {
+    plans[s] = &launch.at[s].outer;
+    lasts[s] = kernels[groups->at[first + s].last];
+  }
+  return run_tiled(plans, lasts, launch.count, launch.count > 1 ? launch.precedence : launch.at->outer.precedence,
+                   random, memory);
+}
+
+bool execution_of_program_agrees(const Groups *groups, uint32_t seed) {
+  const Program *program = groups->program;
+  g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+  g_autoptr(GHashTable) touched = values_new();
+  g_autofree uint64_t *expected = memory_new(), *memory = memory_new();
+  g_autoptr(GPtrArray) kernels = g_ptr_array_new_with_free_func(g_free);
+  for (int stage = 0; stage < program->stage_count; stage++) {
+    g_ptr_array_add(kernels, g_memdup2(&program->stages[stage].scenario->kernel, sizeof(Kernel)));
+    program_arrays_apply(groups->arrays, kernels->pdata[stage]);
+  }
+  bool agrees = true;
+  for (int64_t repeat = 0; repeat < program->repeat; repeat++) {
+    for (int stage = 0; stage < program->stage_count; stage++) run_in_order(kernels->pdata[stage], expected, touched);
+    for (int first = 0; first < (groups_are_pipelined(groups) ? 1 : groups->count); first++)
+      agrees &= run_launch(groups, (Kernel **)kernels->pdata, first, random, memory);
+  }
+  for (int element = 0; element < ELEMENTS; element++) {
+    const ProgramArray *array =
+        groups_array(groups, (char[]){(char)('A' + element / (EXECUTION_SIDE * EXECUTION_SIDE)), '\0'});
+    agrees &= memory[element] == expected[element] || (array != NULL && program_array_is_intermediate(array));
+  }
+  return agrees;
 }
 
 // Who has touched an element.

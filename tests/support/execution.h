@@ -4,15 +4,20 @@
 // it in any other, so that no order gives the right values by chance.
 #pragma once
 
+#include "program/stage_groups.h"
 #include "schedule/plan.h"
 
 // Indices must lie from -EXECUTION_MARGIN to EXECUTION_SIDE - EXECUTION_MARGIN - 1, in at most two dimensions. The
-// arrays' names are A, B and C.
-enum { EXECUTION_SIDE = 96, EXECUTION_MARGIN = 24, EXECUTION_ARRAYS = 3 };
+// arrays' names are A to E.
+enum { EXECUTION_SIDE = 96, EXECUTION_MARGIN = 24, EXECUTION_ARRAYS = 5 };
 
 // Whether the plan leaves in memory what the nest does. The seed decides how the workers' steps interleave, and whether
-// each get and put moves its data when it is issued or only when it is waited for.
+// each get and put moves its data when it is issued, if the plan lets it, or only when something waits for it.
 bool execution_agrees(const Plan *plan, uint32_t seed);
+
+// The same for a program of several stages, but for its intermediates. The room of a tile on chip is spoilt as soon as
+// another takes it.
+bool execution_of_program_agrees(const Groups *groups, uint32_t seed);
 
 // Whether iterations of different steps touch an element that one of them writes, or a put holds an element that its
 // tile does not write. The terms of a reduction within one output tile do not count.

@@ -5,6 +5,7 @@
 #include "analysis/calibrate/identifiability.h"
 #include "analysis/calibrate/surrogate_correction.h"
 #include "output/progress.h"
+#include "scenario/program.h"
 #include "scenario/write.h"
 
 #include <math.h>
@@ -269,7 +270,8 @@ static void list_entries(Selection *selection) {
   int found = 0;
   objective_assume(selection->objective, &selection->fit, NULL);
   for (int row = 0; row < selection->objective->rows; row++) {
-    const Scenario *scenario = points_resolve(selection->objective->measurements->points, row, NULL);
+    const Scenario *scenario =
+        program_only_kernel(points_resolve(selection->objective->measurements->points, row, NULL), NULL);
     if (scenario != NULL) used[scenario->schedule.cores] = true;
   }
   for (int cores = 1; cores <= MAX_CORES; cores++)

@@ -3,6 +3,7 @@
 #include "analysis/calibrate/active_bound.h"
 #include "analysis/calibrate/cost_selection.h"
 #include "analysis/calibrate/identifiability.h"
+#include "scenario/program.h"
 
 #include <math.h>
 
@@ -136,7 +137,7 @@ void diagnostics_remark_on_directions(Objective *objective, Calibration *calibra
   for (int u = 0; u < calibration->fit.count; u++) sets_both |= calibration->fit.unknowns[u].key->second_field != 0;
   objective_assume(objective, &calibration->fit, NULL);
   for (int row = 0; row < objective->rows; row++) {
-    const Scenario *scenario = points_resolve(objective->measurements->points, row, NULL);
+    const Scenario *scenario = program_only_kernel(points_resolve(objective->measurements->points, row, NULL), NULL);
     for (Direction direction = DIRECTION_GET; scenario != NULL && direction <= DIRECTION_PUT; direction++)
       moves[direction] |= kernel_moves(&scenario->kernel, direction);
   }

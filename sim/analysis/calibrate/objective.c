@@ -1,5 +1,6 @@
 #include "analysis/calibrate/objective.h"
 
+#include "scenario/program.h"
 #include "search/tune.h"
 
 #include <math.h>
@@ -68,7 +69,7 @@ static bool model_cycles(const Objective *objective, const Scenario *scenario, b
 
 bool objective_run_row(const Objective *objective, int row, bool simulate, RowOutcome *outcome, GError **error) {
   const Measurements *measurements = objective->measurements;
-  const Scenario *scenario = points_resolve(measurements->points, row, error);
+  const Scenario *scenario = program_only_kernel(points_resolve(measurements->points, row, error), error);
   double measured = 0, modelled = 0;
   if (scenario != NULL && measurements_cycles(measurements, row, scenario, &measured, error) &&
       model_cycles(objective, scenario, simulate, &modelled, &outcome->simulated_steps, error)) {

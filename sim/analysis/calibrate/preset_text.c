@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "result/fitted_range.h"
+#include "scenario/program.h"
 #include "scenario/write.h"
 
 #include <math.h>
@@ -116,7 +117,7 @@ static const Scenario *resolve_machine(const Measurements *measurements, GError 
       config_fill_slot(measurements->config, points_slot(points, c), points_cells(points)[c], points_origin(points),
                        NULL);
   }
-  return config_resolve(measurements->config, error);
+  return program_only_kernel(config_resolve(measurements->config, error), error);
 }
 
 static bool fits_section(const Fit *fit, const char *prefix) {
@@ -127,7 +128,7 @@ static bool fits_section(const Fit *fit, const char *prefix) {
 
 static bool measure_range(const Measurements *measurements, FittedRange *range, GError **error) {
   for (int row = 0; row < measurements->count; row++) {
-    const Scenario *scenario = points_resolve(measurements->points, row, error);
+    const Scenario *scenario = program_only_kernel(points_resolve(measurements->points, row, error), error);
     Result result;
     if (scenario == NULL || !result_evaluate(scenario, &(ResultOptions){.analytic = true}, &result, error))
       return false;

@@ -1,5 +1,6 @@
 #include "analysis/calibrate/prior.h"
 
+#include "scenario/program.h"
 #include "scenario/write.h"
 #include "settings/config_param.h"
 
@@ -57,7 +58,7 @@ static Unknown placeholder(const char *name) {
 
 static const Scenario *resolve_first(Objective *objective, const Fit *fit, GError **error) {
   if (!objective_assume(objective, fit, error)) return NULL;
-  const Scenario *scenario = points_resolve(objective->measurements->points, 0, error);
+  const Scenario *scenario = program_only_kernel(points_resolve(objective->measurements->points, 0, error), error);
   if (scenario == NULL) measurements_name_error(objective->measurements, 0, error);
   return scenario;
 }

@@ -4,9 +4,10 @@
 #include "analysis/explain/statements.h"
 #include "output/table.h"
 #include "result/result.h"
+#include "scenario/program.h"
 
-// Fails as result_evaluate does.
-Explanation *explanation_new(const Scenario *scenario, const ResultOptions *options, GError **error);
+// Fails as program_evaluate does. It borrows the names of the stages.
+Explanation *explanation_new(const Program *program, const ResultOptions *options, GError **error);
 void explanation_free(Explanation *explanation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explanation, explanation_free)
 

@@ -2,10 +2,10 @@
 #include "analysis/explain/sections.h"
 #include "base/number.h"
 #include "models/breakdown.h"
+#include "output/schedule_text.h"
 #include "result/budgeted_evaluation.h"
 #include "result/fitted_range.h"
 #include "result/limit.h"
-#include "search/schedule_text.h"
 #include "search/tune_options.h"
 
 #include <inttypes.h>

@@ -15,7 +15,8 @@ GArray *statements_new(void) {
 void explanation_say(Explanation *explanation, const char *name, double value, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  const Statement statement = {explanation->section, g_strdup(name), g_strdup_vprintf(format, arguments), value};
+  const Statement statement = {explanation->section, explanation->stage, g_strdup(name),
+                               g_strdup_vprintf(format, arguments), value};
   va_end(arguments);
   g_array_append_val(explanation->statements, statement);
 }

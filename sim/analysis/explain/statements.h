@@ -6,13 +6,15 @@
 
 typedef struct {
   int section;
+  const char *stage; // or NULL
   char *name, *text;
   double value;
 } Statement;
 
 typedef struct {
   GArray *statements;
-  int section; // the one being written
+  int section;       // the one being written
+  const char *stage; // which it is about; NULL for a lone kernel, and for a program as a whole
 } Explanation;
 
 // An empty array of Statement, which frees their text.

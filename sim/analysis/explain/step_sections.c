@@ -33,7 +33,7 @@ static void say_transfers(Explanation *explanation, const TransferParts *parts, 
 
 // Sums over the first core's steps.
 typedef struct {
-  double steps, iterations, charged_iterations, fixed_cycles;
+  double steps, iterations, charged_iterations, fixed_cycles, producer_cycles;
 } Work;
 
 static void add_work(const Step *step, int64_t count, void *context) {
@@ -42,6 +42,7 @@ static void add_work(const Step *step, int64_t count, void *context) {
   work->iterations += (double)count * (double)step->iterations;
   work->charged_iterations += (double)count * (double)step->charged_iterations;
   work->fixed_cycles += (double)count * step->fixed_cycles;
+  work->producer_cycles += (double)count * step->producer_cycles;
 }
 
 static void say_computation(Explanation *explanation, const Subject *subject, const BalanceParts *parts) {
@@ -56,12 +57,14 @@ static void say_computation(Explanation *explanation, const Subject *subject, co
   share_tally(subject->plan, &share, add_work, &work);
   const double fixed = work.fixed_cycles / work.steps, rounding = work.charged_iterations / work.iterations;
   // A team's iterations are dealt out whole, so its busiest core has a little more than an even share.
-  const double iterations = team > 1 && each > 0 ? (parts->compute_cycles - overhead - barrier - fixed) / each
+  const double fused = work.producer_cycles / work.steps / (double)team + scenario->kernel.producer_count * barrier;
+  const double iterations = team > 1 && each > 0 ? (parts->compute_cycles - overhead - barrier - fixed - fused) / each
                                                  : parts->iterations * rounding / (double)team;
   g_string_printf(terms, "%s iterations × %s", number_brief(iterations).text, number_brief(each).text);
   if (team > 1)
     g_string_append_printf(terms, " on each of %" PRId64 " cores + %s at their barrier", team,
                            number_brief(barrier).text);
+  if (fused > 0) g_string_append_printf(terms, " + %s of the fused stages", number_brief(fused).text);
   if (fixed > 0) g_string_append_printf(terms, " + %s of kernel.compute_per_step", number_brief(fixed).text);
   if (overhead > 0) g_string_append_printf(terms, " + %s of overhead", number_brief(overhead).text);
   if (parts->sharing_cycles > 0)

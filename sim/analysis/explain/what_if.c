@@ -86,6 +86,7 @@ static void try_halving(WhatIf *what_if, double *cost, double *put_cost, const c
 static void try_faster_cores(WhatIf *what_if) {
   Kernel *kernel = &what_if->changed->kernel;
   Formula *per_step = &kernel->compute_per_step;
+  if (kernel->producer_count > 0) return;
   if (per_step->count == 0) {
     try_halving(what_if, &kernel->compute, NULL, "kernel.compute (cores twice as fast)");
   } else if (per_step->count + 2 <= MAX_FORMULA_ITEMS) {

@@ -1,8 +1,8 @@
 #include "analysis/layers/network.h"
 
+#include "output/schedule_text.h"
 #include "result/limit.h"
 #include "scenario/write.h"
-#include "search/schedule_text.h"
 #include "search/tune.h"
 #include "sweep/parallel.h"
 

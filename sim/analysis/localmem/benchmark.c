@@ -64,7 +64,7 @@ static bool load(const BenchmarkRun *run, const Entry *entry, Scenario *scenario
     if (!config_is_set(config, BENCHMARK_KEY_NAMES[key]) &&
         !config_set(config, BENCHMARK_KEY_NAMES[key], values[key], error))
       return false;
-  const Scenario *resolved = config_resolve(config, error);
+  const Scenario *resolved = program_only_kernel(config_resolve(config, error), error);
   if (resolved == NULL) return false;
   *scenario = *resolved;
   if (choices_any(&scenario->schedule.automatic))

@@ -4,8 +4,10 @@
 #include "output/terminal.h"
 #include "result/columns.h"
 #include "result/ignored_keys.h"
-#include "scenario/write.h"
-#include "search/tune.h"
+#include "result/program_result.h"
+#include "scenario/keys.h"
+#include "scenario/program_write.h"
+#include "search/program_search.h"
 #include "sweep/parallel.h"
 
 #include <math.h>
@@ -47,9 +49,9 @@ static char *number_text(double number) {
 }
 
 // A key gives its resolved value, so that `4`, `4.0` and an empty cell that means 4 make one group.
-static char *group_value(const Points *points, const char *name, const Scenario *scenario, const Result *result) {
+static char *group_value(const Points *points, const char *name, const Program *program, const Result *result) {
   const int own = points_find(points, name);
-  char *value = scenario_value_text(scenario, own >= 0 ? points_names(points)[own] : name);
+  char *value = program_value_text(program, own >= 0 ? points_names(points)[own] : name);
   if (value != NULL) return value;
   if (own >= 0) return g_strdup(points_cells(points)[own]);
   const Cell cell = columns_find(name) != NULL ? columns_find(name)->get(&(Outcome){result, NULL}) : cell_empty();
@@ -61,21 +63,24 @@ static char *group_value(const Points *points, const char *name, const Scenario 
 static bool compare(int row, GByteArray *reply, void *context, GError **error) {
   const Job *job = context;
   const Measurements *measurements = job->validation->measurements;
-  const Scenario *written = points_resolve(measurements->points, row, error);
+  const Program *written = points_resolve(measurements->points, row, error);
   if (written == NULL) return false;
-  g_autofree Scenario *scenario = g_memdup2(written, sizeof *written);
-  Result result;
+  g_autoptr(Program) program = program_copy(written);
+  g_auto(ProgramResult) evaluated = {0};
   Times times;
-  if ((measurements->measured && !measurements_cycles(measurements, row, scenario, &times.reference, error)) ||
-      !tune_automatic(scenario, false, error) || !result_evaluate(scenario, job->options, &result, error))
+  if ((measurements->measured &&
+       !measurements_cycles(measurements, row, program->stages->scenario, &times.reference, error)) ||
+      !program_tune_automatic(program, false, error) ||
+      !program_evaluate(program, job->options, NULL, &evaluated, error))
     return false;
+  const Result result = *evaluated.total;
   times.cycles[MODEL_SIMULATOR] = result.simulation.makespan_cycles;
   times.cycles[MODEL_ANALYTIC] = result.predicted_cycles;
   times.cycles[MODEL_PAPER] = result.paper_cycles;
   if (measurements->measured == NULL) times.reference = result.simulation.makespan_cycles;
   g_byte_array_append(reply, (const guint8 *)&times, sizeof times);
   for (const char *const *name = job->by; *name != NULL; name++) {
-    g_autofree char *value = group_value(measurements->points, *name, scenario, &result);
+    g_autofree char *value = group_value(measurements->points, *name, program, &result);
     g_byte_array_append(reply, (const guint8 *)value, (guint)strlen(value) + 1);
   }
   return true;
@@ -106,9 +111,9 @@ typedef struct {
 } PointCheck;
 
 static void find_ignored(const void *document, void *context) {
-  const Scenario *scenario = document;
+
   const PointCheck *check = context;
-  ignored_keys_add(check->ignored, check->config, scenario, &scenario->schedule.automatic);
+  ignored_keys_add(check->ignored, check->config, document, NULL);
 }
 
 Validation *validation_run(Measurements *measurements, const ResultOptions *options, const char *const *by, int workers,

@@ -3,23 +3,25 @@
 #include "cli/long_run.h"
 #include "cli/scenario_files.h"
 #include "scenario/keys.h"
-#include "search/tune.h"
+#include "search/program_search.h"
 
 static bool run(const Invocation *invocation, GError **error) {
   g_autoptr(Config) config = NULL;
-  const Scenario *written = invocation_resolve(invocation, &SCENARIO_KIND, invocation->arguments[0], &config, error);
+  const Program *written = invocation_resolve(invocation, &SCENARIO_KIND, invocation->arguments[0], &config, error);
   if (written == NULL) return false;
-  g_autofree Scenario *scenario = g_memdup2(written, sizeof *written);
-  // An explanation also tries the other ways of access.
-  Choices open = scenario->schedule.automatic;
-  open.access = true;
-  invocation_note_ignored_keys(config, scenario, &open);
+  g_autoptr(Program) program = program_copy(written);
+  g_autofree Choices *open = g_new(Choices, program->stage_count);
+  for (int stage = 0; stage < program->stage_count; stage++) {
+    open[stage] = program->stages[stage].scenario->schedule.automatic;
+    open[stage].access = true; // an explanation also tries the other ways of access
+  }
+  invocation_note_ignored_keys(config, program, open);
   LongRun long_run = {0};
   ResultOptions options = invocation->result;
   options.machine.progress = long_run_watch;
   options.machine.context = &long_run;
   g_autoptr(Explanation) explanation =
-      tune_automatic(scenario, false, error) ? explanation_new(scenario, &options, error) : NULL;
+      program_tune_automatic(program, false, error) ? explanation_new(program, &options, error) : NULL;
   progress_clear(&long_run.progress);
   if (explanation == NULL) {
     config_locate_error(config, error);

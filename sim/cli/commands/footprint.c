@@ -69,7 +69,7 @@ static bool print_footprints(const Plan *plan, const Tile *tile, Format format, 
 
 static bool run(const Invocation *invocation, GError **error) {
   g_autoptr(Config) config = NULL;
-  const Scenario *written = invocation_resolve(invocation, &SCENARIO_KIND, invocation->arguments[0], &config, error);
+  const Scenario *written = invocation_resolve_kernel(invocation, invocation->arguments[0], &config, error);
   if (written == NULL) return false;
   g_autofree Scenario *scenario = g_memdup2(written, sizeof *written);
   g_auto(Plan) plan = {0};

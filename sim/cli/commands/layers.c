@@ -86,7 +86,7 @@ static const Scenario *resolve_without_kernel(Config *config, GError **error) {
     terminal_note("`layers` ignores schedule.access: layers move their data by DMA");
   if (!config_set(config, "kernel.preset", "fetch", error) || !config_set(config, "kernel.loops.i", "1", error))
     return NULL;
-  return config_resolve(config, error);
+  return program_only_kernel(config_resolve(config, error), error);
 }
 
 static void note_what_is_not_modelled(const char *path, const GArray *layers) {
@@ -113,7 +113,7 @@ static void note_what_is_left_out(const Config *config, const NetworkJob *job) {
       continue;
     g_hash_table_add(seen, kernel);
     const Choices chosen = tune_choices(scenario);
-    ignored_keys_add(ignored, config, scenario, &chosen);
+    ignored_keys_add(ignored, config, PROGRAM_OF(scenario), &chosen);
     // Most platforms describe no network, so what needs one is not worth a note.
     Choices notable = choices_open(scenario);
     notable.sharing = notable.multicast = false;

@@ -53,7 +53,7 @@ static bool workload_from_maps(int64_t size, Workload *workload, GError **error)
 
 static bool workload_from_scenario(const Invocation *invocation, Workload *workload, GPtrArray *notes, GError **error) {
   g_autoptr(Config) config = NULL;
-  const Scenario *scenario = invocation_resolve(invocation, &SCENARIO_KIND, invocation->arguments[1], &config, error);
+  const Scenario *scenario = invocation_resolve_kernel(invocation, invocation->arguments[1], &config, error);
   if (scenario == NULL) return false;
   if (recognise_kernel(scenario, workload, notes, error)) return true;
   config_locate_error(config, error);

@@ -71,7 +71,7 @@ static bool read_subject(const Invocation *invocation, Subject *subject, GError 
   if (path == NULL && platform == NULL && invocation->sets[0] == NULL) return true;
   subject->config = invocation_load(invocation, &SCENARIO_KIND, path, error);
   if (subject->config == NULL || !set_keys(subject->config, error)) return false;
-  subject->scenario = config_resolve(subject->config, error);
+  subject->scenario = program_only_kernel(config_resolve(subject->config, error), error);
   if (subject->scenario == NULL) return false;
   const Kernel *kernel = &subject->scenario->kernel;
   subject->route = kernel->redistribution;

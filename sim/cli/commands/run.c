@@ -2,12 +2,13 @@
 #include "cli/long_run.h"
 #include "cli/run_timeline.h"
 #include "cli/scenario_files.h"
-#include "output/report.h"
+#include "output/program_report.h"
 #include "output/result_json.h"
 #include "output/terminal.h"
 #include "result/budgeted_evaluation.h"
 #include "result/columns.h"
-#include "scenario/write.h"
+#include "scenario/program_write.h"
+#include "search/program_search.h"
 #include "search/tune.h"
 
 #include <string.h>
@@ -21,13 +22,14 @@ typedef struct {
 typedef struct {
   const Invocation *invocation;
   GPtrArray *keys; // columns in front of the results: those of --set, then those that any scenario leaves to `auto`
+  bool has_stages; // some scenario does, and so there is a column for them
   Table *table;    // NULL for the text report
   LongRun watch;
   Timeline *timeline; // of the job in hand, if one was asked for
 } Batch;
 
 // The scenario as written, or NULL with the job's error set.
-static const Scenario *load(Job *job, const Invocation *invocation) {
+static const Program *load(Job *job, const Invocation *invocation) {
   if (job->error != NULL) return NULL;
   if (job->config == NULL) job->config = invocation_load(invocation, &SCENARIO_KIND, job->path, &job->error);
   return job->config != NULL ? config_resolve(job->config, &job->error) : NULL;
@@ -46,26 +48,36 @@ static void collect_keys(Batch *batch, Job *jobs, guint count) {
   for (const char *const *set = batch->invocation->sets; *set != NULL; set++)
     add_key(batch->keys, config_assigned_key(*set));
   for (Job *job = jobs; job < jobs + count; job++) {
-    const Scenario *scenario = load(job, batch->invocation);
-    g_autofree char **chosen = scenario != NULL ? scenario_choice_keys(scenario, &scenario->schedule.automatic) : NULL;
+    const Program *program = load(job, batch->invocation);
+    batch->has_stages |= program != NULL && program_has_stages(program);
+    g_autofree char **chosen = program != NULL ? program_automatic_keys(program) : NULL;
     for (char **key = chosen; key != NULL && *key != NULL; key++) add_key(batch->keys, *key);
     if (count > 1 && g_file_test(job->path, G_FILE_TEST_IS_REGULAR)) g_clear_pointer(&job->config, config_free);
   }
 }
 
 static Table *start_table(const Batch *batch) {
-  g_autofree const char **names = g_new(const char *, 1 + batch->keys->len + MAX_RESULT_COLUMNS);
+  g_autofree const char **names = g_new(const char *, 2 + batch->keys->len + MAX_RESULT_COLUMNS);
   int count = 0;
   names[count++] = "scenario";
+  if (batch->has_stages) names[count++] = "stage";
   for (guint k = 0; k < batch->keys->len; k++) names[count++] = batch->keys->pdata[k];
   count += columns_names(names + count);
   return table_new(stdout, batch->invocation->format, names, count);
 }
 
+// What became of one scenario.
+typedef struct {
+  const char *path;
+  GStrv chosen;         // the keys that the tuner gives their values
+  const Program *tuned; // NULL unless they have them
+  ProgramResult result; // its total is NULL if the program was not run
+} Run;
+
 // As given to --set, unless the tuner chose it.
-static char *key_value(const Invocation *invocation, const Scenario *scenario, const char *key) {
-  g_auto(GStrv) chosen = scenario != NULL ? scenario_choice_keys(scenario, &scenario->schedule.automatic) : NULL;
-  if (chosen != NULL && g_strv_contains((const char *const *)chosen, key)) return scenario_value_text(scenario, key);
+static char *key_value(const Invocation *invocation, const Run *run, const char *key) {
+  if (run->tuned != NULL && g_strv_contains((const char *const *)run->chosen, key))
+    return program_value_text(run->tuned, key);
   for (const char *const *set = invocation->sets; *set != NULL; set++) {
     g_autofree char *assigned = config_assigned_key(*set);
     const char *sign = strchr(*set, '=');
@@ -74,20 +86,30 @@ static char *key_value(const Invocation *invocation, const Scenario *scenario, c
   return NULL;
 }
 
-static void add_row(const Batch *batch, const char *path, const Scenario *scenario, const Outcome *outcome) {
-  g_autofree Cell *cells = g_new(Cell, 1 + batch->keys->len + MAX_RESULT_COLUMNS);
+static void add_row(const Batch *batch, const Run *run, int stage, const Outcome *outcome) {
+  g_autofree Cell *cells = g_new(Cell, 2 + batch->keys->len + MAX_RESULT_COLUMNS);
   g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
-  cells[0] = cell_text(path);
+  Cell *cell = cells;
+  *cell++ = cell_text(run->path);
+  if (batch->has_stages) *cell++ = cell_text(stage == NO_STAGE ? "total" : run->tuned->stages[stage].name);
   for (guint k = 0; k < batch->keys->len; k++) {
-    g_ptr_array_add(values, key_value(batch->invocation, scenario, batch->keys->pdata[k]));
-    cells[1 + k] = cell_verbatim(values->pdata[k]);
+    g_ptr_array_add(values, key_value(batch->invocation, run, batch->keys->pdata[k]));
+    *cell++ = cell_verbatim(values->pdata[k]);
   }
-  columns_cells(outcome, cells + 1 + batch->keys->len);
-  json_t *details = batch->invocation->format == FORMAT_JSON && scenario != NULL
-                        ? result_json_details(scenario, outcome->result)
-                        : NULL;
+  columns_cells(outcome, cell);
+  json_auto_t *details = batch->invocation->format == FORMAT_JSON && outcome->result != NULL
+                             ? result_json_of_program(&run->result, outcome->result, stage)
+                             : NULL;
   table_add(batch->table, cells, details);
-  json_decref(details);
+}
+
+static void add_rows(const Batch *batch, const Run *run, const GError *error) {
+  for (int stage = 0; error == NULL && program_has_stages(run->tuned) && stage < run->tuned->stage_count; stage++) {
+    Result result;
+    program_result_of_stage(&run->result, stage, &result);
+    add_row(batch, run, stage, &(Outcome){&result, NULL});
+  }
+  add_row(batch, run, NO_STAGE, &(Outcome){run->result.total, error});
 }
 
 // Nobody asked for this figure, so a long run gets only as much work as it takes to see whether it recurs at once.
@@ -97,39 +119,42 @@ static void add_spread_makespan(const Scenario *scenario, Result *result) {
   result->spread_estimated = !spread.exact;
 }
 
-// Leaves `*tuned` NULL unless the schedule is settled.
-static bool evaluate(Batch *batch, Job *job, Scenario *scenario, const Scenario **tuned, Result *result) {
+static bool evaluate(Batch *batch, Program *program, Run *run, GError **error) {
   ResultOptions options = batch->invocation->result;
   options.machine.progress = long_run_watch;
   options.machine.context = &batch->watch;
-  if (!tune_automatic(scenario, options.analytic, &job->error)) return false;
-  tune_note_skipped(scenario, &scenario->schedule.automatic);
-  *tuned = scenario;
+  run->chosen = program_automatic_keys(program);
+  if (!program_tune_automatic(program, options.analytic, error)) return false;
+  const Scenario *last = program->stages[program->stage_count - 1].scenario;
+  tune_note_skipped(last, &last->schedule.automatic);
+  run->tuned = program;
   batch->watch.progress = (Progress){0};
-  const bool evaluated = run_timeline_make(scenario, &options.machine, &batch->timeline, &job->error) &&
-                         result_evaluate(scenario, &options, result, &job->error);
+  const bool evaluated =
+      run_timeline_make(program, &options.machine, &batch->timeline, error) &&
+      program_evaluate(program, &options, batch->table == NULL ? add_spread_makespan : result_estimate_spread,
+                       &run->result, error);
   progress_clear(&batch->watch.progress);
-  if (evaluated && result->simulated && !options.spread_starts)
-    (batch->table == NULL ? add_spread_makespan : result_estimate_spread)(scenario, result);
   return evaluated;
 }
 
 static void run_job(Batch *batch, Job *job) {
-  const Scenario *written = load(job, batch->invocation), *tuned = NULL;
-  g_autofree Scenario *scenario = written != NULL ? g_memdup2(written, sizeof *written) : NULL;
-  Result result = {0};
-  if (scenario != NULL) {
+  const Program *written = load(job, batch->invocation);
+  g_autoptr(Program) program = written != NULL ? program_copy(written) : NULL;
+  Run run = {.path = job->path};
+  if (program != NULL) {
     invocation_note_unused_sweep(batch->invocation, job->config, job->path);
-    invocation_note_ignored_keys(job->config, scenario, &scenario->schedule.automatic);
-    if (!evaluate(batch, job, scenario, &tuned, &result)) config_locate_error(job->config, &job->error);
+    invocation_note_ignored_keys(job->config, program, NULL);
+    if (!evaluate(batch, program, &run, &job->error)) config_locate_error(job->config, &job->error);
   }
   if (batch->table != NULL) {
-    add_row(batch, job->path, tuned, &(Outcome){&result, job->error});
+    add_rows(batch, &run, job->error);
   } else if (job->error == NULL) {
     terminal_print(stdout, STYLE_BOLD, "%s", job->path);
     putchar('\n');
-    report_print(stdout, tuned, &result);
+    program_report_print(stdout, &run.result, run.chosen);
   }
+  program_result_clear(&run.result);
+  g_strfreev(run.chosen);
   if (job->error == NULL && batch->timeline != NULL) run_timeline_show(batch->timeline, job->path, &job->error);
   g_clear_pointer(&batch->timeline, timeline_free);
   g_clear_pointer(&job->config, config_free);
@@ -180,7 +205,8 @@ const Command run_command = {
     .usage = "SCENARIO...",
     .summary = "Simulate scenarios, with the analytic prediction beside each",
     .description = "A folder stands for the .yaml files directly in it, in order of name. There is\n"
-                   "one result for each scenario, and one that fails does not stop the others.",
+                   "one result for each scenario, and one that fails does not stop the others. In\n"
+                   "CSV and JSON, a program has a row for each stage and then its total.",
     .example = "dmatile run scenarios/examples/mean-filter.yaml --set schedule.buffers=3\n"
                "dmatile run scenarios/examples --format csv\n"
                "dmatile run scenarios/examples/vector-add.yaml --trace run.json --gantt --trace-window 0..50000",

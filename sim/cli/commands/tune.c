@@ -4,8 +4,10 @@
 #include "cli/long_run.h"
 #include "cli/scenario_files.h"
 #include "output/terminal.h"
-#include "scenario/copy.h"
-#include "scenario/write.h"
+
+#include "scenario/program_write.h"
+#include "search/program_search.h"
+#include "search/program_tune_report.h"
 #include "search/tune_report.h"
 
 #include <string.h>
@@ -41,31 +43,82 @@ static bool watch_run(double fraction, void *context) {
   return !interrupted && long_run_watch(fraction, &watcher->long_run);
 }
 
-static bool write_winner(const char *path, const Scenario *scenario, const TuneSummary *summary, GError **error) {
-  g_autofree Scenario *tuned = scenario_copy(scenario);
-  tuned->schedule = tune_summary_candidate(summary, 0)->schedule;
-  g_autofree char *yaml = scenario_to_yaml(tuned, NULL);
-  return outfile_write(path, yaml, strlen(yaml), error);
+static bool write_winner(const char *path, const Program *winner, GError **error) {
+  if (interrupted)
+    return error_set(error, ERROR_FAILURE, "interrupted: this is the best schedule so far%s",
+                     path != NULL ? ", and no file was written" : "");
+  g_autofree char *yaml = path != NULL ? program_to_yaml(winner) : NULL;
+  return path == NULL || outfile_write(path, yaml, strlen(yaml), error);
+}
+
+static bool prints_report(const Invocation *invocation) {
+  return g_strcmp0(invocation->output, "-") != 0 || interrupted;
+}
+
+static void clear_progress(Watcher *watcher) {
+  progress_clear(&watcher->search);
+  progress_clear(&watcher->long_run.progress);
+}
+
+// One kernel gets the full report, with baselines and the range of good tiles. Returns the tuned program.
+static Program *tune_kernel(const Invocation *invocation, const Program *program, TuneSummaryOptions options,
+                            GError **error) {
+  const Scenario *scenario = program->stages->scenario;
+  options.tune.free = choices_open(scenario);
+  g_autoptr(TuneSummary) summary = tune_summary_new(scenario, &options, error);
+  clear_progress(options.tune.context);
+  if (summary == NULL) return NULL;
+  if (prints_report(invocation)) tune_report_print(stdout, invocation->format, scenario, summary);
+  Program *tuned = program_copy(program);
+  tuned->stages->scenario->schedule = tune_summary_candidate(summary, 0)->schedule;
+  return tuned;
+}
+
+static Program *tune_program(const Invocation *invocation, const Program *program, const TuneSummaryOptions *options,
+                             GError **error) {
+  if (pareto) {
+    error_format(error, ERROR_INPUT,
+                 "--pareto takes one kernel that runs once; sweep platform.scratchpad.size with keys set to `auto`");
+    return NULL;
+  }
+  g_autoptr(GArray) candidates =
+      program_search(&(ProgramSearch){options->tune, .chooses_omitted = true}, program, error);
+  Program *winner = candidates != NULL ? g_array_index(candidates, ProgramCandidate, 0).program : NULL;
+  g_auto(ProgramResult) result = {0};
+  if (winner != NULL) program_fix_choices(winner);
+  const ResultOptions run = {.analytic = options->tune.analytic || interrupted, .machine = options->winner};
+  const bool ran = winner != NULL && program_evaluate(winner, &run, result_estimate_spread, &result, error);
+  clear_progress(options->tune.context);
+  if (ran && prints_report(invocation)) program_tune_report_print(stdout, invocation->format, candidates, &result);
+  return ran ? program_copy(winner) : NULL;
+}
+
+static void note_ignored_keys(const Config *config, const Program *program) {
+  g_autofree Choices *chosen = g_new(Choices, program->stage_count);
+  for (int stage = 0; stage < program->stage_count; stage++)
+    chosen[stage] = tune_choices(program->stages[stage].scenario);
+  Program open = *program;
+  open.mode_is_automatic |= program->mode_is_omitted;
+  invocation_note_ignored_keys(config, &open, chosen);
 }
 
 static bool run(const Invocation *invocation, GError **error) {
-  const char *path = invocation->arguments[0], *output = invocation->output;
+  const char *path = invocation->arguments[0];
   int objective = OBJECTIVE_MAKESPAN;
   int64_t effort = 1;
   if (!option_choice("--objective", objective_text, OBJECTIVE_NAMES, &objective, error) ||
       !option_integer("--effort", effort_text, 1, MOST_EFFORT, &effort, error))
     return false;
   g_autoptr(Config) config = invocation_load(invocation, &SCENARIO_KIND, path, error);
-  const Scenario *scenario = config != NULL ? config_resolve(config, error) : NULL;
-  if (scenario == NULL) return false;
+  const Program *program = config != NULL ? config_resolve(config, error) : NULL;
+  if (program == NULL) return false;
   if (config_axes(config)->len > 0)
     terminal_note("%s: `tune` ignores the sweep section; set keys to `auto` to tune each point of a sweep", path);
-  const Choices chosen = tune_choices(scenario);
-  invocation_note_ignored_keys(config, scenario, &chosen);
+  note_ignored_keys(config, program);
+
   sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt, .sa_flags = SA_RESTART}, NULL);
   Watcher watcher = {.search = progress_start("schedules", 0, 1)};
-  const TuneSummaryOptions options = {.tune = {.free = choices_open(scenario),
-                                               .objective = (TuneObjective)objective,
+  const TuneSummaryOptions options = {.tune = {.objective = (TuneObjective)objective,
                                                .analytic = invocation->result.analytic,
                                                .effort = (double)effort,
                                                .interrupted = &interrupted,
@@ -76,19 +129,11 @@ static bool run(const Invocation *invocation, GError **error) {
                                                  .tolerance = invocation->result.machine.tolerance,
                                                  .progress = watch_run,
                                                  .context = &watcher}};
-  g_autoptr(TuneSummary) summary = tune_summary_new(scenario, &options, error);
-  progress_clear(&watcher.search);
-  progress_clear(&watcher.long_run.progress);
-  if (summary == NULL) {
-    config_locate_error(config, error);
-    return false;
-  }
-  if (g_strcmp0(output, "-") != 0 || summary->interrupted)
-    tune_report_print(stdout, invocation->format, scenario, summary);
-  if (summary->interrupted)
-    return error_set(error, ERROR_FAILURE, "interrupted: this is the best schedule so far%s",
-                     output != NULL ? ", and no file was written" : "");
-  return output == NULL || write_winner(output, scenario, summary, error);
+  g_autoptr(Program) tuned = program_only_kernel(program, NULL) != NULL
+                                 ? tune_kernel(invocation, program, options, error)
+                                 : tune_program(invocation, program, &options, error);
+  if (tuned == NULL) config_locate_error(config, error);
+  return tuned != NULL && write_winner(invocation->output, tuned, error);
 }
 
 static const GOptionEntry OPTIONS[] = {
@@ -106,7 +151,8 @@ const Command tune_command = {
     .description = "Chooses each key of the schedule that the scenario leaves out or sets to `auto`.\n"
                    "Ties within 0.3% go to round sizes and few buffers, and then to fewer cores and\n"
                    "less scratchpad. In CSV and JSON the winner is the first row. Ctrl-C prints the\n"
-                   "best schedule so far.",
+                   "best schedule so far. For a program it also chooses the mode, what is fused, and\n"
+                   "where each intermediate lies.",
     .example = "dmatile tune scenarios/examples/mean-filter.yaml --set schedule.tile.i=auto \\\n"
                "  --set schedule.tile.j=auto -o tuned.yaml",
     .least_arguments = 1,

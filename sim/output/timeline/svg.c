@@ -59,8 +59,7 @@ static void print_slice(const Chart *chart, const Slice *slice) {
   if (moves > begin) print_bar(chart, look_at(LOOK_SETUP), begin, moves - begin, middle, tip);
   if (end > moves) print_bar(chart, look, moves, end - moves, middle, tip);
   if (look->thin || span->step == NO_STEP || span->kind == SPAN_ISSUE) return;
-  g_autofree char *label = g_strdup_printf(
-      "%s%" PRId64, span->array == NO_ARRAY ? "" : chart->timeline->array_names[span->array], span->step);
+  g_autofree char *label = g_strdup_printf("%s%" PRId64, timeline_array_name(chart->timeline, span), span->step);
   g_autofree char *attributes = g_strdup_printf(" text-anchor=\"middle\" font-size=\"110\" fill=\"%s\"", look->ink);
   if ((int)strlen(label) * LETTER < end - moves) print_label(chart, (moves + end) / 2, middle, attributes, label);
 }

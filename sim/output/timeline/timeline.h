@@ -13,8 +13,9 @@ typedef struct {
 } Track;
 
 typedef struct {
-  Span span;
+  Span span; // its `array` and `stage` number the timeline's names
   guint track;
+  int64_t launch; // counted over the stages and the repeats
 } Slice;
 
 typedef struct {
@@ -24,12 +25,16 @@ typedef struct {
   GPtrArray *computations; // the slices in which a worker computes or launches, by worker and then by step
   const char *worker_word; // what computes: "core" or "team"
   bool cluster_scratchpads;
-  const char *note; // on how the run was modelled, or NULL
-  char array_names[MAX_ARRAYS][MAX_NAME];
+  const char *note;                     // on how the run was modelled, or NULL
+  GPtrArray *array_names, *stage_names; // a lone kernel's stage has the empty name
 } Timeline;
 
-// Simulates the scenario as far as the window's end, exactly. With variation, that is the first repetition.
-Timeline *timeline_make(const Scenario *scenario, const MachineOptions *options, Window window, GError **error);
+// One without slices.
+Timeline *timeline_new(Window window);
+
+// Once it has its slices: finds its computations, and ends its window with the last slice.
+void timeline_complete(Timeline *timeline);
+
 void timeline_free(Timeline *timeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
 
@@ -41,6 +46,10 @@ static inline const Slice *timeline_slice(const Timeline *timeline, guint number
   return &g_array_index(timeline->slices, Slice, number);
 }
 
+static inline const char *timeline_array_name(const Timeline *timeline, const Span *span) {
+  return span->array == NO_ARRAY ? "" : timeline->array_names->pdata[span->array];
+}
+
 static inline bool span_is_command(const Span *span) { return span->kind == SPAN_GET || span->kind == SPAN_PUT; }
 
 static inline const char *timeline_worker_word(const Timeline *timeline, const Span *span) {
@@ -50,7 +59,7 @@ static inline const char *timeline_worker_word(const Timeline *timeline, const S
 // Such as "compute", "get" or "wait for get".
 const char *span_kind_name(SpanKind kind);
 
-// The same with the array's name, if the span has one. The caller frees it.
+// The same with the name of its array, or of the stage that computes. The caller frees it.
 char *timeline_span_name(const Timeline *timeline, const Span *span);
 
 // The computation that uses a get's data, or NULL if the slice is no get or that step lies outside the window.

@@ -96,7 +96,7 @@ static void print_slice(const Timeline *timeline, const Slice *slice, FILE *stre
 static void print_arrow(const Timeline *timeline, const Slice *get, guint number, FILE *stream) {
   const Slice *user = timeline_user(timeline, get);
   if (user == NULL) return;
-  const char *name = timeline->array_names[get->span.array];
+  const char *name = timeline_array_name(timeline, &get->span);
   begin_track_event(stream, 's', name, timeline, get->track);
   fprintf(stream, ",\"cat\":\"data\",\"id\":%u,\"ts\":%s}", number + 1,
           time_text(rounded((last_part_begins(&get->span) + get->span.end) / 2)).text);

@@ -16,7 +16,7 @@
 static bool has_loop(unsigned loops, int loop) { return (loops >> loop & 1U) != 0; }
 
 static Hazard hazard_of(HazardKind kind, const Dependence *dependence, int loop) {
-  return (Hazard){kind, dependence->array, loop, dependence};
+  return (Hazard){kind, dependence->array, loop, dependence, dependence->carrier};
 }
 
 // Whether a worker ends one tile before it begins the next. Without DMA it may hold several at once.

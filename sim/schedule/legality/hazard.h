@@ -22,6 +22,7 @@ typedef struct {
   int array; // in the plan's scenario
   int loop;  // along which it arises, or -1
   const Dependence *dependence;
+  int carrier; // the dependence's, for a caller that keeps the hazard longer than the plan
 } Hazard;
 
 // Each `suspect` function takes microseconds, and misses no hazard of a complete plan. It may report one that is not

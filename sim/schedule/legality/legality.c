@@ -77,6 +77,6 @@ bool legality_check_inner(const Scenario *scenario, const Plan *plan, GError **e
   for (const Dependence *each = kernel->dependences; each < kernel->dependences + kernel->dependence_count; each++)
     if (hazard.kind == HAZARD_NONE && plan->arrays[each->array].waits &&
         !moves_as_one(kernel, &kernel->arrays[each->array]))
-      hazard = (Hazard){HAZARD_CORES, each->array, each->carrier, each};
+      hazard = (Hazard){HAZARD_CORES, each->array, each->carrier, each, each->carrier};
   return hazard.kind == HAZARD_NONE || refuse(scenario, plan, &hazard, error);
 }

@@ -137,7 +137,7 @@ static Hazard find_in_array(const Plan *plan, int first, int end) {
 static Hazard check_all(const Plan *plan, bool exactly) {
   const Kernel *kernel = &plan->scenario->kernel;
   for (int first = 0; first < kernel->array_count; first++) {
-    if (kernel->arrays[first].direction != DIRECTION_PUT) continue;
+    if (kernel->arrays[first].direction != DIRECTION_PUT || kernel->arrays[first].is_recomputed) continue;
     const int end = end_of_boxes(kernel, first);
     Hazard hazard = suspect_array(plan, first, end);
     if (hazard.kind != HAZARD_NONE && exactly) hazard = find_in_array(plan, first, end);

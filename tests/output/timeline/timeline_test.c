@@ -1,4 +1,5 @@
 #include "output/timeline/formats.h"
+#include "output/timeline/make.h"
 #include "result/columns.h"
 #include "support/evaluate.h"
 #include "support/random_accelerator.h"
@@ -9,7 +10,8 @@ static const Window WHOLE_RUN = {0, INFINITY};
 
 static Timeline *make(const Scenario *scenario, Window window, bool every_event) {
   g_autoptr(GError) error = NULL;
-  Timeline *timeline = timeline_make(scenario, &(MachineOptions){.every_event = every_event}, window, &error);
+  Timeline *timeline =
+      timeline_make(PROGRAM_OF(scenario), &(MachineOptions){.every_event = every_event}, window, &error);
   ck_assert_msg(timeline != NULL, "%s", error->message);
   return timeline;
 }
@@ -118,7 +120,7 @@ START_TEST(a_window_before_the_last_start_ends_the_run) {
       scenario_from_yaml("{platform: {preset: cell, cores: 2, host: {launch: 1e10}}, schedule: {tile: {i: 64}},"
                          " kernel: {preset: vop, loops: {i: 64e9}, compute: 100}}");
   g_autoptr(Timeline) timeline =
-      timeline_make(&scenario, &(MachineOptions){.step_limit = 100}, (Window){1e10, 1e10 + 20000}, NULL);
+      timeline_make(PROGRAM_OF(&scenario), &(MachineOptions){.step_limit = 100}, (Window){1e10, 1e10 + 20000}, NULL);
   ck_assert_ptr_nonnull(timeline);
   const Span *last = &timeline_slice(timeline, timeline->slices->len - 1)->span;
   ck_assert(last->worker == 1 && last->kind == SPAN_STARTUP);

@@ -1,4 +1,4 @@
-#include "search/schedule_text.h"
+#include "output/schedule_text.h"
 
 #include "scenario/write.h"
 

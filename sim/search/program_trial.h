@@ -1,0 +1,38 @@
+// What the searches over a whole program have in common: tuning one group of stages, and judging a candidate.
+#pragma once
+
+#include "program/groups.h"
+#include "search/tune_options.h"
+
+#include <math.h>
+
+typedef struct {
+  TuneOptions options;  // but for its `free`
+  bool chooses_omitted; // as `tune` does; otherwise only what is set to `auto` is chosen
+} ProgramSearch;
+
+// Of one repeat. The cycles are infinite if it cannot run.
+typedef struct {
+  double cycles, dynamic_joules;
+} ProgramCost;
+
+#define CANNOT_RUN ((ProgramCost){INFINITY, 0})
+
+double program_cost_value(const ProgramSearch *search, const Program *program, ProgramCost cost);
+
+// The choices of a stage, or of a group that it ends.
+Choices program_search_choices(const ProgramSearch *search, const Scenario *scenario);
+
+// Tunes a group's scenario, which the caller may have changed, and gives the schedule to the group's last stage.
+// `effort` is a fraction of the search's. `cost` may be NULL.
+bool program_tune_group(const ProgramSearch *search, Scenario *scenario, const Choices *free, double effort,
+                        Scenario *last_stage, ProgramCost *cost, GError **error);
+
+// The same for every group, each with all its choices.
+bool program_tune_groups(const ProgramSearch *search, Program *program, double effort, GError **error);
+
+// Gives a stage the schedule of the group that it ends.
+void program_adopt_schedule(const Scenario *group, Scenario *stage);
+
+// Simulates the program, unless it is to be predicted or is too long for that.
+ProgramCost program_judge(const ProgramSearch *search, const Program *program, bool predicted, GError **error);
