@@ -7,9 +7,8 @@
 #include "models/step_graph.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-enum { PASSES = 6, BINS = 64 };
+enum { PASSES = 8, BINS = 64 };
 
 typedef struct {
   double begin, end;                // of the core's part
@@ -19,11 +18,13 @@ typedef struct {
   double pace, put;                 // of a step in the gap, and how long after its end its put completes
   double others[DIRECTIONS][LINKS]; // the transfers that each of its own meets
   double nearby;                    // the workers of its cluster that are at work
+  double at_engine;                 // the workers whose transfers are at its cluster's shared engine
+
 } Times;
 
 // What the workers of one stage do in one bin of time.
 typedef struct {
-  double working;
+  double working, at_engine;
   double moving[DIRECTIONS][LINKS];
 } Traffic;
 
@@ -33,6 +34,7 @@ typedef struct {
   Times *times;
   Traffic *traffic; // for each stage and bin
   double bin;       // its length
+  double lockstep;
 } Path;
 
 static const Plan *plan_of(const Path *path, const StepNode *node) {
@@ -52,7 +54,7 @@ static double data_cycles(const Plan *plan, const Times *times, Direction direct
 // A shared engine serves the workers of the cluster in turn.
 static double channel_cycles(const Plan *plan, const Times *times, Direction direction, Home link, const Cost *cost) {
   const double channels = (double)plan->scenario->platform.dma.shared_channels;
-  const double turns = channels > 0 && link == HOME_MEMORY ? larger(1, times->nearby / channels) : 1;
+  const double turns = channels > 0 && link == HOME_MEMORY ? larger(1, times->at_engine / channels) : 1;
   return (cost->setup + data_cycles(plan, times, direction, link, cost)) * turns;
 }
 
@@ -139,14 +141,14 @@ static void time_gap(const Plan *plan, const StepNode *node, Times *times) {
                put = serve(load, DIRECTION_PUT, &puts, 0, 0, (double[LINKS]){0});
   const double get_depth = (double)depth_of(plan, DIRECTION_GET), put_depth = (double)depth_of(plan, DIRECTION_PUT);
   const double getting = get_depth > 1 ? gets.issue : get, putting = put_depth > 1 ? puts.issue : put;
-  times->pace = load->compute + getting + putting;
+  times->pace = load->compute + getting + putting + (times->stalls > 0 ? times->stall / times->stalls : 0);
   times->pace = larger(
       times->pace, larger((load->compute + get + putting) / get_depth, (load->compute + put + getting) / put_depth));
   for (Home link = 0; link < (Home)LINKS; link++) {
     const double in = busy_on(&gets, link), out = busy_on(&puts, link);
     times->pace = larger(times->pace, contention_one_channel(plan) ? in + out : larger(in, out));
   }
-  times->pace += times->stalls > 0 ? times->stall / times->stalls : 0;
+
   times->put = put_depth > 1 ? (put - puts.issue) * (double)plan->steps_per_tile : 0;
 }
 
@@ -159,6 +161,7 @@ static void continue_worker(const Path *path, const StepNode *node, Times *times
   times->begin = before->end + gap;
   for (int d = 0; d < DIRECTIONS; d++)
     for (int link = 0; link < LINKS; link++) times->free[d][link] = before->free[d][link] + gap;
+
   times->stall = node->settled ? before->stall : 0;
   times->stalls = node->settled ? before->stalls : 0;
 }
@@ -200,6 +203,8 @@ static void time_node(Path *path, guint number) {
   }
   times->pace = 0;
   if (node->gap > 0) time_gap(plan, node, times);
+  if (node->gap > 0 && node->period > 0)
+    times->pace = (times->end - begin_of(path, number, node->step.index + 1 - node->period)) / (double)node->period;
 }
 
 // Spreads so many steps' traffic evenly over the time that they take.
@@ -209,14 +214,19 @@ static void add_traffic(Path *path, guint number, const StepLoad *load, double s
   Traffic rate = {.working = 1};
   for (Direction d = 0; d < (Direction)DIRECTIONS; d++)
     for (Home link = 0; link < (Home)LINKS; link++)
-      for (int waits = 0; waits < 2; waits++)
+      for (const Cost *cost = load->moved[d][link]; cost < load->moved[d][link] + 2; cost++) {
+        if (cost->commands == 0) continue;
         rate.moving[d][link] +=
-            steps * data_cycles(plan_of(path, node), &path->times[number], d, link, &load->moved[d][link][waits]) /
-            (to - from);
+            steps * data_cycles(plan_of(path, node), &path->times[number], d, link, cost) / (to - from);
+        if (link == HOME_MEMORY)
+          rate.at_engine +=
+              steps * channel_cycles(plan_of(path, node), &path->times[number], d, link, cost) / (to - from);
+      }
   for (int bin = MIN((int)(from / path->bin), BINS - 1); bin < BINS && bin * path->bin < to; bin++) {
     const double share = (smaller(to, (bin + 1) * path->bin) - larger(from, bin * path->bin)) / path->bin;
     Traffic *traffic = &path->traffic[node->step.stage * BINS + bin];
     traffic->working += share;
+    traffic->at_engine += share * smaller(1, rate.at_engine);
     for (int d = 0; d < DIRECTIONS; d++)
       for (int link = 0; link < LINKS; link++) traffic->moving[d][link] += share * smaller(1, rate.moving[d][link]);
   }
@@ -237,7 +247,7 @@ static void measure_traffic(Path *path, double makespan) {
   }
 }
 
-// Workers of one stage move their data at the same time if they start together, and all others meet by chance.
+// Workers that are not in lockstep meet by chance.
 static void find_contention(Path *path, guint number) {
   const StepNode *node = step_graph_node(&path->graph, number);
   const Plan *plan = plan_of(path, node);
@@ -245,20 +255,22 @@ static void find_contention(Path *path, guint number) {
   Times *times = &path->times[number];
   const int bin =
       MIN((int)((times->end + (double)node->gap * times->pace / 2 - node->load.compute / 2) / path->bin), BINS - 1);
-  const double lockstep = cost_start(plan->scenario, 1) > cost_start(plan->scenario, 0) || cost_varies(platform)
-                              ? atof(getenv("L0"))
-                              : atof(getenv("L1"));
+
   const Traffic *own = &path->traffic[node->step.stage * BINS + bin];
   const double peers = larger(own->working - 1, 0), working = larger(own->working, 1);
   Traffic met = {0};
-  for (int stage = 0; stage < precedence_stages(path->precedence); stage++)
+  for (int stage = 0; stage < precedence_stages(path->precedence); stage++) {
+    const Traffic *traffic = &path->traffic[stage * BINS + bin];
+    met.working += traffic->working;
+    met.at_engine += traffic->at_engine;
     for (int d = 0; d < DIRECTIONS; d++)
       for (int link = 0; link < LINKS; link++)
-        met.moving[d][link] +=
-            path->traffic[stage * BINS + bin].moving[d][link] * (stage == node->step.stage ? peers / working : 1);
+        met.moving[d][link] += traffic->moving[d][link] * (stage == node->step.stage ? peers / working : 1);
+  }
+  times->at_engine = met.at_engine * smaller(1, (double)platform->cores / larger(met.working, 1));
   for (int d = 0; d < DIRECTIONS; d++)
     for (int link = 0; link < LINKS; link++) {
-      double others = met.moving[d][link] + lockstep * peers * (1 - own->moving[d][link] / working);
+      double others = met.moving[d][link] + path->lockstep * peers * (1 - own->moving[d][link] / working);
       if (platform->bus.duplex == DUPLEX_HALF) others += met.moving[1 - d][link];
       if (link == HOME_MEMORY && platform->dma.shared_channels > 0)
         others = smaller(others, contention_most_transfers(plan, working) - 1);
@@ -267,19 +279,32 @@ static void find_contention(Path *path, guint number) {
   times->nearby = smaller(working, (double)plan->workers_per_cluster);
 }
 
+// How far a kernel's workers move their data at the same time, from 0 to 1. They do if they start together, or if
+// each waits for its neighbour on a grid in every step. Skewed starts leave them half way to meeting by chance.
+static double find_lockstep(const Precedence *precedence, const StepGraph *graph) {
+  const Scenario *scenario = precedence_plan(precedence, 0)->scenario;
+  if (precedence_stages(precedence) > 1 || cost_varies(&scenario->platform)) return 0;
+  for (guint number = 0; number < graph->nodes->len && !schedule_has_grid(&scenario->schedule); number++) {
+    const StepNode *node = step_graph_node(graph, number);
+    if (node->previous == NO_NODE && node->edges[DIRECTION_GET] > 0) return 0;
+  }
+  return cost_start(scenario, 1) > cost_start(scenario, 0) ? 0.5 : 1;
+}
+
 void critical_path_predict(const Precedence *precedence, double *ends) {
   const int stages = precedence_stages(precedence);
   g_auto(StepGraph) graph = step_graph_sample(precedence);
   g_autofree Times *times = g_new0(Times, graph.nodes->len);
   g_autofree Traffic *traffic = g_new(Traffic, (size_t)stages * BINS);
-  Path path = {precedence, graph, times, traffic, 0};
+  Path path = {precedence, graph, times, traffic, 0, find_lockstep(precedence, &graph)};
   for (int pass = 1;; pass++) {
     double makespan = 0;
     for (int stage = 0; stage < stages; stage++) ends[stage] = 0;
     for (guint number = 0; number < graph.nodes->len; number++) {
       time_node(&path, number);
-      double *end = &ends[step_graph_node(&graph, number)->step.stage];
-      *end = larger(*end, times[number].done[DIRECTION_PUT]);
+      const StepNode *node = step_graph_node(&graph, number);
+      double *end = &ends[node->step.stage];
+      *end = larger(*end, done_at(&times[number], node->gap, DIRECTION_PUT));
       makespan = larger(makespan, *end);
     }
     if (pass == PASSES || makespan == 0) return;

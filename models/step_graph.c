@@ -1,5 +1,5 @@
 // A worker with many steps is sampled in evenly spaced runs. Each run has two slices of its nest, such as rows of
-// tiles.
+// tiles. Under a long time loop each of the first few time steps is sampled so, and the later ones follow their pace.
 #include "models/step_graph.h"
 
 #include "base/count.h"
@@ -7,6 +7,7 @@
 #include "models/demand.h"
 
 enum { SAMPLES_OF_A_WORKER = 96, SAMPLES_OF_A_PLAN = 1024, LEAST_RUNS = 3, LEAST_SLICE = 2, LONGEST_SLICE = 16 };
+enum { SAMPLED_TIME_STEPS = 4 };
 
 typedef struct {
   const Precedence *precedence;
@@ -18,36 +19,51 @@ static int64_t samples_of_a_worker(int64_t workers) { return MAX(SAMPLES_OF_A_WO
 
 int64_t step_graph_size(int64_t workers, int64_t steps) { return MIN(steps, samples_of_a_worker(workers) * workers); }
 
-static int64_t slice_of(const Plan *plan, const Share *share) {
+// A worker's steps in one tile of the innermost time loop, or all of them.
+static int64_t time_step_of(const Plan *plan, const Share *share) {
+  if (share->part != NULL && share->part->irregular) return share->part->tiles * plan->steps_per_tile;
+  for (int level = share->level_count - 1; level >= 0; level--)
+    if ((plan->outer_loops >> share->levels[level].loop & 1U) != 0) return share->levels[level].span;
+  return share->steps;
+}
+
+static int64_t slice_of(const Share *share) {
   int64_t slice = 1;
   for (int level = share->level_count - 1; level >= 0 && share->levels[level].span <= LONGEST_SLICE; level--)
     slice = share->levels[level].span;
-  if (share->part != NULL && share->part->irregular) {
-    const int64_t round = share->part->tiles * plan->steps_per_tile;
-    slice = round <= LONGEST_SLICE ? round : 1;
-  }
-  return count_round_up(LEAST_SLICE, slice);
+  return share->part != NULL && share->part->irregular ? 1 : slice;
 }
 
-// The step after this one in the sample. Sets whether this one lies past the first slice of its run.
-static int64_t next_sample(const Precedence *precedence, StepId step, bool *settled) {
-  const Plan *plan = precedence_plan(precedence, step.stage);
-  const Share *share = precedence_share(precedence, step.stage, step.worker);
-  const int64_t samples = samples_of_a_worker(plan->workers), slice = slice_of(plan, share);
-  const int64_t runs = MAX(LEAST_RUNS, samples / (2 * slice)), slices = count_divide_up(share->steps, slice);
+// The step after this one in a sample of so many steps. Sets whether this one lies past the first slice of its run.
+static int64_t next_among(int64_t steps, int64_t samples, int64_t slice, int64_t index, bool *settled) {
+  const int64_t runs = MAX(LEAST_RUNS, samples / (2 * slice)), slices = count_divide_up(steps, slice);
   *settled = true;
-  if (slices <= 2 * runs + 1) return step.index + 1;
+  if (slices <= 2 * runs + 1) return index + 1;
   // The first run is a slice longer, since a worker's first steps are like no others.
-  const int64_t at = step.index / slice - 1, run = count_chunk_of(slices - 3, runs - 1, CLAMP(at, 0, slices - 4));
+  const int64_t at = index / slice - 1, run = count_chunk_of(slices - 3, runs - 1, CLAMP(at, 0, slices - 4));
   const int64_t start = at >= slices - 3 ? slices - 3 : count_chunk_start(slices - 3, runs - 1, run);
   *settled = at > start;
-  if (at >= slices - 3 || step.index + 1 < (start + 3) * slice) return step.index + 1;
+  if (at >= slices - 3 || index + 1 < (start + 3) * slice) return index + 1;
   return (count_chunk_start(slices - 3, runs - 1, run + 1) + 1) * slice;
 }
 
+// Sets the node's `gap`, `settled` and `period`.
+static void find_gap(const Precedence *precedence, StepNode *node) {
+  const Plan *plan = precedence_plan(precedence, node->step.stage);
+  const Share *share = precedence_share(precedence, node->step.stage, node->step.worker);
+  const int64_t samples = samples_of_a_worker(plan->workers), time_step = time_step_of(plan, share);
+  const int64_t sampled = MIN(share->steps / time_step, MAX(SAMPLED_TIME_STEPS, samples / time_step));
+  const int64_t index = node->step.index % time_step, slice = count_round_up(LEAST_SLICE, slice_of(share));
+  node->gap = next_among(time_step, samples / sampled, slice, index, &node->settled) - index - 1;
+  if (node->step.index + 1 < sampled * time_step) return;
+  node->gap = share->steps - node->step.index - 1;
+  node->period = sampled / 2 * time_step;
+}
+
 static int64_t next(StepId step, void *context) {
-  bool settled;
-  return next_sample(((const Builder *)context)->precedence, step, &settled);
+  const Builder *builder = context;
+  const GArray *own = builder->sampled[step.stage]->pdata[step.worker];
+  return step.index + 1 + step_graph_node(&builder->graph, g_array_index(own, guint, own->len - 1))->gap;
 }
 
 typedef struct {
@@ -103,7 +119,7 @@ static void add_node(StepId id, GArray *const awaited[DIRECTIONS], void *context
   StepNode node = {.step = id,
                    .previous = own->len > 0 ? g_array_index(own, guint, own->len - 1) : NO_NODE,
                    .first_edge = builder->graph.edges->len};
-  node.gap = next_sample(builder->precedence, id, &node.settled) - id.index - 1;
+  find_gap(builder->precedence, &node);
   Step step;
   plan_step(plan, share, id.index, &step);
   add_steps(&step, 1, &(Sum){builder->precedence, id.stage, 1, &node.load});

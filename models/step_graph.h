@@ -27,7 +27,8 @@ typedef struct {
   StepId step;
   guint previous; // of the same worker, or NO_NODE
   int64_t gap;
-  bool settled; // earlier steps of its run of samples have made up for any error in the gap before
+  int64_t period; // above 0, the gap runs at the pace of so many steps before it
+  bool settled;   // earlier steps of its run of samples have made up for any error in the gap before
   StepLoad load, gap_load;
   guint first_edge, edges[DIRECTIONS]; // those of its gets, and then those of its puts
 } StepNode;

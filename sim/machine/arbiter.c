@@ -11,8 +11,10 @@ static Ticks next_admission(const EngineState *engine) {
 }
 
 // A queue without a limit needs no decision while admitted commands wait in it, since further ones could not start.
+// But one that waits for a buffer may start without any channel falling free, and then nothing would ask again.
 Ticks arbiter_set_alarm(EngineState *engine, Ticks not_before) {
-  if (!engine->limited && engine->one_queue && engine->queues->waiting != NULL) return TICKS_NEVER;
+  const Command *waiting = engine->queues->waiting;
+  if (!engine->limited && engine->one_queue && waiting != NULL && !waiting->opens) return TICKS_NEVER;
   BusActor *bus = &engine->launch->bus;
   if (bus->alarms_in_turn) engine->earliest = MAX(engine->earliest, bus->alarmed + 1);
   const Ticks time = next_admission(engine);

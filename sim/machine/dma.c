@@ -45,10 +45,10 @@ static void complete(Command *command, Ticks moved) {
   if (is_recorded(launch)) recorder_add_command(command, moved);
   *(command->previous != NULL ? &command->previous->next : &queue->first) = command->next;
   *(command->next != NULL ? &command->next->previous : &queue->last) = command->previous;
-  if (queue->engine->limited) {
-    tokens_give(&queue->engine->room, &launch->arena, moved);
-    if (!queue->engine->alarm.went_off) arbiter_set_alarm(queue->engine, 0);
-  }
+  EngineState *engine = queue->engine;
+  if (engine->limited) tokens_give(&engine->room, &launch->arena, moved);
+  if ((engine->limited || (engine->arbitrated && command->closes)) && !engine->alarm.went_off)
+    arbiter_set_alarm(engine, 0);
   const Ticks completed = moved + command->latency;
   if (command->closes) pass_buffers_on(port, moved, completed);
   if (command->closes && port->hop > 0 && port->path.direction == DIRECTION_GET) dma_prefetch(port, moved);

@@ -102,9 +102,10 @@ static void size_arrays(Plan *plan) {
     } else {
       const Box whole = whole_in_domain(plan, a, &sized->constant);
       set_extent(array, &whole, sized);
-      if (array->direction == DIRECTION_PUT) sized->constant = plan->tiles == 1;
-      sized->constant |= sized->resident;
     }
+    // Each tile puts from a buffer of its own, even where their boxes are the same.
+    if (array->direction == DIRECTION_PUT) sized->constant = plan->tiles == 1;
+    sized->constant |= sized->resident;
   }
   waiting_decide(plan);
 }

@@ -48,9 +48,10 @@ static void relate(Precedence *precedence, Partner own, Partner other) {
     return;
   if (other.stage > own.stage && met->direction == DIRECTION_GET)
     add_partner(&member->arrays[own.array].readers, other);
-  if (other.stage > own.stage ||
-      (other.stage == own.stage && (!member->plan->arrays[own.array].waits || array->direction == met->direction)))
-    return;
+  // Within a kernel, two puts can be left unordered by the gets between them only when a loop returns to a tile.
+  const bool waits_within =
+      member->plan->arrays[own.array].waits && (array->direction != met->direction || member->plan->outer_loops != 0);
+  if (other.stage > own.stage || (other.stage == own.stage && !waits_within)) return;
   add_partner(&member->arrays[own.array].earlier, other);
   precedence->members[other.stage].arrays[other.array].is_awaited = true;
 }

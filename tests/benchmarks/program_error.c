@@ -16,7 +16,7 @@ int main(int argc, char **argv) {
        "|\n|---|--:|--:|--:|--:|--:|--:|");
   for (int family = argc == 4 ? (int)strtol(argv[3], NULL, 10) : 0; family < PROGRAM_FAMILIES; family++) {
     printf("| %s |", random_program_family_name(family));
-    for (int further = 0; further < (getenv("DUMP") ? 1 : 2); further++) {
+    for (int further = 0; further < 2; further++) {
       int broken;
       const Errors errors = program_error_measure(family, further, (uint32_t)strtol(argv[1], NULL, 10), count, &broken);
       printf(" %.2f | %.1f | %.0f |", errors.median, errors.p90, errors.worst);

@@ -38,7 +38,8 @@ END_TEST
 
 START_TEST(each_key_with_a_field_loads_back) {
   const Key *key = &SCENARIO_KEYS.keys[_i];
-  if (key->flags & KEY_DERIVED) return;
+  // One kernel has no next stage to fuse into.
+  if ((key->flags & KEY_DERIVED) || strcmp(key->name, "schedule.fuse") == 0) return;
   const char *value = key->type == KEY_CHOICE  ? key->choices[1]
                       : key->type == KEY_TABLE ? "{1: 3, 2: 4}"
                       : key->most < 1          ? "0.5"

@@ -82,8 +82,10 @@ START_TEST(only_legal_schedules_compete) {
             "arrays: {A: {element: 4, read: [b, i-1..i], write: [b, i]}}, compute: 10}}' | "
             "dmatile tune /dev/stdin --format csv");
   assert_csv_cell(rows, 0, "active_cores", "8");
-  g_auto(Ran) ran = program_run(NULL, "dmatile tune " FAULT_CASES "time-loop.yaml --set schedule.tile=auto");
-  assert_fails(ran, 2, "no schedule that keeps the dependence of A along the loop t fits");
+  // Two time steps in one tile need the whole array, which does not fit.
+  g_auto(Ran) ran =
+      program_run(NULL, "dmatile tune " FAULT_CASES "time-loop.yaml --set schedule.tile=auto --set schedule.tile.t=2");
+  assert_fails(ran, 2, "no schedule that keeps the dependence of A along the loop");
 }
 END_TEST
 

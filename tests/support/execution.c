@@ -174,6 +174,7 @@ struct Worker {
   GHashTable *inputs[MAX_ARRAYS]; // of the step in hand
   GHashTable *computed, *fetched; // in the output tile in hand; of a resident array, all that it has computed
   GHashTable *sums;               // that cores have handed over, where they split a reduction
+  GHashTable *multicast;          // what the first get of each element brought, for the cores that share it
   GHashTable *produced[MAX_PRODUCERS];
 };
 
@@ -201,6 +202,14 @@ static bool has_moved(Chip *chip, TransferId transfer, bool forces) {
 
 static void poison(Worker *worker, int a, int64_t index);
 
+static uint64_t fetch(Worker *worker, int a, int element) {
+  const uint64_t value = worker->chip->memory[element];
+  if (worker->plan->arrays[a].multicast_loops == 0) return value;
+  if (worker->share.part->receives >> a & 1U) return values_get(worker->multicast, element, value);
+  values_set(worker->multicast, element, value);
+  return value;
+}
+
 // A transfer moves its data as early as its prerequisites allow, or as late as anything waits for it.
 static bool move_data(Worker *worker, int a, Command *command, bool forces) {
   Chip *chip = worker->chip;
@@ -224,7 +233,7 @@ static bool move_data(Worker *worker, int a, Command *command, bool forces) {
     if (command->is_put)
       chip->memory[GPOINTER_TO_INT(element)] = GPOINTER_TO_SIZE(value);
     else
-      g_hash_table_iter_replace(&each, GSIZE_TO_POINTER(chip->memory[GPOINTER_TO_INT(element)]));
+      g_hash_table_iter_replace(&each, GSIZE_TO_POINTER(fetch(worker, a, GPOINTER_TO_INT(element))));
   return command->moved = true;
 }
 
@@ -416,6 +425,9 @@ static void compute_fused(Worker *worker, const Step *step, const Tile *tile) {
       if (has_room_for(kernel, tile, GPOINTER_TO_INT(element))) g_hash_table_insert(local, element, value);
   }
   g_hash_table_foreach(local, remember, worker->fetched);
+  for (int a = 0; a < kernel->array_count; a++)
+    if (kernel->arrays[a].is_reload && step->begins_tile)
+      g_hash_table_foreach(worker->inputs[a], remember, worker->computed);
   execute_tile(worker->last, worker->last, tile, inputs, worker->computed);
 }
 
@@ -496,6 +508,8 @@ static bool run_tiled(const Plan *const *plans, const Kernel *const *lasts, int 
   for (int s = 0; s < count; s++) g_ptr_array_add(stages, g_new(Worker, plans[s]->workers));
   Chip chip = {.precedence = precedence, .stages = (Worker **)stages->pdata, .random = random};
   chip.memory = memory;
+  g_autoptr(GPtrArray) multicasts = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
+  for (int s = 0; s < count; s++) g_ptr_array_add(multicasts, values_new());
   for (int s = 0; s < count; s++)
     for (int64_t w = 0; w < plans[s]->workers; w++)
       chip.stages[s][w] = (Worker){&chip,
@@ -506,7 +520,8 @@ static bool run_tiled(const Plan *const *plans, const Kernel *const *lasts, int 
                                    plan_share(plans[s], w),
                                    .computed = values_new(),
                                    .fetched = values_new(),
-                                   .sums = sums};
+                                   .sums = sums,
+                                   .multicast = multicasts->pdata[s]};
   for (int s = 0; s < count; s++)
     for (Worker *worker = chip.stages[s]; worker < chip.stages[s] + plans[s]->workers; worker++) {
       while (hands_over(worker) && has_steps(worker)) run_step(worker);

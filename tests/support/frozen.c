@@ -90,9 +90,10 @@ FrozenFigures frozen_run(uint32_t number, double nudge, bool every_event) {
   if (!result_evaluate(scenario, &options, &result, &error)) g_error("run %u: %s", number, error->message);
   const Simulation *run = &result.simulation;
   FrozenFigures figures = {{run->makespan_cycles}};
-  for (int activity = 0; activity < ACTIVITIES; activity++)
+  // None of these runs has tiles that wait.
+  for (int activity = 0; activity < ACTIVITY_TILE_WAIT; activity++)
     figures.cycles[1 + activity] = run->activity_cycles[activity];
-  for (int d = 0; d < DIRECTIONS; d++) figures.cycles[1 + ACTIVITIES + d] = run->bus_busy_cycles[d];
+  for (int d = 0; d < DIRECTIONS; d++) figures.cycles[1 + ACTIVITY_TILE_WAIT + d] = run->bus_busy_cycles[d];
   return figures;
 }
 

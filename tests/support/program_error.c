@@ -13,14 +13,11 @@ Errors program_error_measure(ProgramFamily family, bool further_features, uint32
   for (int number = 0; number < count; number++) {
     g_autoptr(Program) program = random_program(family, first_seed + number, further_features);
     g_auto(ProgramResult) result;
-    g_assert_true(program_evaluate(program, &(ResultOptions){0}, NULL, &result, NULL));
+    g_autoptr(GError) error = NULL;
+    if (!program_evaluate(program, &(ResultOptions){0}, NULL, &result, &error))
+      g_error("%s\n%s", error->message, program_to_yaml(program));
     const Result *total = result.total;
     errors[number] = 100 * fabs(total->predicted_cycles / total->simulation.makespan_cycles - 1);
-    if (getenv("DUMP")) {
-      char *n = g_strdup_printf("/tmp/u/d/%d-%d.yaml", family, first_seed + number);
-      g_file_set_contents(n, program_to_yaml(program), -1, NULL);
-      fprintf(stderr, "%s %.1f\n", n, 100 * (total->predicted_cycles / total->simulation.makespan_cycles - 1));
-    } // DBG
     *bounds_broken += total->bound_cycles > total->simulation.makespan_cycles;
   }
   return (Errors){statistics_percentile(errors, count, 50), statistics_percentile(errors, count, 90),

@@ -1,5 +1,6 @@
 #include "support/random_program.h"
 
+#include "base/count.h"
 #include "result/program_result.h"
 #include "scenario/keys.h"
 #include "support/random_draw.h"
@@ -48,7 +49,7 @@ static void draw_schedule(const Draw *draw, int64_t cores, bool along_rows, cons
   const int64_t width = along_rows            ? (draw->columns + cores - 1) / cores
                         : chance(random, 0.3) ? draw->columns
                                               : (int64_t)spread(random, 24, 256);
-  const int64_t height = MAX(1, (int64_t)spread(random, 256, 4096) / width);
+  const int64_t height = count_divide_up((int64_t)spread(random, 256, 4096), width);
   g_string_append_printf(draw->text, "schedule: {%s: %d, buffers: %d, tile: {i: %d, j: %d%s}}",
                          along_rows ? "grid.j" : "cores", (int)cores,
                          chance(random, 0.7) ? 2 : (int)between(random, 1, 3), (int)height, (int)width, further_tiles);
@@ -113,7 +114,8 @@ static Program *try_program(ProgramFamily family, GRand *random, bool further_fe
   else
     draw_stages(&draw, family, chip);
   g_autoptr(Config) config = config_new(&SCENARIO_KIND);
-  g_assert_true(config_load_text(config, "text", text->str, NULL));
+  g_autoptr(GError) error = NULL;
+  if (!config_load_text(config, "text", text->str, &error)) g_error("%s: %s", text->str, error->message);
   const Program *program = config_resolve(config, NULL);
   g_auto(ProgramResult) result = {0};
   return program != NULL && program_evaluate(program, &(ResultOptions){.analytic = true}, NULL, &result, NULL)

@@ -102,6 +102,13 @@ static bool always_agrees(const Plan *plan) {
   return true;
 }
 
+// Whether it goes wrong as it is, or would if no transfer waited.
+static bool can_go_wrong(const Plan *plan) {
+  Plan without_waiting = *plan;
+  without_waiting.precedence = NULL;
+  return !always_agrees(plan) || !always_agrees(&without_waiting);
+}
+
 static void check_alternative(const char *yaml, const char *message) {
   const char *const CLAUSE = "a legal schedule is ", *schedule = strstr(message, CLAUSE);
   if (schedule == NULL) {
@@ -122,7 +129,7 @@ static void check_alternative(const char *yaml, const char *message) {
 
 START_TEST(an_accepted_schedule_computes_the_same_and_a_refusal_has_a_cause) {
   g_autoptr(GRand) random = g_rand_new_with_seed(_i);
-  int ordered = 0, refused = 0, caught = 0;
+  int ordered = 0, waiting = 0, refused = 0, caught = 0;
   for (int number = 0; number < KERNELS; number++) {
     g_autofree char *yaml = draw_scenario(random);
     Scenario scenario;
@@ -133,15 +140,17 @@ START_TEST(an_accepted_schedule_computes_the_same_and_a_refusal_has_a_cause) {
     if (legality_check(&scenario, &plan, &error)) {
       ck_assert_msg(always_agrees(&plan), "this is accepted, but computes something else:\n%s", yaml);
       ordered += interferes;
+      waiting += plan.waits && can_go_wrong(&plan);
       continue;
     }
     ck_assert_msg(interferes, "%s\nbut the steps are independent:\n%s", error->message, yaml);
     refused++;
-    caught += !always_agrees(&plan);
+    caught += can_go_wrong(&plan);
     check_alternative(yaml, error->message);
   }
   // The kernels reach both verdicts, and execution can tell them apart.
   ck_assert_int_ge(ordered, KERNELS / 20);
+  ck_assert_int_ge(waiting, KERNELS / 25);
   ck_assert_int_ge(refused, KERNELS / 5);
   ck_assert_int_ge(caught, refused * 2 / 3);
 }
@@ -183,7 +192,7 @@ START_TEST(the_same_holds_on_a_grid_and_of_resident_arrays) {
     }
     ck_assert_msg(interferes, "%s\nbut the steps are independent:\n%s", error->message, whole);
     refused++;
-    caught += !always_agrees(&plan);
+    caught += can_go_wrong(&plan);
     check_alternative(yaml, error->message);
   }
   ck_assert_int_ge(ordered, 1);

@@ -7,14 +7,15 @@
 
 static double makespan_of(Result result) { return result.simulation.makespan_cycles; }
 
+static double tile_wait_of(Result result) { return result.simulation.activity_cycles[ACTIVITY_TILE_WAIT]; }
+
 START_TEST(a_broken_dependence_is_named_with_a_legal_schedule) {
-  assert_breaks("dependence of A along the loop i", fault_case("prefix-sum"));
-  assert_breaks("a legal schedule is {tile: {i: 1024}, cores: 1, buffers: 1}", fault_case("prefix-sum"));
-  assert_breaks("dependence of A along the loop t", fault_case("time-as-index"));
-  assert_breaks("dependence of A along the loop i", fault_case("gauss-seidel"));
+  // Each tile of these nine points needs new values from its right and old ones from its left.
+  assert_breaks("dependence of A along the loop j", fault_case("time-loop"));
   assert_breaks("would run the later one first", fault_case("time-loop"), "schedule={cores: 1, buffers: 1}");
-  // 512 × 512 elements are read and 510 × 510 written, of 4 bytes each.
-  assert_breaks("{t: 100, i: 510, j: 510}}, but it needs a scratchpad of 2088976 bytes", fault_case("time-loop"));
+  assert_breaks("a legal schedule is {tile: {t: 1, i: 16, j: 510}}", fault_case("time-loop"));
+  // An array that never moves has no transfers that could wait.
+  assert_breaks("dependence of A along the loop i", fault_case("prefix-sum"), "kernel.arrays.A.home=scratchpad");
 }
 END_TEST
 
@@ -22,13 +23,13 @@ START_TEST(one_core_that_blocks_runs_a_recurrence) {
   // 64 gets and 64 puts at 400 + 50, of 65,535 + 64 and 65,535 elements, and 65,535 iterations at 10.
   assert_close(makespan_of(evaluate_yaml(fault_case("prefix-sum"), "schedule={cores: 1, buffers: 1}")),
                128 * 450 + (2 * 65535 + 64) * 4 * 0.22 + 655350);
-  assert_breaks("before the earlier one's put has completed", fault_case("prefix-sum"), "schedule.cores=1");
-  assert_breaks("before the earlier one's put has completed", fault_case("prefix-sum"),
-                "schedule={cores: 1, buffers: 1, sharing: buffer}", "platform.core.copy_per_byte=1");
-  // A tile that only overwrites what earlier ones read can be fetched early.
-  ck_assert_int_eq(evaluate_yaml(fault_case("prefix-sum"), "kernel.arrays.A.read=[i..i+1]", "schedule.cores=1").tiles,
-                   64);
-  assert_breaks("overwrites what an earlier one read", fault_case("prefix-sum"), "kernel.arrays.A.read=[i..i+1]");
+  // With two buffers each get waits for the put before it, and so takes as long.
+  assert_close(makespan_of(evaluate_yaml(fault_case("prefix-sum"), "schedule.cores=1")),
+               128 * 450 + (2 * 65535 + 64) * 4 * 0.22 + 655350);
+  // A tile that only overwrites what earlier ones read can be fetched early, so only one get and one put are exposed.
+  assert_close(
+      makespan_of(evaluate_yaml(fault_case("prefix-sum"), "kernel.arrays.A.read=[i..i+1]", "schedule.cores=1")),
+      2 * 450 + (1025 + 1023) * 4 * 0.22 + 655350);
 }
 END_TEST
 
@@ -41,8 +42,8 @@ START_TEST(independent_chains_run_side_by_side) {
   ck_assert_int_eq(evaluate_yaml(ROWS).active_cores, 100);
   // Each core has two whole rows of tiles, but among 99 cores some rows are split.
   ck_assert_int_eq(evaluate_yaml(ROWS, "schedule={buffers: 1, tile: {b: 5, i: 1000}}").tiles, 1000);
-  assert_breaks("at the same time", ROWS, "schedule={buffers: 1, tile: {b: 5, i: 1000}, cores: 99}");
-  assert_breaks("a legal schedule is {tile: {b: 3, i: 4095}}", ROWS, "schedule.tile.i=1000");
+  ck_assert_double_eq(tile_wait_of(evaluate_yaml(ROWS, "schedule={buffers: 1, tile: {b: 5, i: 1000}}")), 0);
+  ck_assert_double_gt(tile_wait_of(evaluate_yaml(ROWS, "schedule={buffers: 1, tile: {b: 5, i: 1000}, cores: 99}")), 0);
 }
 END_TEST
 
@@ -68,8 +69,10 @@ END_TEST
 
 START_TEST(both_levels_of_tiles_keep_the_dependences) {
   ck_assert_int_eq(evaluate_yaml(ROWS, MIDDLE, "schedule.middle.tile.b=500").tiles, 334);
-  assert_breaks("along the loop i", ROWS, MIDDLE, "schedule.middle.tile={b: 500, i: 1000}");
-  assert_breaks("along the loop i", ROWS, MIDDLE, "schedule.middle.tile.b=500", "schedule.tile.i=1000");
+  ck_assert_double_gt(
+      tile_wait_of(evaluate_yaml(ROWS, MIDDLE, "schedule.middle.tile={b: 500, i: 1000}")) +
+          tile_wait_of(evaluate_yaml(ROWS, MIDDLE, "schedule.middle.tile.b=500", "schedule.tile.i=1000")),
+      0);
   ck_assert_int_eq(evaluate_yaml(ROWS, MIDDLE, "schedule.middle={buffers: 1, tile: {b: 500, i: 2048}}").tiles, 668);
 }
 END_TEST
@@ -82,7 +85,7 @@ START_TEST(updates_in_place_and_sums_have_no_dependence) {
                    (8 + 1) * 64 * 64 * 4);
   // The two halves of an array never meet.
   ck_assert_int_eq(evaluate_yaml(gemm, "kernel.arrays.C.read=[i+64, j]").active_cores, 8);
-  assert_breaks("dependence of C", gemm, "kernel.arrays.C.read=[i+63, j]");
+  ck_assert_int_gt(scenario_from_yaml(gemm, "kernel.arrays.C.read=[i+63, j]").kernel.dependence_count, 0);
 }
 END_TEST
 
@@ -111,14 +114,13 @@ START_TEST(a_gather_in_place_depends_on_its_pairs) {
 END_TEST
 
 START_TEST(every_command_refuses) {
-  static const char *const COMMANDS[] = {"run", "run --analytic", "explain", "footprint",
-                                         "tune --set schedule.cores=8 --set schedule.buffers=2"};
+  static const char *const COMMANDS[] = {"run", "run --analytic", "explain", "footprint", "tune"};
   for (size_t c = 0; c < G_N_ELEMENTS(COMMANDS); c++) {
-    g_auto(Ran) ran = program_run(NULL, "dmatile %s tests/cases/faults/gauss-seidel.yaml", COMMANDS[c]);
+    g_auto(Ran) ran = program_run(NULL, "dmatile %s tests/cases/faults/time-loop.yaml", COMMANDS[c]);
     assert_fails(ran, 2, "dependence of A");
   }
-  g_autofree char *csv = program_output(
-      NULL, "dmatile sweep tests/cases/faults/gauss-seidel.yaml --set schedule.buffers=1 --vary schedule.cores=1,2");
+  g_autofree char *csv =
+      program_output(NULL, "dmatile sweep tests/cases/faults/time-loop.yaml --vary schedule.tile.j=510,64");
   assert_csv_cell(csv, 0, "status", "ok");
   assert_csv_cell(csv, 1, "status", "infeasible");
 }
