@@ -146,6 +146,7 @@ void search_by_model(Trials *trials, Allowance allowance) {
   const double plainest = hold_tournament(trials, true, first + work * PLAIN_SHARE, each);
   if (plainest <= trials->least * trials_margin(trials, TUNE_TIE / 2)) return;
   predict_baselines(trials);
+  if (trials->options.start != NULL) predict_if_it_fits(trials, *trials->options.start);
   hold_tournament(trials, false,
                   trials_work(trials) + (1 - PLAIN_SHARE) * fmin(work, allowance_at(allowance, trials, plainest).most),
                   each);

@@ -23,7 +23,7 @@ typedef enum { TIER_SCRATCHPAD, TIER_MIDDLE } Tier;
 enum { TIERS = TIER_MIDDLE + 1 };
 
 // It has no padding.
-typedef struct {
+typedef struct Point {
   int64_t tile[TIERS][MAX_LOOPS]; // a middle tile that is not used is the whole nest
   int32_t grid[MAX_LOOPS];        // all 1 without a grid
   int32_t array_buffers[MAX_ARRAYS];

@@ -14,8 +14,9 @@
 typedef struct {
   Choices free; // the keys to choose; all others are held
   TuneObjective objective;
-  bool analytic; // the model decides, and nothing is simulated
-  double effort; // a factor on the usual amount of work; 0 stands for 1
+  bool analytic;             // the model decides, and nothing is simulated
+  double effort;             // a factor on the usual amount of work; 0 stands for 1
+  const struct Point *start; // if set, a schedule that is known to be good, and that has the held keys' values
   // If set, the search ends as soon as this is not 0, with the best so far.
   const volatile sig_atomic_t *interrupted;
   // If set, called after each schedule that has been predicted or simulated.

@@ -3,8 +3,6 @@
 #include "base/statistics.h"
 #include "result/program_result.h"
 #include "scenario/program_write.h"
-#include "schedule/cost.h"
-#include <stdio.h>
 
 Errors program_error_measure(ProgramFamily family, bool further_features, uint32_t first_seed, int count,
                              int *bounds_broken) {

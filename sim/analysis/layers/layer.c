@@ -105,10 +105,30 @@ static void clear_layer(void *data) {
   char *const texts[] = {layer->name,      layer->kernel, layer->fault,       layer->remark,
                          layer->operation, layer->output, layer->not_modelled};
   for (size_t text = 0; text < G_N_ELEMENTS(texts); text++) g_free(texts[text]);
+  g_clear_pointer(&layer->tensors, g_array_unref);
 }
 
 GArray *layers_new(void) {
   GArray *layers = g_array_new(FALSE, FALSE, sizeof(Layer));
   g_array_set_clear_func(layers, clear_layer);
   return layers;
+}
+
+static void clear_tensor(void *tensor) { g_free(((LayerTensor *)tensor)->name); }
+
+void layer_add_tensor(Layer *layer, const char *array, const char *name, bool stays_off_chip) {
+  if (layer->tensors == NULL) {
+    layer->tensors = g_array_new(FALSE, FALSE, sizeof(LayerTensor));
+    g_array_set_clear_func(layer->tensors, clear_tensor);
+  }
+  LayerTensor tensor = {.name = g_strdup(name), .stays_off_chip = stays_off_chip};
+  g_strlcpy(tensor.array, array, sizeof tensor.array);
+  g_array_append_val(layer->tensors, tensor);
+}
+
+const LayerTensor *layer_find_tensor(const Layer *layer, const char *array) {
+  for (guint number = 0; layer->tensors != NULL && number < layer->tensors->len; number++)
+    if (strcmp(g_array_index(layer->tensors, LayerTensor, number).array, array) == 0)
+      return &g_array_index(layer->tensors, LayerTensor, number);
+  return NULL;
 }

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "result/columns.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MOST_FIELDS = 40 };
@@ -103,34 +104,34 @@ void layers_list(FILE *stream, Format format, const GArray *layers) {
   (g_array_index(layers, Layer, 0).operation != NULL ? list_nodes : list_topology)(stream, format, layers);
 }
 
-struct LayersTable {
+// The time and the off-chip traffic of running layer by layer.
+typedef struct {
+  double cycles;
+  int64_t bytes;
+} Alone;
+
+typedef struct {
   FILE *stream;
   Format format;
   ResultOptions options;
   Table *table;          // NULL until the first row
   Result total, nothing; // the second is that of a layer without work
+  Alone alone;
   int64_t macs;
-  guint layers, failures;
-  bool has_clock, has_operators;
-};
+  guint layers, failures, on_chip;
+  bool has_clock, has_operators, compares;
+} LayersTable;
 
-LayersTable *layers_table_new(FILE *stream, Format format, const NetworkJob *job) {
-  LayersTable *table = g_new(LayersTable, 1);
-  const double clock = job->base->platform.clock;
-  *table = (LayersTable){.stream = stream,
-                         .format = format,
-                         .options = job->options,
-                         .has_clock = clock > 0,
-                         .has_operators = g_array_index(job->layers, Layer, 0).operation != NULL};
-  table->nothing = (Result){.clock = clock, .simulated = !job->options.analytic};
-  table->total = table->nothing;
-  return table;
-}
-
-void layers_table_free(LayersTable *table) {
-  table_free(table->table);
-  g_free(table);
-}
+// `run` is NULL for the total and for a layer without work, and `result` for a layer that failed.
+typedef struct {
+  const Layer *layer;
+  const LayerRun *run;
+  const Result *result;
+  Alone alone;
+  Cell macs;
+  bool on_chip;
+  const char *fault;
+} Entry;
 
 // The result columns that mean something for a whole network too. Text, which must fit a screen, has the first few.
 static void put_results(const LayersTable *table, Row *row, const Outcome *outcome) {
@@ -148,16 +149,18 @@ static Cell choice_cell(const LayerRun *run, LayerChoice choice) {
   return run != NULL && *run->choices[choice] != '\0' ? cell_text(run->choices[choice]) : cell_empty();
 }
 
-// `run` is NULL for the total and for a layer without work, and `result` for a layer that failed.
-static void add_row(LayersTable *table, const Layer *layer, const LayerRun *run, const Result *result, Cell macs,
-                    const char *fault) {
+static void add_row(LayersTable *table, const Entry *entry) {
+  const Layer *layer = entry->layer;
+  const LayerRun *run = entry->run;
+  const Result *result = entry->result;
+  const char *fault = entry->fault;
   const bool scheduled = run != NULL && run->error == NULL;
   g_autoptr(GError) no_result = result == NULL ? g_error_new_literal(DMATILE_ERROR, ERROR_FAILURE, "") : NULL;
   const Outcome outcome = {result, no_result};
   Row row = {0};
   put(&row, "layer", cell_text(layer != NULL ? layer->name : "total"));
   put(&row, "status", cell_text(fault == NULL ? "ok" : "error"));
-  put(&row, "macs", macs);
+  put(&row, "macs", entry->macs);
   put_results(table, &row, &outcome);
   const NumberText seconds =
       number_seconds(result != NULL && table->has_clock ? result_makespan(result) / result->clock : 0);
@@ -167,8 +170,8 @@ static void add_row(LayersTable *table, const Layer *layer, const LayerRun *run,
     put(&row, "limited_by", choice_cell(run, LAYER_LIMIT));
   else
     put(&row, "regime", scheduled ? columns_find("regime")->get(&outcome) : cell_empty());
-  put(&row, "cores", scheduled ? cell_count(run->cores) : cell_empty());
-  put(&row, "buffers", scheduled ? cell_count(run->buffers) : cell_empty());
+  put(&row, "cores", scheduled ? cell_count(run->point.cores) : cell_empty());
+  put(&row, "buffers", scheduled ? cell_count(run->point.buffers[TIER_SCRATCHPAD]) : cell_empty());
   put(&row, "tile", choice_cell(run, table->format == FORMAT_TEXT ? LAYER_SUMMARY : LAYER_TILE));
   if (table->format != FORMAT_TEXT) {
     put(&row, "order", choice_cell(run, LAYER_ORDER));
@@ -177,7 +180,10 @@ static void add_row(LayersTable *table, const Layer *layer, const LayerRun *run,
     put(&row, "form", cell_text(layer != NULL && !table->has_operators ? FORM_NAMES[layer->shape.form] : NULL));
     put(&row, "not_modelled", cell_text(layer != NULL ? layer->not_modelled : NULL));
   }
-  put(&row, "message", cell_text(fault != NULL || layer == NULL ? fault : layer->remark));
+  put(&row, "message",
+      cell_text(fault != NULL || layer == NULL ? fault
+                : entry->on_chip               ? "output stays on chip"
+                                               : layer->remark));
   if (table->format != FORMAT_TEXT) {
     put(&row, "grid", choice_cell(run, LAYER_GRID));
     put(&row, "multicast", choice_cell(run, LAYER_MULTICAST));
@@ -189,12 +195,18 @@ static void add_row(LayersTable *table, const Layer *layer, const LayerRun *run,
     put(&row, "energy_joules", columns_cell(columns_find("energy_joules"), &outcome));
     put(&row, "limited_by", choice_cell(run, LAYER_LIMIT));
     if (table->has_operators) put(&row, "operator", cell_text(layer != NULL ? layer->operation : NULL));
+    if (table->compares)
+      put(&row, "layer_by_layer_cycles",
+          result != NULL && !isnan(entry->alone.cycles) ? cell_number(entry->alone.cycles) : cell_empty());
+    if (table->compares)
+      put(&row, "layer_by_layer_bytes",
+          result != NULL && !isnan(entry->alone.cycles) ? cell_total(entry->alone.bytes) : cell_empty());
   }
   if (table->table == NULL) table->table = table_new(table->stream, table->format, row.names, row.count);
   table_add(table->table, row.cells, NULL);
 }
 
-// Layers run one after another, and nothing stays on chip between them.
+// Layers run one after another.
 static void add_to_total(Result *total, const Result *result) {
   total->simulation.makespan_cycles += result->simulation.makespan_cycles;
   total->simulation.extrapolated |= result->simulation.extrapolated;
@@ -210,25 +222,65 @@ static void add_to_total(Result *total, const Result *result) {
     total->moved_bytes[direction] = count_add(total->moved_bytes[direction], result->moved_bytes[direction]);
 }
 
-void layers_table_add(const Layer *layer, const LayerRun *run, void *context) {
-  LayersTable *table = context;
-  table->layers++;
-  const char *fault = run != NULL && run->error != NULL ? run->error->message : layer->fault;
-  if (fault != NULL) {
-    table->failures++;
-    add_row(table, layer, run, NULL, cell_empty(), fault);
-    return;
-  }
-  table->macs = count_add(table->macs, layer->macs);
-  if (run != NULL) add_to_total(&table->total, &run->result);
-  add_row(table, layer, run, run != NULL ? &run->result : &table->nothing, cell_count(layer->macs), NULL);
+static int64_t off_chip_bytes(const Result *result) {
+  return count_add(result->moved_bytes[DIRECTION_GET], result->moved_bytes[DIRECTION_PUT]);
 }
 
-bool layers_table_end(LayersTable *table, GError **error) {
+static void add_layer(LayersTable *table, const Layer *layer, const Network *network, guint number) {
+  const LayerRun *run = network->runs[number], *alone = network->alone[number];
+  Entry entry = {.layer = layer,
+                 .run = run,
+                 .macs = cell_empty(),
+                 .fault = run != NULL && run->error != NULL ? run->error->message : layer->fault};
+  table->layers++;
+  table->failures += entry.fault != NULL;
+  if (entry.fault == NULL) {
+    entry.result = run != NULL ? &run->result : &table->nothing;
+    entry.macs = cell_count(layer->macs);
+    entry.on_chip = network_keeps_on_chip(network, number);
+    if (alone != NULL)
+      entry.alone =
+          (Alone){alone->error == NULL ? result_makespan(&alone->result) : NAN, off_chip_bytes(&alone->result)};
+    if (run != NULL) add_to_total(&table->total, &run->result);
+    table->alone = (Alone){table->alone.cycles + entry.alone.cycles, count_add(table->alone.bytes, entry.alone.bytes)};
+    table->macs = count_add(table->macs, layer->macs);
+    table->on_chip += entry.on_chip;
+  }
+  add_row(table, &entry);
+}
+
+static void print_savings(const LayersTable *table) {
+  const Alone *alone = &table->alone;
+  if (!(alone->cycles > 0) || alone->bytes == 0) return;
+  fprintf(table->stream,
+          "\nLayer by layer, unfused and through off-chip memory, it takes about %s cycles and moves %s.\n"
+          "Fusion and %u outputs on chip save %.1f%% of that time and %.1f%% of that traffic.\n",
+          number_brief(round(alone->cycles)).text, number_bytes((double)alone->bytes).text, table->on_chip,
+          100 * (1 - result_makespan(&table->total) / alone->cycles),
+          100 * (1 - (double)off_chip_bytes(&table->total) / (double)alone->bytes));
+}
+
+bool layers_print(FILE *stream, Format format, const NetworkJob *job, const Network *network, GError **error) {
+  const double clock = job->base->platform.clock;
+  g_autofree LayersTable *table = g_new(LayersTable, 1);
+  *table = (LayersTable){.stream = stream,
+                         .format = format,
+                         .options = job->settings.options,
+                         .has_clock = clock > 0,
+                         .has_operators = g_array_index(job->layers, Layer, 0).operation != NULL,
+                         .compares = job->unfused != NULL};
+  table->total = table->nothing = (Result){.clock = clock, .simulated = !table->options.analytic};
+  for (guint number = 0; number < job->layers->len; number++)
+    add_layer(table, &g_array_index(job->layers, Layer, number), network, number);
   g_autofree char *fault = table->failures == 0 ? NULL
                                                 : g_strdup_printf("incomplete: %u of %u layers could not be run",
                                                                   table->failures, table->layers);
-  add_row(table, NULL, NULL, table->failures < table->layers ? &table->total : NULL, cell_total(table->macs), fault);
+  add_row(table, &(Entry){.result = table->failures < table->layers ? &table->total : NULL,
+                          .alone = table->alone,
+                          .macs = cell_total(table->macs),
+                          .fault = fault});
   table_end(table->table);
+  table_free(table->table);
+  if (format == FORMAT_TEXT && table->compares) print_savings(table);
   return fault == NULL || error_set(error, ERROR_FAILURE, "the total is %s", fault);
 }

@@ -1,44 +1,34 @@
-// Tunes and simulates every layer of a network.
+// Tunes and simulates a network.
 #pragma once
 
 #include "analysis/layers/layer.h"
-#include "analysis/layers/layer_scenario.h"
-#include "search/tune_objective.h"
-
-typedef enum {
-  LAYER_SUMMARY, // all of the others in one
-  LAYER_TILE,
-  LAYER_ORDER,
-  LAYER_SHARING,
-  LAYER_FETCH,
-  LAYER_GRID,
-  LAYER_MULTICAST,
-  LAYER_PARTIAL_SUMS,
-  LAYER_ARRAY_BUFFERS,
-  LAYER_MIDDLE_TILE,
-  LAYER_MIDDLE_BUFFERS,
-  LAYER_LIMIT, // no choice, but what limits the run
-} LayerChoice;
-enum { LAYER_CHOICES = LAYER_LIMIT + 1, LAYER_CHOICE_SIZE = 512 };
-
-// The texts are arrays, since this is copied from a worker process.
-typedef struct {
-  GError *error; // set if the layer could not be run, and then the rest is zero
-  int64_t cores, buffers;
-  char choices[LAYER_CHOICES][LAYER_CHOICE_SIZE]; // empty for a mechanism that is not used
-  Result result;
-} LayerRun;
+#include "analysis/layers/layer_run.h"
+#include "scenario/program.h"
 
 typedef struct {
-  const GArray *layers; // Layer
-  const Scenario *base; // as for layer_scenario
-  ResultOptions options;
-  TuneObjective objective;
-  int workers; // 0: one for each processor
-  // Called once for each layer, in order. Layers with equal kernels share one run, and one without work has none.
-  void (*report)(const Layer *layer, const LayerRun *run, void *context);
-  void *context;
+  const GArray *layers;  // Layer
+  const GArray *unfused; // the same, each with its own work; NULL if nothing is to be compared with them
+  const Scenario *base;  // as for layer_scenario
+  LayerSettings settings;
+  bool on_chip; // intermediates stay on chip where they fit, if the network gains by it
 } NetworkJob;
 
-// A layer that cannot be run is reported like the others, and is no failure of the job.
-bool network_run(const NetworkJob *job, GError **error);
+// Its arrays have an entry for each layer.
+typedef struct {
+  const LayerRun **runs;  // NULL for a layer without work. Layers with equal scenarios share one.
+  const LayerRun **alone; // each by itself, through off-chip memory, if the job has `unfused` layers
+  int *stages;            // in the program
+  Program *program;       // untuned, with the homes that were chosen; NULL unless some are on chip
+  GHashTable *known;      // holds the runs
+} Network;
+
+// A layer that cannot be run has a run with an error, and is no failure. Clear the network in any case.
+bool network_run(const NetworkJob *job, Network *network, GError **error);
+void network_clear(Network *network);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Network, network_clear)
+
+// Whether the layer's output stays on chip.
+bool network_keeps_on_chip(const Network *network, guint layer);
+
+// The tuned program as a scenario file, which the caller frees. Every layer must have run.
+char *network_to_yaml(const NetworkJob *job, const Network *network, GError **error);

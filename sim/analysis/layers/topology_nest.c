@@ -58,3 +58,46 @@ void topology_lower(Layer *layer, const LayerCosts *costs) {
   layer->kernel = g_string_free(yaml, FALSE);
   layer->macs = shape_macs(shape);
 }
+
+static int64_t output_elements(const Shape *shape) {
+  if (shape->form == FORM_PRODUCT) return shape->batch * shape->m * shape->n;
+  const int64_t planes = shape->form == FORM_DEPTHWISE ? shape->channels * shape->filters : shape->filters;
+  return shape->batch * shape_output_height(shape) * shape_output_width(shape) * planes;
+}
+
+static bool is_padded_from(int64_t input, int64_t filter, const ShapeAxis *axis, int64_t size) {
+  return size <= input && input - size <= (filter - 1) * (axis->gap + 1);
+}
+
+// Gives a convolution's input the height and width of the output before it.
+static bool takes_output(Layer *layer, const Shape *before) {
+  const Shape *shape = &layer->shape;
+  if (shape->form == FORM_PRODUCT) return shape->batch * shape->m * shape->k == output_elements(before);
+  if (before->form == FORM_PRODUCT || shape->batch != before->batch) return false;
+  const int64_t height = shape_output_height(before), width = shape_output_width(before);
+  const int64_t channels = output_elements(before) / (shape->batch * height * width);
+  // A fully connected layer is written as a convolution of one pixel.
+  if (shape->height == 1 && shape->width == 1 && shape->down.padding + shape->across.padding == 0)
+    return shape->channels == height * width * channels;
+  if (shape->channels != channels || !is_padded_from(shape->height, shape->filter_height, &shape->down, height) ||
+      !is_padded_from(shape->width, shape->filter_width, &shape->across, width))
+    return false;
+  GString *yaml = g_string_append(g_string_new(layer->kernel), "  arrays.X.shape: [");
+  if (shape->batch > 1) g_string_append_printf(yaml, "%" PRId64 ", ", shape->batch);
+  g_string_append_printf(yaml, "%" PRId64 ", %" PRId64 ", ", height, width);
+  if (shape->form == FORM_GROUPED) g_string_append_printf(yaml, "%" PRId64 ", ", shape->groups);
+  g_string_append_printf(yaml, "%" PRId64 "]\n", shape->form == FORM_GROUPED ? channels / shape->groups : channels);
+  g_free(layer->kernel);
+  layer->kernel = g_string_free(yaml, FALSE);
+  return true;
+}
+
+void topology_link(GArray *layers) {
+  for (guint number = 1; number < layers->len; number++) {
+    Layer *layer = &g_array_index(layers, Layer, number), *before = layer - 1;
+    if (layer->kernel == NULL || before->kernel == NULL || !takes_output(layer, &before->shape)) continue;
+    g_autofree char *tensor = g_strdup_printf("output_%u", number);
+    layer_add_tensor(before, before->shape.form == FORM_PRODUCT ? "C" : "Y", tensor, false);
+    layer_add_tensor(layer, layer->shape.form == FORM_PRODUCT ? "A" : "X", tensor, false);
+  }
+}

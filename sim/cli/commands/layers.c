@@ -1,7 +1,9 @@
+#include "analysis/layers/layer_scenario.h"
 #include "analysis/layers/layers_table.h"
 #include "analysis/layers/onnx/graph.h"
 #include "analysis/layers/topology.h"
 #include "analysis/layers/topology_nest.h"
+#include "base/outfile.h"
 #include "cli/command.h"
 #include "cli/scenario_files.h"
 #include "output/terminal.h"
@@ -14,7 +16,7 @@
 
 enum { MOST_ELEMENT_BYTES = 1 << 20 };
 
-static gboolean list, unfused;
+static gboolean list, unfused, on_chip, off_chip;
 static char *element_text, *accumulator_text, *mac_text, *depthwise_text, *elementwise_text, *objective_text;
 static char **dimension_texts;
 
@@ -48,14 +50,14 @@ static bool read_costs(const char *path, LayerCosts *costs, GError **error) {
          read_cycles("--elementwise-cycles", elementwise_text, &costs->elementwise_cycles, error);
 }
 
-// A name may itself hold `=`. The sizes point into the options' texts, which are cut short.
-static bool read_sizes(GArray *sizes, GError **error) {
+// A name may itself hold `=`.
+static bool read_sizes(GArray *sizes, GStringChunk *names, GError **error) {
   for (char **text = dimension_texts; text != NULL && *text != NULL; text++) {
     char *equals = strrchr(*text, '=');
-    NamedSize named = {.name = *text};
+    NamedSize named;
     if (equals == NULL) return error_set(error, ERROR_INPUT, "--dim: '%s' is not NAME=SIZE", *text);
     if (!option_integer("--dim", equals + 1, 1, INT32_MAX, &named.size, error)) return false;
-    *equals = '\0';
+    named.name = g_string_chunk_insert_len(names, *text, equals - *text);
     g_array_append_val(sizes, named);
   }
   return true;
@@ -63,7 +65,8 @@ static bool read_sizes(GArray *sizes, GError **error) {
 
 static GArray *read_network(const char *path, const LayerCosts *costs, GError **error) {
   g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(NamedSize));
-  if (is_onnx(path)) return read_sizes(sizes, error) ? graph_read(path, sizes, costs, error) : NULL;
+  g_autoptr(GStringChunk) names = g_string_chunk_new(MAX_NAME);
+  if (is_onnx(path)) return read_sizes(sizes, names, error) ? graph_read(path, sizes, costs, error) : NULL;
   if (dimension_texts != NULL || elementwise_text != NULL || unfused) {
     error_format(error, ERROR_INPUT,
                  "--dim, --elementwise-cycles and --no-fusion are for a file whose name ends in .onnx");
@@ -72,6 +75,7 @@ static GArray *read_network(const char *path, const LayerCosts *costs, GError **
   GArray *layers = topology_read(path, terminal_note, error);
   for (guint number = 0; layers != NULL && number < layers->len && !list; number++)
     topology_lower(&g_array_index(layers, Layer, number), costs);
+  if (layers != NULL && on_chip && !list) topology_link(layers);
   return layers;
 }
 
@@ -129,7 +133,21 @@ static bool list_layers(const Invocation *invocation, GError **error) {
   return layers != NULL;
 }
 
+static bool run_job(const Invocation *invocation, const NetworkJob *job, GError **error) {
+  g_auto(Network) network;
+  if (!network_run(job, &network, error)) return false;
+  const bool prints_program = g_strcmp0(invocation->output, "-") == 0;
+  if (!layers_print(prints_program ? stderr : stdout, invocation->format, job, &network, error))
+    return invocation->output != NULL && error_prefix(error, "%s was not written, since ", invocation->output);
+  if (invocation->output == NULL) return true;
+  g_autofree char *yaml = network_to_yaml(job, &network, error);
+  return yaml != NULL && outfile_write(invocation->output, yaml, strlen(yaml), error);
+}
+
 static bool run(const Invocation *invocation, GError **error) {
+  if (on_chip && off_chip) return error_set(error, ERROR_INPUT, "--on-chip and --off-chip contradict each other");
+  if (list && invocation->output != NULL)
+    return error_set(error, ERROR_INPUT, "--list tunes nothing, so -o has nothing to write");
   if (list) return list_layers(invocation, error);
   const char *path = invocation->arguments[0];
   LayerCosts costs = {.unfused = unfused};
@@ -144,20 +162,21 @@ static bool run(const Invocation *invocation, GError **error) {
   costs.core_bytes = platform->scratchpad.size / (platform->scratchpad.scope == SCOPE_CLUSTER ? platform->cores : 1);
   g_autoptr(GArray) layers = read_network(path, &costs, error);
   if (layers == NULL) return false;
-  NetworkJob job = {.layers = layers,
-                    .base = base,
-                    .options = invocation->result,
-                    .objective = (TuneObjective)objective,
-                    .workers = invocation->workers,
-                    .report = layers_table_add};
+  const bool compares = is_onnx(path) ? !(unfused && off_chip) : on_chip;
+  costs.unfused = true;
+  g_autoptr(GArray) alone = !compares ? NULL : is_onnx(path) ? read_network(path, &costs, error) : g_array_ref(layers);
+  if (compares && alone == NULL) return false;
+  const NetworkJob job = {layers,
+                          alone,
+                          base,
+                          {invocation->result, (TuneObjective)objective, invocation->workers},
+                          is_onnx(path) ? !off_chip : on_chip};
   note_what_is_not_modelled(path, layers);
   note_what_is_left_out(config, &job);
-  g_autoptr(LayersTable) table = layers_table_new(stdout, invocation->format, &job);
-  job.context = table;
-  return network_run(&job, error) && layers_table_end(table, error);
+  return run_job(invocation, &job, error);
 }
 
-static const GOptionEntry OPTIONS[] = {
+static const GOptionEntry ENTRIES[] = {
     {"list", 0, 0, G_OPTION_ARG_NONE, &list, "Only show the layers as they were read", NULL},
     {"element", 0, 0, G_OPTION_ARG_FILENAME, &element_text, "The size of every input, weight and output", "BYTES"},
     {"accumulator", 0, 0, G_OPTION_ARG_FILENAME, &accumulator_text, "The size of a sum in the scratchpad", "BYTES"},
@@ -169,6 +188,8 @@ static const GOptionEntry OPTIONS[] = {
     {"dim", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &dimension_texts, "Set a symbolic dimension; may be repeated",
      "NAME=SIZE"},
     {"no-fusion", 0, 0, G_OPTION_ARG_NONE, &unfused, "Run each element-wise node as a layer of its own", NULL},
+    {"on-chip", 0, 0, G_OPTION_ARG_NONE, &on_chip, "Keep outputs on chip where they fit, as for ONNX", NULL},
+    {"off-chip", 0, 0, G_OPTION_ARG_NONE, &off_chip, "Write every output off chip, as for a topology file", NULL},
     {"objective", 0, 0, G_OPTION_ARG_FILENAME, &objective_text, "What to minimise in each layer",
      "makespan|energy|edp"},
     G_OPTION_ENTRY_NULL,
@@ -186,7 +207,9 @@ const Command layers_command = {
                "  --set platform.preset=cell --set platform.dma.per_line=50",
     .least_arguments = 1,
     .most_arguments = 2,
-    .shared = OPTION_JOBS | OPTION_SET | OPTION_FORMAT | OPTIONS_SIMULATION,
-    .options = OPTIONS,
+    .shared = OPTION_JOBS | OPTION_SET | OPTION_FORMAT | OPTION_OUTPUT | OPTIONS_SIMULATION,
+    .output_help = "Write the tuned network to this file, as a program",
+    .prints_report = true,
+    .options = ENTRIES,
     .run = run,
 };

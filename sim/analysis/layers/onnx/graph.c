@@ -101,6 +101,23 @@ static bool fuse(Walk *walk, const Node *node, int producer) {
   return true;
 }
 
+static bool reads(const NodeNest *nest, const Tensor *tensor) {
+  for (guint number = 0; nest->operands != NULL && number < nest->operands->len; number++)
+    if (g_array_index(nest->operands, Operand, number).tensor == tensor) return true;
+  return false;
+}
+
+// A tensor can stay on chip only if all that use it are arrays of nests, or views of the whole of it.
+static void follow_data(const Node *node, bool is_lowered) {
+  const Tensor *first = node_input(node, 0);
+  const bool is_view = is_lowered && node->nest.operands == NULL && first != NULL &&
+                       dims_elements(&first->dims) == dims_elements(&node->outputs[0]->dims);
+  if (is_view) node->outputs[0]->viewed = tensor_storage(first);
+  for (size_t number = is_view; number < node->stored->n_input; number++)
+    if (node->inputs[number] != NULL && !(is_lowered && reads(&node->nest, node->inputs[number])))
+      tensor_storage(node->inputs[number])->stays_off_chip = true;
+}
+
 // Takes the node's nest. `fault` may be NULL.
 static void add_layer(Walk *walk, Node *node, const GError *fault) {
   const Onnx__Node *stored = node->stored;
@@ -142,6 +159,7 @@ static void visit(Walk *walk, const Onnx__Node *stored) {
     made->has_values &= constant;
   }
   if (!constant) {
+    follow_data(&node, fault == NULL);
     add_layer(walk, &node, fault);
     return;
   }
@@ -163,10 +181,14 @@ GArray *graph_read(const char *path, const GArray *sizes, const LayerCosts *cost
   for (size_t number = 0; number < model->n_opset_import; number++)
     if (is_standard(model->opset_import[number]->domain)) walk.opset = model->opset_import[number]->version;
   for (size_t number = 0; number < model->graph->n_node; number++) visit(&walk, model->graph->node[number]);
+  for (size_t number = 0; number < model->graph->n_output; number++) {
+    const Tensor *output = declarations_find(declarations, model->graph->output[number]->name);
+    if (output != NULL) tensor_storage(output)->stays_off_chip = true;
+  }
   // Only now is it known what each nest must write.
   for (guint number = 0; number < nests->len; number++) {
     NodeNest *nest = &g_array_index(nests, NodeNest, number);
-    if (nest->operands != NULL) g_array_index(layers, Layer, number).kernel = node_nest_yaml(nest, costs);
+    if (nest->operands != NULL) node_nest_lower(nest, costs, &g_array_index(layers, Layer, number));
     node_nest_clear(nest);
   }
   if (layers->len > 0) return g_steal_pointer(&layers);

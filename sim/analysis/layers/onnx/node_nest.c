@@ -158,7 +158,7 @@ static void write_operand(GString *yaml, const NodeNest *nest, const Operand *op
   g_string_append(yaml, "]");
 }
 
-char *node_nest_yaml(const NodeNest *original, const LayerCosts *costs) {
+void node_nest_lower(const NodeNest *original, const LayerCosts *costs, Layer *layer) {
   NodeNest nest = simplified(original);
   const double iterations = (double)node_nest_iterations(&nest);
   const double cycles =
@@ -173,8 +173,10 @@ char *node_nest_yaml(const NodeNest *original, const LayerCosts *costs) {
   for (guint number = 0; number < nest.operands->len; number++) {
     const Operand *operand = operand_at(&nest, number);
     const int64_t element = costs->element > 0 ? costs->element : operand->tensor->element;
-    g_string_append_printf(yaml, "    %c%d: {element: %" PRId64 ", ", operand->written ? 'Y' : 'X',
-                           ++counts[operand->written], element);
+    g_autofree char *array = g_strdup_printf("%c%d", operand->written ? 'Y' : 'X', ++counts[operand->written]);
+    const Tensor *storage = tensor_storage(operand->tensor);
+    layer_add_tensor(layer, array, storage->name, storage->stays_off_chip);
+    g_string_append_printf(yaml, "    %s: {element: %" PRId64 ", ", array, element);
     if (operand->written && counts[true] == 1 && nest.accumulates)
       g_string_append_printf(yaml, "local_element: %" PRId64 ", ",
                              MAX(element, costs->accumulator > 0 ? costs->accumulator : LEAST_ACCUMULATOR));
@@ -182,5 +184,5 @@ char *node_nest_yaml(const NodeNest *original, const LayerCosts *costs) {
     g_string_append(yaml, "}\n");
   }
   node_nest_clear(&nest);
-  return g_string_free(yaml, FALSE);
+  layer->kernel = g_string_free(yaml, FALSE);
 }

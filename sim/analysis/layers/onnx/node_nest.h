@@ -1,6 +1,7 @@
 // The loop nest of a node, and of the element-wise nodes that are fused into it.
 #pragma once
 
+#include "analysis/layers/layer.h"
 #include "analysis/layers/layer_costs.h"
 #include "analysis/layers/onnx/tensor.h"
 
@@ -60,5 +61,5 @@ double node_nest_value(const NodeNest *nest, guint operand, int64_t element);
 
 int64_t node_nest_iterations(const NodeNest *nest);
 
-// The scenario's section `kernel`. A result that nothing outside the nest uses is not written. The caller frees it.
-char *node_nest_yaml(const NodeNest *original, const LayerCosts *costs);
+// Gives the layer its kernel and its tensors. A result that nothing outside the nest uses is not written.
+void node_nest_lower(const NodeNest *original, const LayerCosts *costs, Layer *layer);

@@ -15,7 +15,7 @@ typedef struct {
   int64_t at[MAX_RANK];
 } Dims;
 
-typedef struct {
+typedef struct Tensor {
   const char *name;
   bool shaped; // or else `dims` is unknown
   Dims dims;
@@ -24,10 +24,17 @@ typedef struct {
   bool constant;   // it does not depend on the data in the network's inputs
   bool has_values; // those of a small constant, which may be the shape of another tensor
   double values[MAX_VALUES];
-  int uses;     // by the network's outputs, and by nodes other than those fused into its own
-  int layer;    // after which it is complete, or -1
-  bool in_nest; // that layer's nest writes it as it is
+  int uses;              // by the network's outputs, and by nodes other than those fused into its own
+  int layer;             // after which it is complete, or -1
+  bool in_nest;          // that layer's nest writes it as it is
+  struct Tensor *viewed; // whose data it is, in another shape; or NULL
+  bool stays_off_chip;   // as in a LayerTensor
 } Tensor;
+
+// The one that holds its data.
+static inline Tensor *tensor_storage(const Tensor *tensor) {
+  return tensor->viewed != NULL ? tensor->viewed : (Tensor *)tensor;
+}
 
 // COUNT_OVERFLOW if there are too many.
 int64_t dims_elements(const Dims *dims);
