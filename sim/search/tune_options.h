@@ -11,6 +11,8 @@
 // Within this fraction of the best, the plainest schedule wins.
 #define TUNE_TIE 0.003
 
+enum { MOST_EFFORT = 100 };
+
 typedef struct {
   Choices free; // the keys to choose; all others are held
   TuneObjective objective;

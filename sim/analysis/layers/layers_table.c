@@ -254,7 +254,7 @@ static void print_savings(const LayersTable *table) {
   if (!(alone->cycles > 0) || alone->bytes == 0) return;
   fprintf(table->stream,
           "\nLayer by layer, unfused and through off-chip memory, it takes about %s cycles and moves %s.\n"
-          "Fusion and %u outputs on chip save %.1f%% of that time and %.1f%% of that traffic.\n",
+          "As it runs here, with %u of its outputs on chip, it saves %.1f%% of that time and %.1f%% of that traffic.\n",
           number_brief(round(alone->cycles)).text, number_bytes((double)alone->bytes).text, table->on_chip,
           100 * (1 - result_makespan(&table->total) / alone->cycles),
           100 * (1 - (double)off_chip_bytes(&table->total) / (double)alone->bytes));

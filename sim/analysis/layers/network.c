@@ -13,8 +13,9 @@
 #include <math.h>
 #include <string.h>
 
-// A network has dozens of shapes, whose misses average out. A layer that is tuned twice has half of this each time.
-static const double LAYER_EFFORT = 0.4;
+// A network has dozens of shapes, whose misses average out. One from ONNX has more, and the more cores it has, the
+// longer a search goes on.
+static const double TOPOLOGY_EFFORT = 0.4, GRAPH_EFFORT = 0.2, CORES_FOR_FULL_EFFORT = 50;
 
 typedef struct {
   const GArray *layers;
@@ -24,6 +25,14 @@ typedef struct {
 } Source;
 
 static const Layer *layer_at(const GArray *layers, guint number) { return &g_array_index(layers, Layer, number); }
+
+// A layer that is tuned both off chip and on chip has half of this each time.
+static double effort_of(const NetworkJob *job) {
+  const double cores = (double)(job->base->platform.clusters * job->base->platform.cores);
+  return job->effort * (layer_at(job->layers, 0)->operation == NULL
+                            ? TOPOLOGY_EFFORT
+                            : GRAPH_EFFORT * fmin(1, CORES_FOR_FULL_EFFORT / cores));
+}
 
 static const StageGroup *group_of(const Source *source, guint layer) {
   return &source->groups->at[source->stages[layer]];
@@ -65,8 +74,8 @@ static bool run_off_chip(const NetworkJob *job, const Source *source, Network *n
   g_autoptr(GArray) tasks = g_array_set_size(layer_tasks_new(), job->layers->len);
   for (guint layer = 0; layer < tasks->len; layer++) {
     g_autofree char *on_chip = key_on_chip(source, layer);
-    g_array_index(tasks, LayerTask, layer) = (LayerTask){g_strdup(layer_at(job->layers, layer)->kernel),
-                                                         on_chip != NULL ? LAYER_EFFORT / 2 : LAYER_EFFORT, NULL};
+    g_array_index(tasks, LayerTask, layer) =
+        (LayerTask){g_strdup(layer_at(job->layers, layer)->kernel), effort_of(job) / (on_chip != NULL ? 2 : 1), NULL};
   }
   return layer_runs_find(network->known, &job->settings, tasks, load_off_chip, source, network->runs, error);
 }
@@ -113,7 +122,7 @@ static bool try_on_chip(const NetworkJob *job, const Source *source, Program **p
   g_autofree const LayerRun **runs = g_memdup2(network->runs, tasks->len * sizeof(LayerRun *));
   for (guint layer = 0; layer < tasks->len; layer++)
     g_array_index(tasks, LayerTask, layer) =
-        (LayerTask){key_on_chip(source, layer), LAYER_EFFORT / 2, start_from(runs[layer])};
+        (LayerTask){key_on_chip(source, layer), effort_of(job) / 2, start_from(runs[layer])};
   if (!layer_runs_find(network->known, &job->settings, tasks, load_on_chip, source, runs, error)) return false;
   if (!(value_of(job, network->runs, runs) < value_of(job, network->runs, network->runs))) return true;
   memcpy(network->runs, runs, tasks->len * sizeof(LayerRun *));

@@ -10,7 +10,8 @@ typedef struct {
   const GArray *unfused; // the same, each with its own work; NULL if nothing is to be compared with them
   const Scenario *base;  // as for layer_scenario
   LayerSettings settings;
-  bool on_chip; // intermediates stay on chip where they fit, if the network gains by it
+  double effort; // a factor on the usual amount of search
+  bool on_chip;  // intermediates stay on chip where they fit, if the network gains by it
 } NetworkJob;
 
 // Its arrays have an entry for each layer.

@@ -9,6 +9,7 @@
 #include "output/terminal.h"
 #include "scenario/keys.h"
 #include "search/tune.h"
+#include "search/tune_options.h"
 #include "settings/quantity.h"
 
 #include <inttypes.h>
@@ -17,7 +18,8 @@
 enum { MOST_ELEMENT_BYTES = 1 << 20 };
 
 static gboolean list, unfused, on_chip, off_chip;
-static char *element_text, *accumulator_text, *mac_text, *depthwise_text, *elementwise_text, *objective_text;
+static char *element_text, *accumulator_text, *mac_text, *depthwise_text, *elementwise_text, *objective_text,
+    *effort_text;
 static char **dimension_texts;
 
 static bool is_onnx(const char *path) {
@@ -152,7 +154,8 @@ static bool run(const Invocation *invocation, GError **error) {
   const char *path = invocation->arguments[0];
   LayerCosts costs = {.unfused = unfused};
   int objective = OBJECTIVE_MAKESPAN;
-  if (!read_costs(path, &costs, error) ||
+  int64_t effort = 1;
+  if (!option_integer("--effort", effort_text, 1, MOST_EFFORT, &effort, error) || !read_costs(path, &costs, error) ||
       !option_choice("--objective", objective_text, OBJECTIVE_NAMES, &objective, error))
     return false;
   g_autoptr(Config) config = invocation_load(invocation, &SCENARIO_KIND, invocation->arguments[1], error);
@@ -166,11 +169,9 @@ static bool run(const Invocation *invocation, GError **error) {
   costs.unfused = true;
   g_autoptr(GArray) alone = !compares ? NULL : is_onnx(path) ? read_network(path, &costs, error) : g_array_ref(layers);
   if (compares && alone == NULL) return false;
-  const NetworkJob job = {layers,
-                          alone,
-                          base,
-                          {invocation->result, (TuneObjective)objective, invocation->workers},
-                          is_onnx(path) ? !off_chip : on_chip};
+  const NetworkJob job = {layers,         alone,
+                          base,           {invocation->result, (TuneObjective)objective, invocation->workers},
+                          (double)effort, is_onnx(path) ? !off_chip : on_chip};
   note_what_is_not_modelled(path, layers);
   note_what_is_left_out(config, &job);
   return run_job(invocation, &job, error);
@@ -192,6 +193,7 @@ static const GOptionEntry ENTRIES[] = {
     {"off-chip", 0, 0, G_OPTION_ARG_NONE, &off_chip, "Write every output off chip, as for a topology file", NULL},
     {"objective", 0, 0, G_OPTION_ARG_FILENAME, &objective_text, "What to minimise in each layer",
      "makespan|energy|edp"},
+    {"effort", 0, 0, G_OPTION_ARG_FILENAME, &effort_text, "Search N times as long as usual", "N"},
     G_OPTION_ENTRY_NULL,
 };
 

@@ -12,8 +12,6 @@
 
 #include <string.h>
 
-enum { MOST_EFFORT = 100 };
-
 static gboolean pareto;
 static char *objective_text, *effort_text;
 static volatile sig_atomic_t interrupted;
