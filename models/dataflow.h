@@ -11,5 +11,5 @@ typedef struct {
   double pcie_seconds, lmem_seconds;
 } PhaseTimes;
 
-// Fails with ERROR_INFEASIBLE if the phase's pipes do not fit the chip.
-bool model_phase(const Design *design, const Phase *phase, PhaseTimes *times, GError **error);
+// For so many phases that run at the same time. Fails with ERROR_INFEASIBLE if their pipes do not fit the chip.
+bool model_phases(const Design *design, const Phase *phases, int count, PhaseTimes *times, GError **error);

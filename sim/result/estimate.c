@@ -6,46 +6,60 @@
 
 #include <string.h>
 
-// Fills in each phase's simulated time, and then their total.
-static bool simulate_design(const Design *design, const PhaseWork *work, const MachineOptions *options,
+static bool simulate_design(const Design *design, const PhaseTimes *times, const MachineOptions *options,
                             Estimate *estimates, GError **error) {
+  g_autofree PhaseWork *work = g_new(PhaseWork, design->phase_count);
+  for (int p = 0; p < design->phase_count; p++) {
+    work[p].compute_seconds = times[p].compute_seconds;
+    memcpy(work[p].bytes, times[p].bytes, sizeof times[p].bytes);
+  }
   g_auto(DataflowBoard) board;
   g_autofree Simulation *phases = g_new(Simulation, design->phase_count);
   if (!dataflow_board_init(&board, design, work, error) || !simulate_topology(board.topology, options, phases, error))
     return false;
-  Estimate *total = &estimates[design->phase_count];
-  total->simulated_seconds = 0;
-  for (int p = 0; p < design->phase_count; p++)
-    total->simulated_seconds += estimates[p].simulated_seconds = phases[p].makespan_cycles;
+  for (int p = 0; p < design->phase_count; p++) estimates[p].simulated_seconds = phases[p].makespan_cycles;
   return true;
 }
 
-bool estimate_design(const Design *design, const ResultOptions *options, Estimate *estimates, GError **error) {
-  Estimate total = {.simulated_seconds = NAN, .is_total = true};
-  g_autofree PhaseWork *work = g_new(PhaseWork, design->phase_count);
-  for (int p = 0; p < design->phase_count; p++) {
-    PhaseTimes times;
-    if (!model_phase(design, &design->phases[p], &times, error)) return false;
-    const double io_seconds = fmax(times.pcie_seconds, times.lmem_seconds);
-    Estimate *phase = &estimates[p];
-    *phase = (Estimate){times.pipes,
-                        times.compute_seconds,
-                        times.pcie_seconds,
-                        times.lmem_seconds,
-                        io_seconds,
-                        .engine_seconds = fmax(times.compute_seconds, io_seconds),
-                        .simulated_seconds = NAN};
-    work[p].compute_seconds = times.compute_seconds;
-    memcpy(work[p].bytes, times.bytes, sizeof times.bytes);
-    total.pipes = design->phase_count == 1 ? phase->pipes : 0;
-    total.compute_seconds += phase->compute_seconds;
-    total.pcie_seconds += phase->pcie_seconds;
-    total.lmem_seconds += phase->lmem_seconds;
-    total.io_seconds += phase->io_seconds;
-    total.engine_seconds += phase->engine_seconds;
+// Phases that run at the same time count with the longest of each of their times.
+static void add_group(const Estimate *phases, int count, Estimate *total) {
+  Estimate most = *phases;
+  for (const Estimate *phase = phases + 1; phase < phases + count; phase++) {
+    most.compute_seconds = fmax(most.compute_seconds, phase->compute_seconds);
+    most.pcie_seconds = fmax(most.pcie_seconds, phase->pcie_seconds);
+    most.lmem_seconds = fmax(most.lmem_seconds, phase->lmem_seconds);
+    most.simulated_seconds = fmax(most.simulated_seconds, phase->simulated_seconds);
   }
-  estimates[design->phase_count] = total;
-  return options->analytic || simulate_design(design, work, &options->machine, estimates, error);
+  total->compute_seconds += most.compute_seconds;
+  total->pcie_seconds += most.pcie_seconds;
+  total->lmem_seconds += most.lmem_seconds;
+  total->io_seconds += fmax(most.pcie_seconds, most.lmem_seconds);
+  total->engine_seconds += fmax(most.compute_seconds, fmax(most.pcie_seconds, most.lmem_seconds));
+  total->simulated_seconds += most.simulated_seconds;
+}
+
+bool estimate_design(const Design *design, const ResultOptions *options, Estimate *estimates, GError **error) {
+  const int count = design->phase_count;
+  g_autofree PhaseTimes *times = g_new(PhaseTimes, count);
+  for (int p = 0; p < count; p++) {
+    if (!design->phases[p].concurrent &&
+        !model_phases(design, &design->phases[p], design_phases_together(design, p), &times[p], error))
+      return false;
+    const PhaseTimes *own = &times[p];
+    const double io_seconds = fmax(own->pcie_seconds, own->lmem_seconds);
+    estimates[p] = (Estimate){own->pipes,
+                              own->compute_seconds,
+                              own->pcie_seconds,
+                              own->lmem_seconds,
+                              io_seconds,
+                              .engine_seconds = fmax(own->compute_seconds, io_seconds),
+                              .simulated_seconds = NAN};
+  }
+  if (!options->analytic && !simulate_design(design, times, &options->machine, estimates, error)) return false;
+  estimates[count] = (Estimate){.pipes = count == 1 ? estimates->pipes : 0, .is_total = true};
+  for (int p = 0; p < count; p += design_phases_together(design, p))
+    add_group(&estimates[p], design_phases_together(design, p), &estimates[count]);
+  return true;
 }
 
 const char *const ESTIMATE_NAMES[] = {"status",

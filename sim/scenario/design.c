@@ -33,6 +33,8 @@ enum { PARAMS, CPU, ENGINE, PHASES, STREAMS };
 const char *const RESOURCE_NAMES[] = {"luts", "flip_flops", "dsps", "brams"};
 static const char *const PATHS[] = {"pcie_in", "pcie_out", "lmem_read", "lmem_write", NULL};
 
+static const char *const BOOLEANS[] = {"false", "true", NULL};
+
 static const Key KEYS[] = {
     {"params.NAME", KEY_INTEGER, UNIT_NONE, -0x1p63, 0x1p63, KEY_DERIVED | KEY_EXPRESSION, "none",
      .help = "a named integer for use in expressions"},
@@ -53,6 +55,9 @@ static const Key KEYS[] = {
     {"phases.NAME.pipes", KEY_INTEGER, UNIT_NONE, 1, 1e15, KEY_DERIVED | KEY_EXPRESSION | KEY_AUTO,
      "the most that fit, or 1 if a pipe has no cost", .field = offsetof(Phase, pipes),
      .help = "copies of the pipeline"},
+    {"phases.NAME.concurrent", KEY_CHOICE, .flags = KEY_DERIVED, .fallback = "false", .choices = BOOLEANS,
+     .field = offsetof(Phase, concurrent),
+     .help = "it runs at the same time as the phase before, and shares the chip and the links with it"},
     NEEDED("luts", RESOURCE_LUTS),
     NEEDED("flip_flops", RESOURCE_FLIP_FLOPS),
     NEEDED("dsps", RESOURCE_DSPS),
@@ -72,6 +77,10 @@ const KeyTable DESIGN_KEYS = {.keys = KEYS, .count = G_N_ELEMENTS(KEYS)};
 
 static bool store(const Setting *setting, Params *params, void *record, GError **error) {
   void *field = (char *)record + setting->key->field;
+  if (setting->key->type == KEY_CHOICE) {
+    *(bool *)field = setting->choice;
+    return true;
+  }
   return setting->key->type == KEY_INTEGER ? setting_integer(setting, params, field, error)
                                            : setting_real(setting, params, 0, field, error);
 }
@@ -94,6 +103,8 @@ static bool refuse_phase(const Design *design, const char *name, const char *key
 static bool complete_phase(const Design *design, Phase *phase, GError **error) {
   g_autofree char *key = g_strdup_printf("phases.%s", phase->name);
   if (phase->ticks < 0) return refuse_phase(design, phase->name, key, "needs its ticks", error);
+  if (phase->concurrent && phase == design->phases)
+    return error_set(error, ERROR_INPUT, "%s.concurrent: there is no phase before it", key);
   if (phase->bits == 0) phase->bits = phase->full_bits;
   if (phase->clock == 0) phase->clock = design->clock;
   if (phase->clock == 0) return error_set(error, ERROR_INPUT, "%s: needs a clock, its own or engine.clock", key);
@@ -184,8 +195,9 @@ bool design_is_in(const char *path) {
 static void describe(json_t *object, const char *key, const Key *row, const void *record) {
   const void *field = (const char *)record + row->field;
   json_object_set_new(object, key,
-                      row->type == KEY_INTEGER ? json_integer(*(const int64_t *)field)
-                                               : json_real(*(const double *)field));
+                      row->type == KEY_CHOICE    ? json_boolean(*(const bool *)field)
+                      : row->type == KEY_INTEGER ? json_integer(*(const int64_t *)field)
+                                                 : json_real(*(const double *)field));
 }
 
 json_t *design_to_json(const Design *design) {
@@ -195,7 +207,8 @@ json_t *design_to_json(const Design *design) {
   for (const Phase *phase = design->phases; phase < design->phases + design->phase_count; phase++) {
     for (const Key *key = KEYS; key < KEYS + G_N_ELEMENTS(KEYS); key++) {
       g_autofree char *name = g_str_has_prefix(key->name, "phases.") ? key_spell(key, phase->name) : NULL;
-      if (name != NULL) describe(object, name, key, phase);
+      // Stored sweeps are known by this description, so the default adds nothing to it.
+      if (name != NULL && (key->type != KEY_CHOICE || phase->concurrent)) describe(object, name, key, phase);
     }
     for (int path = 0; path < STREAM_PATHS; path++) {
       g_autofree char *name = g_strdup_printf("phases.%s.%s_bytes", phase->name, PATHS[path]);

@@ -1,4 +1,4 @@
-// A dataflow design, after Mencer and Gaydadjiev: phases that run one after another on an engine, which streams over
+// A dataflow design, after Mencer and Gaydadjiev: phases that run in turn or at once on an engine, which streams over
 // PCIe and from its on-board DRAM (LMem). Times are in seconds.
 #pragma once
 
@@ -18,7 +18,8 @@ enum { STREAM_PATHS = PATH_LMEM_WRITE + 1 };
 typedef struct {
   char name[MAX_KEY_NAME];
   double ticks, clock, utilisation;
-  int64_t pipes; // 0: the most that fit
+  int64_t pipes;   // 0: the most that fit
+  bool concurrent; // it runs at the same time as the phase before
   double overhead[RESOURCES], pipe[RESOURCES];
   double bits, full_bits, compression, codec;
   double bytes[STREAM_PATHS]; // of its streams together, at full width and uncompressed
@@ -32,6 +33,13 @@ typedef struct {
   int phase_count;
   Phase phases[MAX_PHASES];
 } Design;
+
+// How many phases run at the same time, from this one on.
+static inline int design_phases_together(const Design *design, int first) {
+  int count = 1;
+  while (first + count < design->phase_count && design->phases[first + count].concurrent) count++;
+  return count;
+}
 
 extern const KeyTable DESIGN_KEYS;
 extern const DocumentKind DESIGN_KIND;

@@ -46,6 +46,7 @@ bool dataflow_board_init(DataflowBoard *board, const Design *design, const Phase
   for (int p = 0; p < design->phase_count; p++) {
     if (!plan_phase(design->chunks, &work[p], &board->plans[p], error)) return false;
     stage_init(&topology->stages[p], &board->plans[p].plan, "kernel", on_chip, pcie.path[0]);
+    topology->stages[p].launched_together = design_phases_together(design, p);
     Stream *stream = topology->stages[p].streams;
     for (int path = 0; path < STREAM_PATHS; path++) {
       if (!(work[p].bytes[path] > 0)) continue;
