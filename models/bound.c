@@ -1,6 +1,7 @@
 // The lower bound is the largest of several. Each adds up the work that one resource must do, at its best rate.
 #include "models/coupling.h"
 #include "models/share_totals.h"
+#include "models/side_channels.h"
 
 #include <math.h>
 
@@ -50,7 +51,7 @@ static double side_busy(const Bounds *bounds, const Demand *demand, int c) {
   const Load *load = &demand->moved[c];
   if (demand->terms[c].received) return demand->terms[c].multicast;
   const double data = rate_data_cycles(&bounds->rates[channel->link][channel->direction], load);
-  return (load->setup + data) * bounds->transfer_factor + load->latency + demand->terms[c].multicast;
+  return (load->setup + data) * bounds->transfer_factor + side_channels_after_data(demand, c);
 }
 
 static void add_side_channels(Bounds *bounds, const Demand *demand, double count) {

@@ -279,14 +279,23 @@ static void find_contention(Path *path, guint number) {
   times->nearby = smaller(working, (double)plan->workers_per_cluster);
 }
 
+static bool waits_for_another_worker(const StepGraph *graph, const StepNode *node) {
+  for (guint e = node->first_edge; e < node->first_edge + node->edges[DIRECTION_GET]; e++)
+    if (step_graph_node(graph, g_array_index(graph->edges, Edge, e).node)->step.worker != node->step.worker)
+      return true;
+  return false;
+}
+
 // How far a kernel's workers move their data at the same time, from 0 to 1. They do if they start together, or if
-// each waits for its neighbour on a grid in every step. Skewed starts leave them half way to meeting by chance.
+// each waits for its neighbour in every step. Skewed starts leave them half way to meeting by chance.
 static double find_lockstep(const Precedence *precedence, const StepGraph *graph) {
   const Scenario *scenario = precedence_plan(precedence, 0)->scenario;
   if (precedence_stages(precedence) > 1 || cost_varies(&scenario->platform)) return 0;
-  for (guint number = 0; number < graph->nodes->len && !schedule_has_grid(&scenario->schedule); number++) {
+  for (guint number = 0; number < graph->nodes->len; number++) {
     const StepNode *node = step_graph_node(graph, number);
-    if (node->previous == NO_NODE && node->edges[DIRECTION_GET] > 0) return 0;
+    if (node->step.index == 1 && waits_for_another_worker(graph, step_graph_node(graph, node->previous)) &&
+        !waits_for_another_worker(graph, node))
+      return 0;
   }
   return cost_start(scenario, 1) > cost_start(scenario, 0) ? 0.5 : 1;
 }

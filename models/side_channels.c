@@ -1,12 +1,13 @@
 #include "models/side_channels.h"
 
-// A sender's channel waits for its get to complete, and then passes it on. The middle memory's link has no latency.
-static double after_data(const Demand *demand, int channel) {
-  return channel < DIRECTIONS ? 0 : demand->moved[channel].latency + demand->terms[channel].multicast;
+double side_channels_after_data(const Demand *demand, int channel) {
+  return channel < DIRECTIONS || demand->terms[channel].multicast == 0
+             ? 0
+             : demand->moved[channel].latency + demand->terms[channel].multicast;
 }
 
 double side_channels_busy(const Demand *demand, int channel, double data) {
-  return demand->moved[channel].setup + data + after_data(demand, channel);
+  return demand->moved[channel].setup + data + side_channels_after_data(demand, channel);
 }
 
 static double with_partner(const Channels *channels, int c, const double *busy) {
@@ -61,7 +62,7 @@ void side_channels_add(const Pipeline *pipeline, const Demand *demand, const dou
     times->busy[d] = pipeline->one_channel ? busy[c] : with_partner(channels, c, busy);
     times->service[d] = service[c];
     times->latency[d] = latency[c];
-    if (c >= DIRECTIONS) times->trailing[d] = after_data(demand, c);
+    if (c >= DIRECTIONS) times->trailing[d] = side_channels_after_data(demand, c);
     times->beside[d] = larger(0, completion[d] - service[c] - latency[c]);
   }
 }

@@ -12,3 +12,6 @@ void side_channels_choose(Pipeline *pipeline, const Demand *demand, const double
 
 // Adds the side channels to the times of the worker's own.
 void side_channels_add(const Pipeline *pipeline, const Demand *demand, const double *data, StepTimes *times);
+
+// A sender's channel waits for its get to complete, and then passes it on. Any other is free during its latency.
+double side_channels_after_data(const Demand *demand, int channel);

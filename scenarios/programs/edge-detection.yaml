@@ -1,7 +1,9 @@
 # Blur, Sobel and a threshold. `dmatile sweep` runs the three modes while the cost of the blur grows.
+# Fusion saves traffic but blurs each halo again. A pipeline overlaps the blur with the other stages' transfers, but
+# gives it fewer cores.
 platform:
-  preset: cell
-  dma: {per_line: 50}   # assumed
+  preset: p2012
+  dma: {per_line: 20}   # assumed
 
 program:
   params: {height: 1080, width: 1920}
@@ -11,27 +13,27 @@ stages:
     kernel:
       loops: {i: height, j: width}
       arrays:
-        image: {element: 4, read: [i-2..i+2, j-2..j+2], shape: [height, width]}
-        smooth: {element: 4, write: [i, j], shape: [height, width]}
+        image: {element: 1, read: [i-2..i+2, j-2..j+2], shape: [height, width]}
+        smooth: {element: 2, write: [i, j], shape: [height, width]}
       compute: 2        # assumed, as are the others
-    schedule: {cores: auto, tile: {i: 4, j: 480}}
+    schedule: {cores: auto, grid: auto, tile: {i: 4, j: auto}}
   sobel:
     kernel:
       loops: {i: height, j: width}
       arrays:
-        smooth: {element: 4, read: [i-1..i+1, j-1..j+1]}
-        gradient: {element: 4, write: [i, j]}
+        smooth: {element: 2, read: [i-1..i+1, j-1..j+1]}
+        gradient: {element: 2, write: [i, j]}
       compute: 2
-    schedule: {cores: auto, tile: {i: 4, j: 480}}
+    schedule: {cores: auto, grid: auto, tile: {i: 4, j: auto}}
   threshold:
     kernel:
       loops: {i: height, j: width}
       arrays:
-        gradient: {element: 4, read: [i, j]}
+        gradient: {element: 2, read: [i, j]}
         edges: {element: 1, write: [i, j]}
       compute: 0.5
-    schedule: {cores: auto, tile: {i: 4, j: 480}}
+    schedule: {cores: auto, grid: auto, tile: {i: 4, j: auto}}
 
 sweep:
-  stages.blur.kernel.compute: [2, 25, 200]
+  stages.blur.kernel.compute: [1, 20, 200]
   program.mode: [sequence, fused, pipelined]

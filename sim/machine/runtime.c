@@ -80,7 +80,8 @@ static void start_simgrid(void) {
   simgrid_init(&count, arguments);
   set_terminate(terminate);
   for (size_t s = 0; s < G_N_ELEMENTS(SIGNALS); s++) sigaction(SIGNALS[s], &actions[s], NULL);
-  xbt_log_control_set("root.thresh:critical");
+  // A deadlock gets our own message, and not the engine's too.
+  xbt_log_control_set("root.thresh:critical ker_engine.additivity:no");
   sg_cfg_set_int("contexts/stack-size", STACK_KIB);
   sg_cfg_set_int("contexts/guard-size", 0);
   load_platform();

@@ -46,9 +46,9 @@ char *program_value_text(const Program *program, const char *dotted) {
   if (match.key == special_keys()->mode) return g_strdup(MODE_NAMES[program->mode]);
   if (match.key == special_keys()->repeat) return g_strdup_printf("%" PRId64, program->repeat);
   const int stage = g_str_has_prefix(dotted, "platform.") ? 0 : program_find_stage(program, match.scope);
-  return stage >= 0
-             ? scenario_value_text(program->stages[stage].scenario, key_split_scope(&SCENARIO_KEYS, dotted, NULL))
-             : NULL;
+  if (stage < 0) return NULL;
+  char *text = scenario_value_text(program->stages[stage].scenario, key_split_scope(&SCENARIO_KEYS, dotted, NULL));
+  return text == NULL && match.key == special_keys()->home ? g_strdup(match.key->choices[HOME_MEMORY]) : text;
 }
 
 // A mode that is neither of the plain ones needs these to be run again.

@@ -88,14 +88,19 @@ static json_t *trips_json(const Kernel *kernel, const Loop *loop) {
   return loop->bounded ? index_json(kernel, &loop->bounds, true) : json_integer(loop->trips);
 }
 
-// As the loops run. Unless partial sums spill, reduction loops are innermost, wherever the order has them.
+// As the loops run. Unless partial sums spill, reduction loops are innermost, wherever the order has them, and a time
+// loop around the nest stays outermost.
 static json_t *order_json(const Scenario *scenario) {
   const Kernel *kernel = &scenario->kernel;
   const bool spills = scenario->schedule.partial_sums == PARTIAL_SUMS_SPILL;
   json_t *list = json_array();
+  int outer = 0;
+  for (; !spills && kernel->has_sequential_loops && outer < kernel->loop_count && kernel_reduces(kernel, outer);
+       outer++)
+    json_array_append_new(list, json_string(kernel->loops[outer].name));
   for (const int *loop = scenario->schedule.order; loop < scenario->schedule.order + kernel->loop_count; loop++)
     if (spills || !kernel_reduces(kernel, *loop)) json_array_append_new(list, json_string(kernel->loops[*loop].name));
-  for (int loop = 0; loop < kernel->loop_count; loop++)
+  for (int loop = outer; loop < kernel->loop_count; loop++)
     if (!spills && kernel_reduces(kernel, loop)) json_array_append_new(list, json_string(kernel->loops[loop].name));
   return list;
 }

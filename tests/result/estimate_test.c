@@ -105,6 +105,22 @@ START_TEST(a_bad_design_is_refused) {
 }
 END_TEST
 
+// 40 pipes fit, and the kernels have ticks as 3 to 1. At 0.5 GB/s they share PCIe until each has moved 200 MB.
+START_TEST(kernels_at_the_same_time_share_the_chip_and_the_links) {
+  g_autofree char *csv = estimate("two-kernels", "");
+  assert_csv_cell(csv, 0, "pipes", "30");
+  assert_csv_cell(csv, 1, "pipes", "10");
+  assert_close(total(csv, "predicted_seconds"), 3e9 / 30 / 200e6);
+  g_autofree char *slow = estimate("two-kernels", "--set engine.pcie=0.5GB/s");
+  ck_assert_double_eq_tol(csv_text_number(slow, 1, "simulated_seconds"), 0.8, 0.002);
+  ck_assert_double_eq_tol(total(slow, "simulated_seconds"), 1.2, 0.002);
+  assert_close(total(slow, "predicted_seconds"), 1.2);
+  g_auto(Ran) full =
+      program_run(NULL, "dmatile estimate scenarios/dataflow/two-kernels.yaml --set phases.filter.pipes=40");
+  assert_fails(full, 2, "2050 dsps together with the phases that run at the same time");
+}
+END_TEST
+
 Suite *estimate_suite(void) {
   Suite *suite = suite_create("estimate");
   TCase *tests = tcase_create("estimate");
@@ -115,6 +131,7 @@ Suite *estimate_suite(void) {
   tcase_add_test(tests, each_kernel_has_its_own_clock_and_utilisation);
   tcase_add_test(tests, a_design_is_swept);
   tcase_add_loop_test(tests, a_bad_design_is_refused, 0, G_N_ELEMENTS(REFUSALS));
+  tcase_add_test(tests, kernels_at_the_same_time_share_the_chip_and_the_links);
   suite_add_tcase(suite, tests);
   return suite;
 }

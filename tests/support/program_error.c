@@ -4,6 +4,8 @@
 #include "result/program_result.h"
 #include "scenario/program_write.h"
 
+#include <math.h>
+
 Errors program_error_measure(ProgramFamily family, bool further_features, uint32_t first_seed, int count,
                              int *bounds_broken) {
   g_autofree double *errors = g_new(double, count);

@@ -46,7 +46,7 @@ const char *random_program_family_name(ProgramFamily family) {
 
 static void draw_schedule(const Draw *draw, int64_t cores, bool along_rows, const char *further_tiles) {
   GRand *random = draw->random;
-  const int64_t width = along_rows            ? (draw->columns + cores - 1) / cores
+  const int64_t width = along_rows            ? count_divide_up(draw->columns, cores * between(random, 1, 3))
                         : chance(random, 0.3) ? draw->columns
                                               : (int64_t)spread(random, 24, 256);
   const int64_t height = count_divide_up((int64_t)spread(random, 256, 4096), width);

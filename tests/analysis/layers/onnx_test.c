@@ -217,11 +217,61 @@ START_TEST(a_real_block_runs_on_a_preset) {
   g_autoptr(Scratch) folder = folder_with("input X 1x256x56x56 16; input U 64x256x1x1 16; input V 64x64x3x3 16; input "
                                           "W 256x64x1x1 16; Conv X,U A; Relu A B; "
                                           "Conv B,V C pads=1,1,1,1; Relu C D; Conv D,W E; Add E,X F; Relu F Y");
-  g_autofree char *csv =
-      program_output(folder, "dmatile layers net.onnx --set platform.preset=blackhole --mac-cycles 0.01 --format csv");
+  g_autofree char *csv = program_output(
+      folder, "dmatile layers net.onnx --off-chip --set platform.preset=blackhole --mac-cycles 0.01 --format csv");
   assert_close(csv_text_number(csv, 7, "macs"), 56 * 56 * (2 * 256 * 64 + 9 * 64 * 64));
   ck_assert_double_ge(csv_text_number(csv, 7, "written_bytes"), 2 * 56 * 56 * (64 + 64 + 256));
   ck_assert_double_ge(csv_text_number(csv, 7, "makespan_cycles"), csv_text_number(csv, 7, "macs") * 0.01 / 130);
+}
+END_TEST
+
+#define WITH_MIDDLE " --set 'platform.middle={size: 1MiB, per_byte: 0.125}' --set schedule.middle.tile=none"
+#define TWO_PRODUCTS                                                                                                   \
+  "input X 8x16; weight V 16x32; weight W 16x4; values S 16,16; MatMul X,V T; Relu T R; Reshape R,S U; MatMul U,W Y"
+
+// X, V and W have 128 + 512 + 64 elements, R has 256, and Y has 64.
+START_TEST(an_intermediate_stays_on_chip_and_run_reproduces_the_program) {
+  g_autoptr(Scratch) folder = folder_with(TWO_PRODUCTS);
+  g_autofree char *csv = program_output(folder, LAYERS WITH_MIDDLE " -o net.yaml");
+  const double cycles = 4 * (704 + 64) + 2 * 4 * 256 * 0.125 + 3 * (4096 + 1024) + 7 * 256;
+  assert_csv_cell(csv, 0, "message", "output stays on chip");
+  assert_close(csv_text_number(csv, 4, "read_bytes"), 4 * 704);
+  assert_close(csv_text_number(csv, 4, "written_bytes"), 4 * 64);
+  ck_assert_double_eq_tol(csv_text_number(csv, 4, "makespan_cycles"), cycles, 2 * 4 * 256 * 0.125);
+  assert_close(csv_text_number(csv, 4, "layer_by_layer_bytes"), 4 * (704 + 64 + 4 * 256));
+  g_autofree char *run = program_output(folder, "dmatile run net.yaml --format csv");
+  assert_close(csv_text_number(run, 2, "makespan_cycles"), csv_text_number(csv, 4, "makespan_cycles"));
+  assert_close(csv_text_number(run, 2, "written_bytes"), 4 * 64);
+  g_autofree char *off = program_output(folder, LAYERS WITH_MIDDLE " --off-chip");
+  assert_close(csv_text_number(off, 4, "written_bytes"), 4 * (256 + 64));
+}
+END_TEST
+
+START_TEST(what_the_network_gives_out_or_reads_in_parts_goes_off_chip) {
+  static const char *const MODELS[] = {TWO_PRODUCTS "; output Y; output U",
+                                       TWO_PRODUCTS "; Split R P,Q axis=0; output Y; output P"};
+  for (size_t model = 0; model < G_N_ELEMENTS(MODELS); model++) {
+    g_autoptr(Scratch) folder = folder_with(MODELS[model]);
+    g_autofree char *csv = program_output(folder, LAYERS WITH_MIDDLE);
+    assert_close(csv_text_number(csv, csv_text_rows(csv) - 1, "written_bytes"), 4 * (256 + 64));
+  }
+}
+END_TEST
+
+// The second layer takes the first's 6 × 6 × 4 outputs with padding, and the third has other channels.
+START_TEST(a_topology_file_keeps_outputs_on_chip_on_request) {
+  g_autoptr(Scratch) folder = folder_with(TWO_PRODUCTS);
+  scratch_write(folder, "net.csv",
+                "Layer,H,W,R,S,C,Filters,Stride\na.b,8,8,3,3,2,4,1\na.b,8,8,3,3,4,5,1\nc.1,6,6,1,1,3,2,1\n");
+  const char *const command =
+      "dmatile layers net.csv plain.yaml --element 1 --mac-cycles 1 --format csv -o net.yaml" WITH_MIDDLE;
+  for (int on_chip = 0; on_chip < 2; on_chip++) {
+    g_autofree char *csv = program_output(folder, "%s %s", command, on_chip ? "--on-chip" : "");
+    g_autofree char *run = program_output(folder, "dmatile run net.yaml --format csv");
+    assert_close(csv_text_number(csv, 3, "written_bytes"), 36 * (!on_chip * 4 + 5 + 2));
+    assert_close(csv_text_number(run, 3, "makespan_cycles"), csv_text_number(csv, 3, "makespan_cycles"));
+    assert_csv_cell(run, 1, "stage", "a_b_2");
+  }
 }
 END_TEST
 
@@ -237,6 +287,9 @@ Suite *onnx_suite(void) {
   tcase_add_test(tests, every_truncation_is_refused);
   tcase_add_test(tests, a_mutated_file_is_read_or_refused);
   tcase_add_test(tests, a_real_block_runs_on_a_preset);
+  tcase_add_test(tests, an_intermediate_stays_on_chip_and_run_reproduces_the_program);
+  tcase_add_test(tests, what_the_network_gives_out_or_reads_in_parts_goes_off_chip);
+  tcase_add_test(tests, a_topology_file_keeps_outputs_on_chip_on_request);
   suite_add_tcase(suite, tests);
   return suite;
 }
