@@ -77,6 +77,7 @@ target_include_directories(dmatile_library PUBLIC sim .)
 target_compile_options(dmatile_library PRIVATE ${STRICT_WARNINGS} ${SHAREABLE})
 target_link_libraries(dmatile_library PUBLIC onnx_messages PkgConfig::DEPS ${LIBRARY_csv} m ${CMAKE_DL_LIBS})
 include(scenarios/presets.cmake OPTIONAL)
+include(sim/compiler/emit/runtime/embed.cmake)
 
 add_executable(dmatile ${CLI_SOURCES})
 target_compile_options(dmatile PRIVATE ${STRICT_WARNINGS})

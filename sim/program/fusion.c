@@ -334,6 +334,7 @@ bool fusion_compose(const FusedStage *stages, int count, Producer *producers, Sc
   fused->platform = last->platform;
   fused->schedule = last->schedule;
   kernel_copy(&last->kernel, &fused->kernel);
+  fused->kernel.statement = NULL;
   fused->kernel.producers = producers;
   fused->kernel.producer_count = count - 1;
   if (!add_arrays(&composer, producers, &fused->kernel, error)) return false;

@@ -54,7 +54,18 @@ Choices choices_open(const Scenario *scenario) {
   // Whoever gives the buffers means those of all arrays, and whoever gives the order means it as it runs by default.
   if (!open.buffers) memcpy(open.array_buffers, automatic->array_buffers, sizeof open.array_buffers);
   if (!open.order) open.partial_sums = automatic->partial_sums;
-  return open;
+  if (scenario->kernel.statement == NULL) return open;
+  // A kernel from C is tuned for `emit`, so what that cannot write is tried only on request.
+  Choices unwritten = {.sharing = true,
+                       .fetch = true,
+                       .multicast = true,
+                       .partial_sums = true,
+                       .access = true,
+                       .allocation = true,
+                       .middle_buffers = true};
+  memset(unwritten.middle_tile, true, sizeof unwritten.middle_tile);
+  unwritten = choices_without(unwritten, automatic);
+  return choices_without(open, &unwritten);
 }
 
 Choices choices_unused(const Scenario *scenario) {
@@ -77,4 +88,15 @@ void choices_fix(Scenario *scenario) {
   const Choices used = choices_without(choices_all(&scenario->kernel), (const Choices[]){choices_unused(scenario)});
   schedule->omitted = choices_without(choices_either(schedule->omitted, &schedule->automatic), &used);
   schedule->automatic = (Choices){0};
+}
+
+bool program_is_automatic(const Program *program) {
+  for (int s = 0; s < program->stage_count; s++)
+    if (choices_any(&program->stages[s].scenario->schedule.automatic)) return true;
+  return program->mode_is_automatic;
+}
+
+bool choices_avoid_coupling(const Scenario *scenario) {
+  const Choices *omitted = &scenario->schedule.omitted;
+  return scenario->kernel.statement != NULL && omitted->cores && omitted->grid[0] && omitted->buffers;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scenario/keys.h"
+#include "scenario/program.h"
 
 Choices choices_all(const Kernel *kernel);
 bool choices_any(const Choices *choices);
@@ -19,3 +20,10 @@ Choices choices_unused(const Scenario *scenario);
 
 // Makes the schedule's present values those that the user gave. Keys of unused mechanisms stay left out.
 void choices_fix(Scenario *scenario);
+
+// Whether some key is set to `auto`.
+bool program_is_automatic(const Program *program);
+
+// Whether a search keeps cores from waiting for each other or splitting a sum. It does for a kernel from C, since
+// `emit` writes neither, unless the user has named the cores, the grid or the buffers.
+bool choices_avoid_coupling(const Scenario *scenario);

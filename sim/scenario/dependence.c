@@ -1,6 +1,7 @@
 #include "scenario/dependence.h"
 
 #include "scenario/kernel.h"
+#include "scenario/resolve_statement.h"
 #include "scenario/routes/aliasing.h"
 
 #include <isl/space.h>
@@ -105,7 +106,7 @@ void dependence_analyse(Kernel *kernel) {
   Use uses[MAX_ARRAYS];
   bool may_depend = false;
   kernel->dependence_count = 0;
-  kernel->has_sequential_loops = false;
+  kernel->has_sequential_loops = statement_needs_order(kernel);
   for (int a = 0; a < kernel->array_count; a++) {
     uses[a] = use_of(kernel, &kernel->arrays[a]);
     kernel->has_sequential_loops |= uses[a] == USE_BY_INDEX || uses[a] == USE_UNANALYSED;

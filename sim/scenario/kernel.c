@@ -3,6 +3,7 @@
 #include "base/count.h"
 
 #include <glib.h>
+#include <inttypes.h>
 #include <string.h>
 
 int kernel_find_loop(const Kernel *kernel, const char *name) {
@@ -191,4 +192,23 @@ Array array_over_loops(const char *name, Direction direction, int64_t element, i
   for (int loop = 0; loop < loops; loop++)
     array.index[loop].low.per_loop[loop] = array.index[loop].high.per_loop[loop] = 1;
   return array;
+}
+
+GString *affine_append(GString *text, const Kernel *kernel, const Affine *affine) {
+  const size_t start = text->len;
+  for (int l = 0; l < kernel->loop_count; l++) {
+    const int64_t factor = affine->per_loop[l];
+    if (factor == 0) continue;
+    if (factor > 0 && text->len > start) g_string_append_c(text, '+');
+    if (factor == -1)
+      g_string_append_c(text, '-');
+    else if (factor != 1)
+      g_string_append_printf(text, "%" PRId64 "*", factor);
+    g_string_append(text, kernel->loops[l].name);
+  }
+  if (text->len == start)
+    g_string_append_printf(text, "%" PRId64, affine->constant);
+  else if (affine->constant != 0)
+    g_string_append_printf(text, "%+" PRId64, affine->constant);
+  return text;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scenario/scenario.h"
+#include <glib.h>
 
 // Indices and loop bounds lie strictly between minus this and this, so their differences fit 64 bits.
 #define MOST_INDEX (INT64_C(1) << 62)
@@ -76,3 +77,6 @@ bool index_keeps_length(const Index *index);
 
 // Makes an array with one dimension for each of the first `loops` loops, and an element for each of their points.
 Array array_over_loops(const char *name, Direction direction, int64_t element, int loops);
+
+// Appends it as a user would write it, and returns the text.
+GString *affine_append(GString *text, const Kernel *kernel, const Affine *affine);

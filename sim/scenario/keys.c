@@ -1,6 +1,7 @@
 // The key table. A key that is one field of the Scenario needs nothing but its row.
 #include "scenario/keys.h"
 
+#include "scenario/c_names.h"
 #include "scenario/routes/redistribution.h"
 
 #define AT(member) offsetof(Scenario, member)
@@ -246,6 +247,8 @@ static const Key KEYS[] = {
              "spread over all scratchpads"},
     {"kernel.arrays.NAME.keep", KEY_CHOICE, .flags = KEY_DERIVED, .fallback = "false", .choices = BOOLEANS,
      .help = "in a program: the array must reach off-chip memory, even if a later stage reads it"},
+    {"kernel.arrays.NAME.type", KEY_CHOICE, .flags = KEY_DERIVED | KEY_FOR_CODE, .fallback = "none", .choices = C_TYPES,
+     .help = "for `emit`: the C type of an element"},
     TEXT("kernel.arrays.NAME.gather", KEY_PATH,
          "a CSV of pairs: the element read at each destination lies off chip at its source"),
     TEXT("kernel.arrays.NAME.scatter", KEY_PATH,
@@ -264,6 +267,10 @@ static const Key KEYS[] = {
          "the processors' grid, such as 2x2, where several dimensions are distributed"),
     TEXT("kernel.redistribution.to_grid", KEY_TEXT, "another grid for the array that it is assigned to"),
     TEXT("kernel.redistribution.pairs", KEY_PATH, "a CSV of address pairs, in place of the distributions"),
+    DERIVED("kernel.statement", KEY_TEXT, UNIT_NONE, 0, 0, KEY_FOR_CODE, "none",
+            "for `emit`: the C assignments of one iteration, as in Y[i] += a * X[i]"),
+    {"kernel.scalars.NAME", KEY_CHOICE, .flags = KEY_DERIVED | KEY_FOR_CODE, .fallback = "none", .choices = C_TYPES,
+     .help = "for `emit`: the C type of a variable that the statement reads, or of a size that is a param too"},
     {"kernel.compute", KEY_REAL, UNIT_CYCLES, 0, MOST_COST, KEY_EXPRESSION | KEY_UNKNOWN, .field = AT(kernel.compute),
      .help = "ω: the time of one iteration of the nest; 0 by default beside kernel.compute_per_step"},
     DERIVED("kernel.compute_per_step", KEY_REAL, UNIT_CYCLES, 0, MOST_COST, KEY_EXPRESSION, "none",
@@ -312,6 +319,10 @@ static const Key KEYS[] = {
             "how often the whole program runs, as for time steps"),
     DERIVED("program.params.NAME", KEY_INTEGER, UNIT_NONE, -MOST_COUNT, MOST_COUNT, KEY_EXPRESSION | KEY_FRACTIONAL,
             "none", "a param of every stage that has none of that name"),
+    DERIVED("program.source.digest", KEY_TEXT, UNIT_NONE, 0, 0, KEY_FOR_CODE, "none",
+            "from `import`: lets `emit --into` tell whether the C region has changed"),
+    DERIVED("program.source.variables", KEY_NAMES, UNIT_NONE, 0, 0, KEY_FOR_CODE, "none",
+            "from `import`: variables that nothing may use once the region is replaced"),
 };
 
 const KeyTable SCENARIO_KEYS = {KEYS, G_N_ELEMENTS(KEYS), "stages", "kernel", "program"};

@@ -13,6 +13,7 @@ static bool look_up(const Nest *nest, NameLookup *of_params, const char *name, T
     term->slope[loop] = 1;
     return true;
   }
+  if (nest->params == NULL) return error_set(error, ERROR_INPUT, "'%s' is no loop", name);
   if (params_has(nest->params, name)) return of_params(nest->params, name, term, error);
   Nearest nearest = {.word = name};
   for (int l = 0; l < nest->kernel->loop_count; l++) nearest_offer(&nearest, nest->kernel->loops[l].name);

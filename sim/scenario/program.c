@@ -1,6 +1,5 @@
 #include "scenario/program.h"
 
-#include "scenario/choices.h"
 #include "scenario/copy.h"
 #include "scenario/kernel.h"
 
@@ -37,12 +36,6 @@ int program_find_stage(const Program *program, const char *name) {
 bool program_fuses(const Program *program, int stage) {
   return stage < program->stage_count - 1 &&
          (program->mode == MODE_FUSED || program->stages[stage].scenario->schedule.fuse == FUSE_INTO_NEXT);
-}
-
-bool program_is_automatic(const Program *program) {
-  for (int s = 0; s < program->stage_count; s++)
-    if (choices_any(&program->stages[s].scenario->schedule.automatic)) return true;
-  return program->mode_is_automatic;
 }
 
 const Scenario *program_only_kernel(const Program *program, GError **error) {

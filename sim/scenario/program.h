@@ -18,6 +18,9 @@ typedef struct {
   Mode mode;
   bool mode_is_omitted, mode_is_automatic; // it then holds its default
   int64_t repeat;
+  // Of the C region that it was imported from: a digest, and the names that nothing uses without it, between spaces.
+  // Both are interned, or NULL.
+  const char *source_digest, *source_variables;
   int stage_count;
   ProgramStage *stages;
 } Program;
@@ -42,9 +45,6 @@ int program_find_stage(const Program *program, const char *name);
 
 // Whether the stage is computed within the tiles of the next.
 bool program_fuses(const Program *program, int stage);
-
-// Whether some key is set to `auto`.
-bool program_is_automatic(const Program *program);
 
 // For commands that take only one kernel that runs once. NULL if the program is NULL, and with an error if it is more.
 const Scenario *program_only_kernel(const Program *program, GError **error);

@@ -10,6 +10,13 @@
 #include <inttypes.h>
 #include <string.h>
 
+static json_t *source_json(const Program *program) {
+  g_auto(GStrv) names = g_strsplit(program->source_variables != NULL ? program->source_variables : "", " ", -1);
+  json_t *list = *names != NULL ? json_array() : NULL;
+  for (char **name = names; *name != NULL; name++) json_array_append_new(list, json_string(*name));
+  return json_pack("{ss* so*}", "digest", program->source_digest, "variables", list);
+}
+
 // A file of one kernel that runs once needs no section `program`.
 static json_t *build(const Program *program, json_t *(*of_scenario)(const Scenario *), bool as_written) {
   json_t *root = of_scenario(program->stages->scenario);
@@ -29,6 +36,8 @@ static json_t *build(const Program *program, json_t *(*of_scenario)(const Scenar
                           json_string(as_written && program->mode_is_automatic ? "auto" : MODE_NAMES[program->mode]));
   }
   if (program->repeat > 1) json_object_set_new(section, "repeat", json_integer(program->repeat));
+  if (program->source_digest != NULL || program->source_variables != NULL)
+    json_object_set_new(section, "source", source_json(program));
   if (json_object_size(section) > 0) json_object_set(root, "program", section);
   return root;
 }

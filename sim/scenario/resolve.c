@@ -1,5 +1,6 @@
 #include "scenario/resolve.h"
 
+#include "scenario/c_names.h"
 #include "scenario/choices.h"
 #include "scenario/program_arrays.h"
 #include "scenario/resolve_compute.h"
@@ -91,6 +92,17 @@ static bool name_stages(Program *program, const Section *sections, int scopes, G
   return true;
 }
 
+static bool join_variables(const Setting *setting, Program *program, GError **error) {
+  g_autoptr(GString) names = g_string_new(NULL);
+  for (guint n = 0; n < setting->items->len; n++) {
+    const char *name = setting->items->pdata[n];
+    if (!c_is_identifier(name)) return setting_refuse(setting, error, "'%.60s' is no name in C", name);
+    g_string_append(g_string_append(names, n > 0 ? " " : ""), name);
+  }
+  program->source_variables = g_intern_string(names->str);
+  return true;
+}
+
 // The repeats may be an expression of the params that the stages share, or of a lone kernel's.
 static bool resolve_program(Program *program, const Section *sections, GError **error) {
   const SpecialKeys *keys = special_keys();
@@ -102,9 +114,15 @@ static bool resolve_program(Program *program, const Section *sections, GError **
   program->mode_is_omitted = true;
   program->mode_is_automatic = false;
   program->repeat = 1;
+  program->source_digest = program->source_variables = NULL;
   for (guint s = 0; s < sections[PROGRAM].settings->len; s++) {
     const Setting *setting = section_at(&sections[PROGRAM], s);
     if (setting->key == keys->repeat && !setting_integer(setting, &params, &program->repeat, error)) return false;
+    if (setting->key == keys->source_digest && setting->kind == VALUE_PLAIN)
+      program->source_digest = g_intern_string(setting->text->str);
+    if (setting->key == keys->source_variables && setting->kind == VALUE_PLAIN &&
+        !join_variables(setting, program, error))
+      return false;
     if (setting->key != keys->mode) continue;
     program->mode_is_omitted = false;
     program->mode_is_automatic = setting->kind == VALUE_AUTO;

@@ -5,6 +5,7 @@
 #include "scenario/nest.h"
 #include "scenario/resolve_arrays.h"
 #include "scenario/resolve_relation.h"
+#include "scenario/resolve_statement.h"
 #include "scenario/resolve_storage.h"
 #include "scenario/special_keys.h"
 
@@ -80,7 +81,9 @@ static void clear(Kernel *kernel) {
   memset(kernel->loops, 0, (size_t)kernel->loop_count * sizeof(Loop));
   memset(kernel->references, 0, (size_t)kernel->reference_indices * sizeof(Index));
   memset(kernel->dependences, 0, (size_t)kernel->dependence_count * sizeof(Dependence));
-  kernel->scratch_count = 0;
+  memset(kernel->scalars, 0, (size_t)kernel->scalar_count * sizeof(Scalar));
+  kernel->statement = NULL;
+  kernel->scratch_count = kernel->scalar_count = 0;
   kernel->loop_count = kernel->array_count = kernel->reference_indices = kernel->dependence_count = 0;
 }
 
@@ -93,7 +96,8 @@ bool resolve_nest(Kernel *kernel, const Section *section, Params *params, GError
   Nest nest = {.kernel = kernel, .params = params};
   if (kernel->redistribution == NULL &&
       (!resolve_loops(&nest, section, error) || !resolve_arrays(&nest, section, error) ||
-       !resolve_routes(kernel, section, error) || !resolve_storage(&nest, section, error)))
+       !resolve_routes(kernel, section, error) || !resolve_storage(&nest, section, error) ||
+       !resolve_statement(&nest, section, error)))
     return false;
   dependence_analyse(kernel);
   return true;

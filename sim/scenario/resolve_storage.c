@@ -37,6 +37,10 @@ static bool check_writes(const Kernel *kernel, const Setting *setting, const Arr
 
 static bool apply(const Nest *nest, const Setting *setting, Array *array, GError **error) {
   const SpecialKeys *keys = special_keys();
+  if (setting->key == keys->type) {
+    array->type = (uint8_t)setting->choice;
+    return true;
+  }
   if (setting->key == keys->keep) {
     array->keep = setting->choice != 0;
     return true;

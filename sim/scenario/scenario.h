@@ -13,6 +13,7 @@ enum {
   MAX_ARRAYS = 32,
   MAX_SCRATCH_ARRAYS = 12,
   MAX_PRODUCERS = 8,
+  MAX_SCALARS = 32,
   MAX_DIMENSIONS = 8,
   MAX_REFERENCE_INDICES = 128,
   MAX_NAME = 64,
@@ -185,6 +186,7 @@ typedef struct {
   Direction direction;
   Home home;
   bool home_is_given, keep;
+  uint8_t type; // its place among C_TYPES (c_names.h), or 0
   int64_t element;
   int64_t local_element;          // in the scratchpad; 0 is `element`
   int64_t shape[MAX_DIMENSIONS];  // its true size; zeroed, it is the box that the nest touches
@@ -233,13 +235,22 @@ typedef struct {
   int loops[MAX_DIMENSIONS]; // of its kernel, for each dimension of those. Its other loops run whole.
 } Producer;
 
+// A variable that the kernel's statement reads. Its name is interned.
+typedef struct {
+  const char *name;
+  int type;     // as an array's
+  bool is_size; // it is a param too, so the code holds only for this value
+  int64_t size;
+} Scalar;
+
 typedef struct Kernel {
   int loop_count, array_count, reference_indices, dependence_count;
   int producer_count;
   const Producer *producers; // borrowed
   double compute;
   Formula compute_per_step; // its variables are the step's extents along the loops
-  int scratch_count;
+  int scratch_count, scalar_count;
+  const char *statement; // interned C, in terms of the shifted loops and without params in its subscripts; or NULL
   const struct Route *redistribution; // if set, the loops and arrays were made from it
   bool has_sequential_loops;          // loops that index no written array do more than accumulate
   Loop loops[MAX_LOOPS];
@@ -247,6 +258,7 @@ typedef struct Kernel {
   Array arrays[MAX_ARRAYS];
   Array scratch[MAX_SCRATCH_ARRAYS]; // take a buffer and never move, so their direction means nothing
   Index references[MAX_REFERENCE_INDICES];
+  Scalar scalars[MAX_SCALARS];
 } Kernel;
 
 typedef enum { SHARING_REPLICATE, SHARING_EXCHANGE, SHARING_BUFFER } Sharing;
@@ -288,6 +300,7 @@ typedef struct {
   int64_t middle_buffers;
   // In a pipeline: the cores before this stage's, and those of all the other stages.
   int64_t first_core, other_cores;
+  bool never_waits;  // no key sets this. A search does, and then a schedule that needs waiting is not legal.
   Choices omitted;   // left out by the user, and holding their defaults
   Choices automatic; // set to `auto`, and holding their defaults
 } Schedule;

@@ -22,6 +22,11 @@ static void *find_special_keys(void) {
       .block = row("kernel.arrays.NAME.block"),
       .home = row("kernel.arrays.NAME.home"),
       .keep = row("kernel.arrays.NAME.keep"),
+      .type = row("kernel.arrays.NAME.type"),
+      .statement = row("kernel.statement"),
+      .scalars = row("kernel.scalars.NAME"),
+      .source_digest = row("program.source.digest"),
+      .source_variables = row("program.source.variables"),
       .mode = row("program.mode"),
       .repeat = row("program.repeat"),
       .program_params = row("program.params.NAME"),
@@ -54,5 +59,5 @@ const SpecialKeys *special_keys(void) {
 bool key_is_of_storage(const Key *key) {
   const SpecialKeys *keys = special_keys();
   return key == keys->local_element || key == keys->shape || key == keys->block || key == keys->home ||
-         key == keys->keep;
+         key == keys->keep || key == keys->type;
 }

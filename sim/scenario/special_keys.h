@@ -10,6 +10,7 @@ typedef struct {
   const Key *compute, *compute_per_step, *multiple;
   const Key *cores, *grid, *tile, *buffers, *array_buffers, *order, *sharing, *fetch, *middle_tile;
   const Key *multicast, *partial_sums, *access, *allocation, *middle_buffers;
+  const Key *type, *statement, *scalars, *source_digest, *source_variables;
 } SpecialKeys;
 
 // The current cache set (base/cache_set.h) owns the result. The rows themselves are constants.

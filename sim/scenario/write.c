@@ -44,28 +44,10 @@ static json_t *field_json(const Scenario *scenario, const Key *key, size_t offse
   }
 }
 
-static void append_affine(GString *text, const Kernel *kernel, const Affine *affine) {
-  const size_t start = text->len;
-  for (int l = 0; l < kernel->loop_count; l++) {
-    const int64_t factor = affine->per_loop[l];
-    if (factor == 0) continue;
-    if (factor > 0 && text->len > start) g_string_append_c(text, '+');
-    if (factor == -1)
-      g_string_append_c(text, '-');
-    else if (factor != 1)
-      g_string_append_printf(text, "%" PRId64 "*", factor);
-    g_string_append(text, kernel->loops[l].name);
-  }
-  if (text->len == start)
-    g_string_append_printf(text, "%" PRId64, affine->constant);
-  else if (affine->constant != 0)
-    g_string_append_printf(text, "%+" PRId64, affine->constant);
-}
-
 static json_t *index_json(const Kernel *kernel, const Index *index, bool is_range) {
   g_autoptr(GString) text = g_string_new(NULL);
-  append_affine(text, kernel, &index->low);
-  if (is_range) append_affine(g_string_append(text, ".."), kernel, &index->high);
+  affine_append(text, kernel, &index->low);
+  if (is_range) affine_append(g_string_append(text, ".."), kernel, &index->high);
   return json_string(text->str);
 }
 
@@ -130,6 +112,7 @@ static json_t *storage_json(const Array *array, const Key *key) {
   if (key == keys->local_element) return optional_json(array->local_element);
   if (key == keys->shape) return sizes_json(array->shape, array->dimensions);
   if (key == keys->block) return sizes_json(array->block, array->dimensions);
+  if (key == keys->type) return array->type > 0 ? json_string(key->choices[array->type]) : NULL;
   if (key == keys->keep) return array->keep ? json_string("true") : NULL;
   return key == keys->home && array->home != HOME_MEMORY ? json_string(key->choices[array->home]) : NULL;
 }
@@ -152,6 +135,16 @@ static json_t *array_json(const Scenario *scenario, const Key *key, int index) {
   return key == keys->array_buffers ? optional_json(scenario->schedule.array_buffers[index]) : storage_json(array, key);
 }
 
+// A param is kept only where the emitted code must check it.
+static json_t *scalar_json(const Kernel *kernel, const Key *key, const char *name) {
+  for (const Scalar *scalar = kernel->scalars; scalar < kernel->scalars + kernel->scalar_count; scalar++)
+    if (strcmp(scalar->name, name) == 0)
+      return key == special_keys()->scalars ? json_string(key->choices[scalar->type])
+             : scalar->is_size              ? json_integer(scalar->size)
+                                            : NULL;
+  return NULL;
+}
+
 // The value of a key under one name, or NULL if there is none.
 static json_t *value_json(const Scenario *scenario, const Key *key, const char *name) {
   if (!(key->flags & KEY_DERIVED)) return field_json(scenario, key, key->field);
@@ -161,6 +154,8 @@ static json_t *value_json(const Scenario *scenario, const Key *key, const char *
   if (key == special_keys()->order) return order_json(scenario);
   const Kernel *kernel = &scenario->kernel;
   if (key == special_keys()->compute_per_step) return per_step_json(kernel);
+  if (key == special_keys()->statement) return kernel->statement != NULL ? json_string(kernel->statement) : NULL;
+  if (key == special_keys()->scalars || key == special_keys()->params) return scalar_json(kernel, key, name);
   for (const Array *array = kernel->scratch; array < kernel->scratch + kernel->scratch_count; array++)
     if (strcmp(array->name, name) == 0 && g_str_has_prefix(key->name, "kernel.arrays."))
       return key == special_keys()->scratch ? references_json(kernel, array) : storage_json(array, key);
@@ -178,6 +173,8 @@ static GPtrArray *names_for(const Scenario *scenario, const Key *key) {
   GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
   if (placeholder == NULL)
     g_ptr_array_add(names, g_strdup(""));
+  else if (key == special_keys()->scalars || key == special_keys()->params)
+    for (int s = 0; s < kernel->scalar_count; s++) g_ptr_array_add(names, g_strdup(kernel->scalars[s].name));
   else if (g_str_has_prefix(placeholder, "LOOP"))
     for (int l = 0; l < kernel->loop_count; l++) g_ptr_array_add(names, g_strdup(kernel->loops[l].name));
   else

@@ -70,7 +70,7 @@ static int last_time_loop(const Plan *plan) {
       if ((each->backward >> loop & 1U) != 0 && !plan->reduces[loop] && is_cut(scenario, loop))
         last = MAX(last, each->carrier);
   return last >= 0 && kernel->has_sequential_loops && kernel_is_rectangular(kernel) &&
-                 scenario->schedule.access == ACCESS_DMA
+                 scenario->schedule.access == ACCESS_DMA && !scenario->schedule.never_waits
              ? last
              : -1;
 }

@@ -146,7 +146,7 @@ void waiting_decide(Plan *plan) {
   const Kernel *kernel = &plan->scenario->kernel;
   plan->waits = false;
   if (kernel->dependence_count == 0) return;
-  if (plan->scenario->schedule.access != ACCESS_DMA) {
+  if (plan->scenario->schedule.access != ACCESS_DMA || plan->scenario->schedule.never_waits) {
     plan->tile_order = order_of_schedule(plan);
     return;
   }

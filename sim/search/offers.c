@@ -1,5 +1,6 @@
 #include "search/offers.h"
 
+#include "scenario/choices.h"
 #include "scenario/kernel.h"
 
 #include <math.h>
@@ -77,8 +78,10 @@ static void list_requirements(const Scenario *scenario, const Choices *free, Req
                     dma && free->multicast && kernel->dependence_count == 0 &&
                         could_multicast(scenario, grid_loops(scenario, free, false)),
                     if_unknown(platform->network.per_command, "platform.network.per_command", network)};
-  requirements[WAY_SPLIT] = (Requirement){
-      "split reductions", dma && grid_loops(scenario, free, true) != 0 && kernel->dependence_count == 0, network};
+  requirements[WAY_SPLIT] = (Requirement){"split reductions",
+                                          dma && grid_loops(scenario, free, true) != 0 &&
+                                              kernel->dependence_count == 0 && !choices_avoid_coupling(scenario),
+                                          network};
   requirements[WAY_MIDDLE] = (Requirement){
       "middle tiles",
       dma && any_loop(free->middle_tile) && platform->middle.size > 0 && !platform->middle.is_network &&

@@ -88,7 +88,8 @@ GArray *program_search(const ProgramSearch *search, const Program *program, GErr
   g_array_set_clear_func(candidates, clear_candidate);
   const Contest contest = {search, search->chooses_omitted || program->mode_is_automatic, candidates};
   const bool chooses_mode =
-      program->mode_is_automatic || (search->chooses_omitted && program->mode_is_omitted && count_fused(program) == 0);
+      program->mode_is_automatic || (search->chooses_omitted && program->mode_is_omitted && count_fused(program) == 0 &&
+                                     program->stages->scenario->kernel.statement == NULL);
   if (chooses_mode && program->stage_count > 1)
     enter_all_modes(&contest, program);
   else

@@ -85,6 +85,7 @@ void space_init(Space *space, const Scenario *scenario, const Choices *free) {
   space->grid_sets_cores = free->cores || scenario->schedule.omitted.cores || space->gridded.count == 0;
   space->most_cores =
       space->grid_sets_cores ? scenario->platform.clusters * scenario->platform.cores : scenario->schedule.cores;
+  space->scenario.schedule.never_waits = choices_avoid_coupling(scenario);
   space->given = point_of(&scenario->schedule);
   space->given.option[OPTION_ACCESS] = (uint8_t)g_bit_nth_lsf(space->offers.values[OPTION_ACCESS], -1);
   const Kernel *kernel = &scenario->kernel;

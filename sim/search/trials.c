@@ -83,6 +83,8 @@ static bool predict(Trials *trials, Trial *trial) {
   Space *space = &trials->space;
   trial->planning = planning_work(space, &trial->point);
   if (trial->planning > trials->most_planning) return false;
+  // Outside the search, a schedule waits as soon as a dependence is in doubt.
+  if (space->scenario.schedule.never_waits && space_suspect(space, &trial->point).dependence != NULL) return false;
   g_auto(Plans) plans;
   if (!plan_trial(trials, trial, &space->scenario, &plans)) return false;
   double bound;

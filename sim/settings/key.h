@@ -27,6 +27,7 @@ typedef enum {
   KEY_RANGE = 1 << 5,      // may be an inclusive range of two expressions
   KEY_FRACTIONAL = 1 << 6, // an integer key that takes fractions too; whatever uses it may refuse them
   KEY_NONE = 1 << 7,       // may be `none`, which keeps the tuner from giving it a value
+  KEY_FOR_CODE = 1 << 8,   // says what the computation is, and nothing about its time
 } KeyFlag;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "sweep/scenario_evaluator.h"
 
 #include "output/result_json.h"
+#include "scenario/choices.h"
 #include "scenario/program_write.h"
 #include "search/program_search.h"
 

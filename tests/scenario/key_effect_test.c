@@ -163,6 +163,7 @@ static char *spell(const Key *key) {
 
 START_TEST(the_key_changes_a_result) {
   const Key *key = &SCENARIO_KEYS.keys[_i];
+  if (key->flags & KEY_FOR_CODE) return; // tests/compiler shows what these change
   g_autoptr(Scratch) folder = scratch_new();
   scratch_write(folder, "schedule.yaml", "buffers: 1");
   g_autoptr(GPtrArray) values = values_for(key, folder);

@@ -11,6 +11,8 @@ extern const Command explain_command;
 extern const Command footprint_command;
 extern const Command estimate_command;
 extern const Command layers_command;
+extern const Command import_command;
+extern const Command emit_command;
 extern const Command validate_command;
 extern const Command calibrate_command;
 extern const Command probes_command;
@@ -36,6 +38,8 @@ const Command *const COMMANDS[] = {
     &footprint_command,
     &estimate_command,
     &layers_command,
+    &import_command,
+    &emit_command,
     &validate_command,
     &calibrate_command,
     &probes_command,

@@ -33,6 +33,15 @@ static int unrevealed_loop(const Plan *plan, const Array *array) {
   return -1;
 }
 
+// Whether each tile fetches all of the box that it puts, and so writes back unchanged what it does not compute.
+static bool fetches_its_box(const Plan *plan, int a) {
+  const Kernel *given = &plan->given->kernel;
+  const Array *written = &given->arrays[plan->arrays[a].source];
+  for (int loop = 0; loop < given->loop_count; loop++)
+    if (plan->reduces[loop] && (given->loops[loop].bounded || kernel_bounds_others(given, loop))) return false;
+  return kernel_is_bounded(given) && written->reference_count == 0 && dependence_reads_all_written(given, written);
+}
+
 // Under affine bounds a box may hold elements that the nest never touches. It must not hold any that are only read.
 static bool may_cover_inputs(const Kernel *kernel, const Array *array) {
   int loops = 0;
@@ -59,7 +68,8 @@ static Hazard suspect_box(const Plan *plan, int a) {
   const bool bounded = kernel_is_bounded(kernel), gaps = !bounded && coverage_may_leave_gaps(kernel, array);
   const int loop = bounded || gaps ? unrevealed_loop(plan, array) : coverage_overlapping_loop(plan, a);
   if (loop >= 0 && !takes_turns(plan, a)) return (Hazard){.kind = HAZARD_SHARED_BOX, .array = a, .loop = loop};
-  const bool covers = puts_boxes(plan, a) && (bounded ? may_cover_inputs(kernel, array) : gaps);
+  const bool covers =
+      puts_boxes(plan, a) && !fetches_its_box(plan, a) && (bounded ? may_cover_inputs(kernel, array) : gaps);
   return (Hazard){.kind = covers ? HAZARD_GAP : HAZARD_NONE, .array = a, .loop = -1};
 }
 
@@ -130,7 +140,10 @@ static Hazard find_in_array(const Plan *plan, int first, int end) {
   if (hazard.loop >= 0)
     hazard.kind = HAZARD_SHARED_BOX;
   else
-    hazard.kind = integer_sets_is_empty(overwritten(context, plan, array, covered, written)) ? HAZARD_NONE : HAZARD_GAP;
+    hazard.kind =
+        fetches_its_box(plan, first) || integer_sets_is_empty(overwritten(context, plan, array, covered, written))
+            ? HAZARD_NONE
+            : HAZARD_GAP;
   return hazard;
 }
 

@@ -1,0 +1,13 @@
+# Compiles the text of each *.in file here into the library, as EMITTED_NAME (sim/compiler/emit/runtime.c).
+set(EMITTED_TEXTS "")
+file(GLOB emitted_files CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.in)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${emitted_files})
+foreach(emitted_file ${emitted_files})
+  get_filename_component(emitted_name ${emitted_file} NAME_WLE)
+  string(TOUPPER ${emitted_name} emitted_name)
+  file(READ ${emitted_file} emitted_bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" emitted_text "${emitted_bytes}")
+  string(APPEND EMITTED_TEXTS "const char EMITTED_${emitted_name}[] = \"${emitted_text}\";\n")
+endforeach()
+file(CONFIGURE OUTPUT emitted_texts.c @ONLY CONTENT "@EMITTED_TEXTS@")
+target_sources(dmatile_library PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/emitted_texts.c)
