@@ -28,7 +28,7 @@ static const struct {
     {"bytes of a name", MAX_NAME - 1},
     {"params", MAX_PARAMS},
     {"stages of a program", MAX_STAGES},
-{"loops", MAX_LOOPS},
+    {"loops", MAX_LOOPS},
     {"arrays, where one that is read and written counts twice", MAX_ARRAYS},
     {"dimensions of an array", MAX_DIMENSIONS},
     {"indices of all arrays that have several references", MAX_REFERENCE_INDICES},
