@@ -4,12 +4,14 @@ import csv
 import io
 import shlex
 import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from report.page import Check
+from report.claims import Check, Claim, Outcome, Row
 
 ROOT = Path(__file__).resolve().parents[2]
-Row = dict[str, str]
 
 
 class ProgramFailed(Exception):
@@ -53,10 +55,16 @@ class Program:
     def plot(self, options: str = "") -> str:
         return self.picture(f"plot results.csv {options}".strip() + " -o")
 
-    def check(self, claim: str, finding: str, holds: bool, table: list[Row], figures: list[str]) -> Check:
+    def check(self, claim: Claim, outcome: Outcome, *figures: str) -> Check:
         """A check that lists the commands run since the last one."""
         commands, self.commands = self.commands, []
-        return Check(claim, finding, holds, table, figures, commands)
+        return Check(claim, outcome, list(figures), commands)
+
+    @contextmanager
+    def aside(self) -> Iterator["Program"]:
+        """The program in a folder of its own, for runs that must not overwrite results or appear on the page."""
+        with tempfile.TemporaryDirectory(dir=self.folder) as folder:
+            yield Program(self.executable, Path(folder), None)
 
 
 def where(rows: list[Row], column: str, value: object) -> list[Row]:
@@ -73,7 +81,3 @@ def fastest(rows: list[Row]) -> Row:
 
 def pick(rows: list[Row], *columns: str) -> list[Row]:
     return [{column: row[column] for column in columns} for row in rows]
-
-
-def near(value: float, published: float, fraction: float) -> bool:
-    return abs(value - published) <= fraction * published
