@@ -18,6 +18,10 @@ Balance model_balance(const Plan *plan);
 // The makespan by the formula of Saïdi's thesis.
 double model_saidi(const Plan *plan);
 
+// Whether the run is of the kind that the thesis treats. The formula has a value for any other too, but it may be far
+// off.
+bool model_saidi_applies(const Plan *plan);
+
 // Our prediction of the makespan.
 double model_predict(const Plan *plan);
 

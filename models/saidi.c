@@ -2,6 +2,7 @@
 #include "models/breakdown.h"
 #include "models/mixed_traffic.h"
 #include "models/share_totals.h"
+#include "schedule/cost.h"
 
 typedef struct {
   Channels channels;
@@ -96,3 +97,15 @@ SaidiParts model_saidi_parts(const Plan *plan) {
 }
 
 double model_saidi(const Plan *plan) { return model_saidi_parts(plan).cycles; }
+
+bool model_saidi_applies(const Plan *plan) {
+  const Scenario *scenario = plan->scenario;
+  const Kernel *kernel = &scenario->kernel;
+  for (int level = 0; level < plan->level_count; level++)
+    if (plan->levels[level].ragged) return false;
+  for (int loop = 0; loop < kernel->loop_count; loop++)
+    if (plan->reduces[loop]) return false;
+  return kernel->loop_count <= 2 && kernel->producer_count == 0 && plan->uniform && first_tile_is_typical(plan) &&
+         !plan->waits && !plan->multicasts &&
+         cost_of_staging(&scenario->platform, (Transfer){.bytes = 1, .lines = 1}) == 0;
+}

@@ -8,6 +8,9 @@ install(DIRECTORY scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/dmatile PATTERN
 install(DIRECTORY scripts/cluster scripts/report DESTINATION ${CMAKE_INSTALL_DATADIR}/dmatile/scripts
         USE_SOURCE_PERMISSIONS PATTERN with-local-slurm EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(PROGRAMS scripts/studies DESTINATION ${CMAKE_INSTALL_DATADIR}/dmatile/scripts)
+install(DIRECTORY scripts/python/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/dmatile/scripts/python USE_SOURCE_PERMISSIONS)
+# Where Debian's Python looks, if the prefix is /usr.
+install(DIRECTORY scripts/python/dmatile DESTINATION lib/python3/dist-packages PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md CHANGELOG.md CITATION.cff DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
@@ -37,6 +40,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS gnuplot-nox)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "parallel, python3")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox, python3-pandas")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang, parallel, python3-matplotlib")
 include(CPack)

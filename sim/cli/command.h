@@ -60,6 +60,15 @@ typedef struct {
 // Ends with NULL.
 extern const Command *const COMMANDS[];
 
+// What a user wants to do. Its commands run from `first` up to the next task's.
+typedef struct {
+  const char *heading;
+  const Command *first;
+} Task;
+
+// Ends with a NULL heading.
+extern const Task TASKS[];
+
 // The value of an option such as "--jobs" as a whole number within bounds. NULL text leaves `value` as it is.
 bool option_integer(const char *option, const char *text, int64_t least, int64_t most, int64_t *value, GError **error);
 

@@ -48,17 +48,22 @@ static void print_example(const char *example) {
 
 void help_print_overview(const char *prefix) {
   printf("dmatile: " HELP_TAGLINE "\n\nUsage: dmatile COMMAND [ARGUMENT...] [OPTION...]\n");
-  print_heading("Commands:");
+
   int widest = 0;
   for (const Command *const *command = COMMANDS; *command != NULL; command++)
     widest = MAX(widest, (int)strlen((*command)->name));
   const Command *first = NULL;
+  const Task *next = TASKS;
+  const char *heading = NULL;
   for (const Command *const *command = COMMANDS; *command != NULL; command++) {
+    if (*command == next->first) heading = next++->heading;
     if (!g_str_has_prefix((*command)->name, prefix)) continue;
+    if (heading != NULL) print_heading(g_steal_pointer(&heading));
+
     print_entry((*command)->name, (*command)->summary, widest + 4);
     if (first == NULL) first = *command;
   }
-  print_example(*prefix != '\0' && first != NULL ? first->example : "dmatile init > mine.yaml\ndmatile run mine.yaml");
+  print_example(*prefix != '\0' && first != NULL ? first->example : "dmatile init mine.yaml\ndmatile run mine.yaml");
   printf("\n`dmatile COMMAND --help` gives a command's options, and `dmatile --version`\nthe version.\n");
 }
 

@@ -32,13 +32,14 @@ static const struct {
     {OPTION_OUTPUT, {"output", 'o', 0, G_OPTION_ARG_FILENAME, &given.output, "Write the results to a file", "FILE"}},
     {OPTION_ANALYTIC, {"analytic", 0, 0, G_OPTION_ARG_NONE, &given.analytic, "Predict without simulating", NULL}},
     {OPTION_EVERY_EVENT,
-     {"every-event", 0, 0, G_OPTION_ARG_NONE, &given.every_event, "Simulate without shortcuts", NULL}},
+     {"every-event", 0, 0, G_OPTION_ARG_NONE, &given.every_event, "Simulate every event, without skipping ahead",
+      NULL}},
     {OPTION_TOLERANCE,
      {"tolerance", 0, 0, G_OPTION_ARG_FILENAME, &given.tolerance,
-      "Extrapolate a long irregular run, to about this error, such as 0.1%", "PERCENT"}},
+      "Simulate only part of a long run, and accept about this error, such as 0.1%", "PERCENT"}},
     {OPTION_SPREAD_STARTS,
      {"spread-starts", 0, 0, G_OPTION_ARG_NONE, &given.spread_starts,
-      "Add the makespan with the cores' starts spread out", NULL}},
+      "Also simulate the run with the cores started one after another", NULL}},
     {0, {"help", 'h', 0, G_OPTION_ARG_NONE, &given.help, "Show this help", NULL}},
 };
 

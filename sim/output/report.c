@@ -21,7 +21,9 @@ static const char *const ACTIVITY_NAMES[ACTIVITIES] = {[ACTIVITY_STARTUP] = "sta
                                                        [ACTIVITY_PUT_WAIT] = "waiting for puts",
                                                        [ACTIVITY_TILE_WAIT] = "waiting for tiles"};
 
-void report_print_label(FILE *stream, const char *label) { fprintf(stream, "%-*s", LABEL_WIDTH, label); }
+void report_print_label(FILE *stream, const char *label) {
+  fprintf(stream, "%s%*s", label, MAX(LABEL_WIDTH - (int)g_utf8_strlen(label, -1), 0), "");
+}
 
 static NumberText count_text(int64_t count) { return number_brief((double)count); }
 static const char *plural(int64_t count) { return count == 1 ? "" : "s"; }
@@ -53,7 +55,8 @@ void report_print_schedule(FILE *stream, const Scenario *scenario, const Result 
 
 // Leaves the line open.
 static void print_cycles(FILE *stream, Style style, const char *label, double cycles, const Result *result) {
-  const double longest = fmax(fmax(result->predicted_cycles, result->paper_cycles), result->simulation.makespan_cycles);
+  const double longest = fmax(fmax(result->predicted_cycles, result->paper_applies ? result->paper_cycles : 0),
+                              result->simulation.makespan_cycles);
   const int width = (int)strlen(number_brief(round(longest)).text);
   report_print_label(stream, label);
   terminal_print(stream, style, "%*s cycles", width, number_brief(cycles >= 1000 ? round(cycles) : cycles).text);
@@ -104,7 +107,7 @@ void report_print_makespans(FILE *stream, const Result *result) {
     print_cycles(stream, STYLE_BOLD, "Predicted", result->predicted_cycles, result);
     fputs("  (not simulated)\n", stream);
   }
-  print_estimate(stream, "Thesis formula", result->paper_cycles, result, "");
+  if (result->paper_applies) print_estimate(stream, "Saïdi's formula", result->paper_cycles, result, "");
   print_estimate(stream, "Lower bound", result->bound_cycles, result, "");
 }
 

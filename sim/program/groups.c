@@ -27,7 +27,7 @@ static uint32_t find_stored(const Groups *groups, const StageGroup *group, const
 static bool fuse(const Groups *groups, StageGroup *group, GError **error) {
   const Program *program = groups->program;
   const int count = group->last - group->first + 1;
-  g_autofree FusedStage *stages = g_new(FusedStage, count);
+  g_autofree FusedStage *stages = g_new0(FusedStage, count);
   Producer *producers = g_new(Producer, count - 1);
   group->parts = g_ptr_array_new_with_free_func(g_free);
   g_ptr_array_add(group->parts, producers);
@@ -61,7 +61,7 @@ static bool divide_cores(Groups *groups, GError **error) {
   for (StageGroup *group = groups->at; group < groups->at + groups->count; group++) {
     Schedule *schedule = &group->own->schedule;
     if (leaves_cores_open(schedule)) {
-      schedule->cores = MAX(1, count_divide_up(left, open));
+      schedule->cores = MAX(1, count_divide_up(left, MAX(open, 1)));
       left -= schedule->cores;
       open--;
     }

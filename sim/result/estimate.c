@@ -40,7 +40,7 @@ static void add_group(const Estimate *phases, int count, Estimate *total) {
 
 bool estimate_design(const Design *design, const ResultOptions *options, Estimate *estimates, GError **error) {
   const int count = design->phase_count;
-  g_autofree PhaseTimes *times = g_new(PhaseTimes, count);
+  g_autofree PhaseTimes *times = g_new0(PhaseTimes, count);
   for (int p = 0; p < count; p++) {
     if (!design->phases[p].concurrent &&
         !model_phases(design, &design->phases[p], design_phases_together(design, p), &times[p], error))

@@ -16,7 +16,7 @@ static bool check_stage(const Scenario *scenario, const Scenario *first_on_chip,
     return error_set(error, ERROR_INFEASIBLE, "schedule.access: pipelined stages move their data by DMA");
   if (scenario->schedule.uses_middle)
     return error_set(error, ERROR_INFEASIBLE, "schedule.middle.tile: pipelined stages have no middle tiles");
-  return !kernel_has_home(&scenario->kernel, HOME_MIDDLE) ||
+  return first_on_chip == NULL || !kernel_has_home(&scenario->kernel, HOME_MIDDLE) ||
          scenario->platform.middle.is_network == first_on_chip->platform.middle.is_network ||
          error_set(error, ERROR_INFEASIBLE,
                    "kernel.arrays: a pipeline cannot use both distributed arrays and the middle memory");

@@ -101,7 +101,7 @@ static bool simulate(Plans *plans, const MachineOptions *options, Simulation *me
 }
 
 static void forget_times(Result *result) {
-  result->simulated = result->spread_estimated = false;
+  result->simulated = result->spread_estimated = result->paper_applies = false;
   result->simulation = (Simulation){.makespan_cycles = NAN, .margin_cycles = NAN, .bus_busy_cycles = {NAN, NAN}};
   for (int activity = 0; activity < ACTIVITIES; activity++) result->simulation.activity_cycles[activity] = NAN;
   result->scatter = (Scatter){NAN, NAN, NAN, NAN};
@@ -174,6 +174,7 @@ void result_count(Plans *plans, Result *result) {
   count(plans, result);
   result->balance = result->contended = plans_balance(plans);
   result->paper_cycles = plans_model(plans, model_saidi);
+  result->paper_applies = plans->middle == NULL && plans->lowering == NULL && model_saidi_applies(&plans->outer);
 }
 
 bool result_evaluate(const Scenario *scenario, const ResultOptions *options, Result *result, GError **error) {

@@ -24,8 +24,9 @@ typedef struct {
   double spread_makespan_cycles;
   bool spread_estimated; // extrapolated or predicted
   double predicted_cycles, paper_cycles, bound_cycles;
-  Balance balance;   // as the run shows it (regime.h)
-  Balance contended; // as the model has it, under full contention
+  bool paper_applies; // the run is within the assumptions of that formula
+  Balance balance;    // as the run shows it (regime.h)
+  Balance contended;  // as the model has it, under full contention
   int64_t tiles, steps, iterations, active_cores;
   int64_t produced[MAX_PRODUCERS];                  // the part of the iterations that belongs to each fused stage
   int64_t moved_bytes[DIRECTIONS], refetched_bytes; // off chip

@@ -17,6 +17,8 @@ void result_add_counts(Result *sum, const Result *other) {
   sum->scratchpad_bytes = MAX(sum->scratchpad_bytes, other->scratchpad_bytes);
   sum->middle_bytes = MAX(sum->middle_bytes, other->middle_bytes);
   sum->array_count = 0;
+  sum->paper_applies = false;
+
   sum->translated |= other->translated;
   sum->outside_fit |= other->outside_fit;
   sum->dynamic_joules += other->dynamic_joules;

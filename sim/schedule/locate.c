@@ -109,7 +109,7 @@ static bool differ_in_outer_loops(const Plan *plan, const Share *share, const Di
 }
 
 static void locate_in_chunk(const Plan *plan, const Share *share, int64_t position, Location *at) {
-  Digits before = {0}, after;
+  Digits before = {0}, after = {0};
   const int64_t tile = digits_in_chunk(plan, share->part, position, &at->digits, NULL);
   at->follows = position > 0;
   at->begins_tile = !at->follows || digits_in_chunk(plan, share->part, position - 1, &before, NULL) != tile ||

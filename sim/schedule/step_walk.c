@@ -84,7 +84,7 @@ static bool advance_stage(const State *state, int stage, double fraction) {
 
 static bool advance_all(const State *state) {
   const int stages = precedence_stages(state->precedence);
-  g_autofree bool *feeds = g_new(bool, stages);
+  g_autofree bool *feeds = g_new0(bool, stages);
   int64_t rounds = 1;
   for (int stage = 0; stage < stages; stage++) {
     feeds[stage] = feeds_others(state->precedence, stage);

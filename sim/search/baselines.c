@@ -4,13 +4,12 @@
 #include "models/granularity.h"
 #include "result/result.h"
 
-static const char *propose_thesis(Space *space, Point *point) {
+static const char *propose_saidi(Space *space, Point *point) {
   const Scenario *nest = space_nest(space, point);
   const Granularity optimum = model_granularity(nest);
-  if (optimum.status == GRANULARITY_NOT_COVERED)
-    return "it covers streaming kernels of one or two loops, whose costs are all known";
+  if (optimum.status == GRANULARITY_NOT_COVERED) return "";
   if (optimum.status == GRANULARITY_TRANSFER_BOUND)
-    return "no tile reaches the computation regime, since an iteration's data take longer than its computation";
+    return "no tile hides its transfers, since an iteration's data take longer than its computation";
   for (int free = 0; free < space->tiled[TIER_SCRATCHPAD].count; free++) {
     const int loop = space->tiled[TIER_SCRATCHPAD].at[free];
     point->tile[TIER_SCRATCHPAD][loop] = granularity_round(nest, loop, optimum.tile[loop]);
@@ -66,7 +65,7 @@ static const char *propose_io_tiling(Space *space, Point *point) {
 }
 
 const Baseline BASELINES[] = {
-    {"thesis", "thesis's optimum", propose_thesis},
+    {"thesis", "Saïdi's optimum", propose_saidi},
     {"largest_fit", "largest that fits", propose_largest},
     {"io_tiling", "I/O tiling", propose_io_tiling},
     {NULL, NULL, NULL},

@@ -7,6 +7,7 @@ typedef struct {
   const char *name;  // for CSV and JSON
   const char *title; // for people
   // Changes the free tiles of `point`, which starts as the given one. Returns NULL, or why the rule has no answer.
+  // The reason is empty if the rule is not meant for such a kernel.
   const char *(*propose)(Space *space, Point *point);
 } Baseline;
 

@@ -236,7 +236,7 @@ bool pipeline_search(const ProgramSearch *search, Program *program, GError **err
   g_auto(Groups) groups;
   if (!groups_init(&groups, program, error)) return false;
   if (groups.count == 1) return program_tune_groups(search, program, 1, error);
-  g_autofree Member *members = g_new(Member, groups.count);
+  g_autofree Member *members = g_new0(Member, groups.count);
   Pipeline pipeline = {search, program, members, groups.count, 0};
   if (!measure_work(&pipeline, &groups, error)) return false;
   divide_cores(&pipeline);

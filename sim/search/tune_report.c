@@ -209,7 +209,10 @@ static void print_close_tiles(const Printer *printer) {
                                              close->least, close->most));
   }
   if (lines->len == 0) return;
-  g_ptr_array_add(lines, g_strdup("(changing one key; a size in between can be slower if it deals out unevenly)"));
+  g_ptr_array_add(
+      lines,
+      g_strdup(
+          "(changing one key; a size in between can be slower if its tiles do not divide evenly among the cores)"));
   print_list(printer->stream, "Within 1%", (char **)lines->pdata, lines->len);
 }
 
@@ -287,6 +290,6 @@ void tune_report_print(FILE *stream, Format format, const Scenario *scenario, co
   fputc('\n', stream);
   print_comparison(&printer);
   terminal_print(stream, STYLE_DIM,
-                 "\nSchedules predicted: %s; simulated: %s. Ties within 0.3%% go to the plainer schedule.\n",
+                 "\nSchedules predicted: %s; simulated: %s. Ties within 0.3%% go to the simpler schedule.\n",
                  number_brief((double)summary->predictions).text, number_brief((double)summary->simulations).text);
 }

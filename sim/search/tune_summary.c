@@ -87,6 +87,7 @@ static void add_baselines(const Builder *builder) {
     Point point = space->given;
     Candidate candidate = {.role = ROLE_BASELINE, .name = baseline->name, .title = baseline->title};
     candidate.why_absent = baseline->propose(space, &point);
+    if (g_strcmp0(candidate.why_absent, "") == 0) continue;
     space_round(space, &point);
     if (space->hazardous) space_normalise(space, &point);
     if (candidate.why_absent == NULL) evaluate(builder, &point, NULL, &candidate);

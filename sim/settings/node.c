@@ -6,6 +6,8 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
+
 #include <yaml.h>
 
 enum { BYTES_PER_NODE = 64 }; // a long text counts as several nodes, which bounds the memory that aliases can take
@@ -301,7 +303,7 @@ Node *node_parse_text(const char *name, const char *text, GError **error) {
 Node *node_parse_file(const char *path, GError **error) {
   if (!file_use_input(path, NULL, error)) return NULL;
   g_autofree char *text = g_malloc(MAX_YAML_BYTES + 1);
-  FILE *file = fopen(path, "rb");
+  FILE *file = strcmp(path, "-") == 0 ? fdopen(dup(STDIN_FILENO), "rb") : fopen(path, "rb");
   const size_t length = file ? fread(text, 1, MAX_YAML_BYTES + 1, file) : 0;
   const int failure = file == NULL || ferror(file) ? errno : 0;
   if (file != NULL) fclose(file);

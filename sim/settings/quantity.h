@@ -52,3 +52,11 @@ bool quantity_parse_fraction(const char *text, double *fraction, GError **error)
 
 // "bytes", "cycles/B" and so on, which quantity_parse reads back after a number. Empty for UNIT_NONE and UNIT_FRACTION.
 const char *unit_symbol(Unit unit);
+
+// UNIT_NONE if every key that takes this unit reads a plain number in it too. That is not so of a time or a rate.
+static inline Unit unit_as_plain(Unit unit) {
+  return unit == UNIT_SECONDS || unit == UNIT_SECONDS_PER_BYTE || unit == UNIT_BYTES_PER_CYCLE ||
+                 unit == UNIT_BYTES_PER_SECOND
+             ? unit
+             : UNIT_NONE;
+}

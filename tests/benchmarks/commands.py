@@ -30,14 +30,14 @@ RELATION = "--processors 6 --from BLOCK,* --to *,CYCLIC(3)"
 # Later commands read what earlier ones wrote.
 WORK = [
     ("`run`, 101 tiles", "run fir.yaml"),
-    ("`run`, 630,000 tiles that recur", "run stencil.yaml"),
+    ("`run`, 630,000 tiles with a steady state", "run stencil.yaml"),
     ("`run`, a triangle of 780,000 steps", "run triangle.yaml"),
     ("`run`, a ragged bus-bound `gemm` of 1.9 million steps", "run gemm.yaml"),
     ("the same with `--tolerance 0.1%`", "run gemm.yaml --tolerance 0.1%"),
     ("the same with `--tolerance 1%`", "run gemm.yaml --tolerance 1%"),
     ("`run --trace`, a window of a long run", "run stencil.yaml --trace t.json --trace-window 2e8..2.05e8"),
     ("`run`, a 4096³ product with multicast on 64 Wormhole cores", f"run {PRODUCT}"),
-    ("the same in tiles of 32³, whose 2 million steps never recur", f"run {PRODUCT} {SMALL_TILES}"),
+    ("the same in tiles of 32³, whose 2 million steps reach no steady state", f"run {PRODUCT} {SMALL_TILES}"),
     ("the first of those without blocks, in boxes of up to 256 lines", f"run {PRODUCT} {UNBLOCKED}"),
     ("`sweep`, 40 points", "sweep fir.yaml --vary schedule.tile.i=50..2000:50 -o few.csv"),
     ("`sweep`, 24,000 points", "sweep fir.yaml --vary schedule.cores=1..12 --vary schedule.tile.i=301..2300"),

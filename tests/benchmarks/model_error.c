@@ -46,7 +46,7 @@ int main(int argc, char **argv) {
     return 2;
   }
   Seeds seeds = {(uint32_t)strtol(argv[1], NULL, 10), count};
-  puts("| scenarios | exact | median | 90th | 99th | worst | thesis: median | 90th | bound: median | µs |");
+  puts("| scenarios | exact | median | 90th | 99th | worst | Saïdi: median | 90th | bound: median | µs |");
   puts("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
   return model_error_each_family(argc == 4 ? (int)strtol(argv[3], NULL, 10) : 0, print_family, &seeds) ? 0 : 1;
 }

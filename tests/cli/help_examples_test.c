@@ -24,8 +24,7 @@ static Scratch *folder_with_inputs(void) {
 }
 
 START_TEST(every_command_has_examples_that_run) {
-  g_autofree char *names =
-      program_output(NULL, "dmatile --help | sed -En '/^Commands/,/^$/s/^  (\\w+( \\w+)?)  .*/\\1/p'");
+  g_autofree char *names = program_output(NULL, "dmatile --help | sed -En '1,/^Example/s/^  (\\w+( \\w+)?)  .*/\\1/p'");
   assert_contains(names, "run\n");
   g_autofree char *manual = program_output(NULL, "dmatile --man-page");
   g_auto(GStrv) commands = g_strsplit(g_strchomp(names), "\n", -1);

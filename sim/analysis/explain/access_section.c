@@ -47,6 +47,7 @@ static bool run_otherwise(Explanation *explanation, const Scenario *other, const
 
 void explain_access(Explanation *explanation, const Subject *subject) {
   const Scenario *scenario = subject->scenario;
+  if (scenario->schedule.access == ACCESS_DMA && !access_is_described(&scenario->platform)) return;
   const bool direct = scenario->schedule.access == ACCESS_DIRECT;
   const Access local = direct ? access_local(&scenario->platform) : scenario->schedule.access;
   const char *const local_name = local == ACCESS_DMA ? "DMA" : "staging";

@@ -116,27 +116,17 @@ void explain_time(Explanation *explanation, const Subject *subject) {
                     percent(padding, read + (double)subject->result->moved_bytes[DIRECTION_PUT]));
 }
 
-static void say_thesis_formula(Explanation *explanation, const Subject *subject) {
+static void say_saidi_formula(Explanation *explanation, const Subject *subject) {
   const SaidiParts saidi = model_saidi_parts(subject->plan);
   const NumberText get = number_brief(saidi.get), compute = number_brief(saidi.compute), put = number_brief(saidi.put);
-  const double steps = (double)saidi.steps, tiles = (double)saidi.tiles, slower = fmax(saidi.get, saidi.compute);
-  const bool reduces = saidi.tiles < saidi.steps;
-  const bool puts_lag = (tiles - 1) * saidi.put > (steps - 1) * slower;
-  g_autofree char *formula = NULL;
-  if (saidi.overlapped)
-    formula = g_strdup_printf("get + C + put + %s = %s + %s + %s + %s × %s",
-                              !reduces   ? "(m − 1) × max(T, C)"
-                              : puts_lag ? "(tiles − 1) × put"
-                                         : "(m − 1) × max(get, C)",
-                              get.text, compute.text, put.text, number_brief((puts_lag ? tiles : steps) - 1).text,
-                              number_brief(puts_lag ? saidi.put : slower).text);
-  else if (reduces)
-    formula = g_strdup_printf("m × (get + C) + tiles × put = %s × (%s + %s) + %s × %s", number_brief(steps).text,
-                              get.text, compute.text, number_brief(tiles).text, put.text);
-  else
-    formula = g_strdup_printf("m × (get + C + put) = %s × (%s + %s + %s)", number_brief(steps).text, get.text,
-                              compute.text, put.text);
-  explanation_say(explanation, "paper_cycles", saidi.cycles, "The thesis: %s = %s cycles.", formula,
+  const double steps = (double)saidi.steps;
+  g_autofree char *formula = saidi.overlapped
+                                 ? g_strdup_printf("get + C + put + (m − 1) × max(T, C) = %s + %s + %s + %s × %s",
+                                                   get.text, compute.text, put.text, number_brief(steps - 1).text,
+                                                   number_brief(fmax(fmax(saidi.get, saidi.put), saidi.compute)).text)
+                                 : g_strdup_printf("m × (get + C + put) = %s × (%s + %s + %s)",
+                                                   number_brief(steps).text, get.text, compute.text, put.text);
+  explanation_say(explanation, "paper_cycles", saidi.cycles, "Saïdi: %s = %s cycles.", formula,
                   number_brief(saidi.cycles).text);
 }
 
@@ -161,9 +151,9 @@ static void say_why_it_differs(Explanation *explanation, const Subject *subject)
       {several && platform->host.launch > 0,
        "the cores start apart, so how many transfers meet on the bus keeps changing"},
       {plan->parts != NULL ? plan_share(plan, 0).steps * plan->workers > plan->steps : plan->tiles % plan->workers != 0,
-       "the tiles do not deal out evenly, so the bus frees up as cores finish"},
+       "the tiles do not divide evenly among the cores, so the bus frees up as cores finish"},
       {has_ragged_tiles(plan) || !plan->uniform,
-       "tiles differ in size, which puts cores out of phase and steps out of rhythm"},
+       "tiles differ in size, so the cores drift apart and their steps are uneven"},
       {plan->domain != NULL, "the loops' bounds give the cores unequal work, so the bus frees up as they finish"},
       {plan->steps_per_tile > 1, "only a tile's last step has puts, so transfers come in bursts"},
       {plan->level_count > 1 && scenario->kernel.array_count > 2, "a step may keep some boxes from the one before"},
@@ -174,7 +164,7 @@ static void say_why_it_differs(Explanation *explanation, const Subject *subject)
       {plan->waits, "tiles wait for each other, which decides whether their transfers meet on the bus"},
       {plan->multicasts, "a multicast waits for the slowest of its cores"},
       {plan->splits, "cores wait for each other's partial sums"},
-      {scenario->schedule.uses_middle, "the model's error for one middle tile recurs for each"},
+      {scenario->schedule.uses_middle, "the model's error for one middle tile is repeated for each"},
       {subject->result->simulation.extrapolated, "the simulation is extrapolated"},
   };
   int count = 0;
@@ -195,14 +185,15 @@ void explain_model(Explanation *explanation, const Subject *subject) {
                                      [PACE_HOST] = "the host's staging",
                                      [PACE_BUS] = "the bus",
                                      [PACE_TILES] = "the chain of tiles that wait for each other"};
-  say_thesis_formula(explanation, subject);
+  if (subject->result->paper_applies) say_saidi_formula(explanation, subject);
   const PredictionParts parts = model_predict_parts(subject->plan);
-  explanation_say(explanation, "predicted_cycles", parts.cycles,
-                  "Ours: start + fill + steps × period + drain = %s + %s + %s × %s + %s = %s cycles, where the period "
-                  "is set by %s.",
-                  number_brief(parts.start).text, number_brief(parts.fill).text, number_brief((double)parts.steps).text,
-                  number_brief(parts.period).text, number_brief(parts.drain).text, number_brief(parts.cycles).text,
-                  PACE[parts.pace]);
+  explanation_say(
+      explanation, "predicted_cycles", parts.cycles,
+      "The prediction: start + fill + steps × period + drain = %s + %s + %s × %s + %s = %s cycles, where the period "
+      "is set by %s.",
+      number_brief(parts.start).text, number_brief(parts.fill).text, number_brief((double)parts.steps).text,
+      number_brief(parts.period).text, number_brief(parts.drain).text, number_brief(parts.cycles).text,
+      PACE[parts.pace]);
   const double simulated = subject->result->simulation.makespan_cycles, predicted = subject->result->predicted_cycles;
   const double error = percent(predicted - simulated, simulated);
   if (fabs(error) < 1e-4) {

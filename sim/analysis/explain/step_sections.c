@@ -166,7 +166,7 @@ static bool say_flip(Explanation *explanation, const Plan *plan, int loop) {
   const char *name = copy->kernel.loops[loop].name;
   g_autofree char *figure = g_strconcat("flip.", name, NULL);
   explanation_say(explanation, figure, (double)size,
-                  "It holds as far as schedule.tile.%s = %" PRId64 ", and flips to the %s regime at %" PRId64 "%s.",
+                  "This is so as far as schedule.tile.%s = %" PRId64 ", and the %s regime begins at %" PRId64 "%s.",
                   name, last, computes ? "transfer" : "compute", size,
                   flipped.scratchpad_bytes > copy->platform.scratchpad.size ? ", which does not fit the scratchpad"
                                                                             : "");
@@ -191,11 +191,12 @@ void explain_regime(Explanation *explanation, const Subject *subject) {
   if (balance_hides_transfers(balance) != balance_hides_transfers(contended)) return;
   bool flipped = false;
   for (int loop = 0; loop < plan->scenario->kernel.loop_count; loop++) flipped |= say_flip(explanation, plan, loop);
-  if (!flipped) explanation_say(explanation, NULL, NAN, "No size that was tried for one side of the tile flips it.");
+  if (!flipped) explanation_say(explanation, NULL, NAN, "Changing one side of the tile did not change the regime.");
   const Granularity optimum = model_granularity(plan->given);
-  if (optimum.status == GRANULARITY_NOT_COVERED) return;
+  if (optimum.status == GRANULARITY_NOT_COVERED || !subject->result->paper_applies) return;
   explanation_say(explanation, "psi_cycles", optimum.psi,
-                  "The thesis's ψ = ω − α(p)·b is %s for each iteration, so %s.", number_brief(optimum.psi).text,
+                  "In cycles, an iteration's computation less its data's time on the bus (Saïdi's ψ) is %s, so %s.",
+                  number_brief(optimum.psi).text,
                   optimum.status == GRANULARITY_FOUND ? "a large enough tile hides its transfers"
                                                       : "no tile hides its transfers");
 }

@@ -252,12 +252,13 @@ static void add_layer(LayersTable *table, const Layer *layer, const Network *net
 static void print_savings(const LayersTable *table) {
   const Alone *alone = &table->alone;
   if (!(alone->cycles > 0) || alone->bytes == 0) return;
-  fprintf(table->stream,
-          "\nLayer by layer, unfused and through off-chip memory, it takes about %s cycles and moves %s.\n"
-          "As it runs here, with %u of its outputs on chip, it saves %.1f%% of that time and %.1f%% of that traffic.\n",
-          number_brief(round(alone->cycles)).text, number_bytes((double)alone->bytes).text, table->on_chip,
-          100 * (1 - result_makespan(&table->total) / alone->cycles),
-          100 * (1 - (double)off_chip_bytes(&table->total) / (double)alone->bytes));
+  fprintf(
+      table->stream,
+      "\nLayer by layer, unfused and through off-chip memory, it takes about %s cycles and moves %s.\n"
+      "Fusing nodes, and keeping %u of the outputs on chip, saves %.1f%% of that time and %.1f%% of that traffic.\n",
+      number_brief(round(alone->cycles)).text, number_bytes((double)alone->bytes).text, table->on_chip,
+      100 * (1 - result_makespan(&table->total) / alone->cycles),
+      100 * (1 - (double)off_chip_bytes(&table->total) / (double)alone->bytes));
 }
 
 bool layers_print(FILE *stream, Format format, const NetworkJob *job, const Network *network, GError **error) {

@@ -21,7 +21,9 @@ typedef struct {
 
 // A worker's reply for a point is this, and then each group's value with its NUL.
 typedef struct {
-  double cycles[MODELS], reference;
+  double cycles[MODELS], reference, clock;
+  bool paper_applies;
+
 } Times;
 
 void validation_free(Validation *validation) {
@@ -67,7 +69,7 @@ static bool compare(int row, GByteArray *reply, void *context, GError **error) {
   if (written == NULL) return false;
   g_autoptr(Program) program = program_copy(written);
   g_auto(ProgramResult) evaluated = {0};
-  Times times;
+  Times times = {0};
   if ((measurements->measured &&
        !measurements_cycles(measurements, row, program->stages->scenario, &times.reference, error)) ||
       !program_tune_automatic(program, false, error) ||
@@ -77,6 +79,9 @@ static bool compare(int row, GByteArray *reply, void *context, GError **error) {
   times.cycles[MODEL_SIMULATOR] = result.simulation.makespan_cycles;
   times.cycles[MODEL_ANALYTIC] = result.predicted_cycles;
   times.cycles[MODEL_PAPER] = result.paper_cycles;
+  times.clock = result.clock;
+  times.paper_applies = result.paper_applies;
+
   if (measurements->measured == NULL) times.reference = result.simulation.makespan_cycles;
   g_byte_array_append(reply, (const guint8 *)&times, sizeof times);
   for (const char *const *name = job->by; *name != NULL; name++) {
@@ -98,6 +103,10 @@ static bool store_comparison(const ItemReply *reply, void *context, G_GNUC_UNUSE
   memcpy(&times, reply->bytes, sizeof times);
   memcpy(row->cycles, times.cycles, sizeof row->cycles);
   row->reference = times.reference;
+  row->clock = times.clock;
+
+  job->validation->paper_applies |= times.paper_applies;
+
   const char *text = reply->bytes + sizeof times;
   const guint groups = g_strv_length((char **)job->by);
   row->groups = groups > 0 ? g_new0(char *, groups + 1) : NULL;

@@ -1,4 +1,4 @@
-// Runs every point through the simulator, the analytic model and the thesis's formula, to compare them with its
+// Runs every point through the simulator, the analytic model and Saïdi's formula, to compare them with its
 // measurement or, where there is none, with the simulator.
 #pragma once
 
@@ -12,6 +12,8 @@ enum { MODELS = MODEL_PAPER + 1 };
 typedef struct {
   double cycles[MODELS];
   double reference;
+  double clock; // Hz, or 0
+
   GError *error; // set if the point gave no result, and then the times are NaN
   GStrv groups;  // its value of each column that the comparison is broken down by
 } Comparison;
@@ -20,6 +22,8 @@ typedef struct {
   Measurements *measurements; // borrowed
   Model first_model;          // the simulator, unless it is the reference
   int count, failures;
+  bool paper_applies; // to some row
+
   Comparison *rows;
 } Validation;
 

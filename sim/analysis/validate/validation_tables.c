@@ -12,6 +12,8 @@ const char *const VALIDATION_COLUMNS[] = {"status",
                                           "simulator_error_percent",
                                           "analytic_error_percent",
                                           "paper_error_percent",
+                                          "makespan_seconds",
+                                          "predicted_seconds",
                                           NULL};
 enum { RESULT_COLUMNS = G_N_ELEMENTS(VALIDATION_COLUMNS) - 1 };
 
@@ -41,8 +43,9 @@ static Cell figure(double number, int decimals, Format format, char *buffer) {
 
 static void add_groups(const Validation *validation, const char *const *by, int index, Table *table, Format format) {
   g_autoptr(GArray) groups = validation_groups(validation, index);
+  const Model last = format != FORMAT_TEXT || validation->paper_applies ? MODEL_PAPER : MODEL_ANALYTIC;
   for (guint g = 0; g < groups->len; g++)
-    for (Model model = validation->first_model; model <= MODEL_PAPER; model++) {
+    for (Model model = validation->first_model; model <= last; model++) {
       const Group *group = &g_array_index(groups, Group, g);
       const Accuracy accuracy = validation_accuracy(validation, group, model);
       char texts[SUMMARY_COLUMNS][FIGURE_SIZE];
@@ -80,6 +83,8 @@ static void fill_results(const Validation *validation, const Comparison *row, Ce
     cells[model] = cell_number(row->cycles[model]);
     cells[MODELS + model] = cell_number(error_of(validation, row, model));
   }
+  for (Model model = MODEL_SIMULATOR; model <= MODEL_ANALYTIC; model++)
+    cells[2 * MODELS + model] = cell_number(row->cycles[model] / row->clock);
 }
 
 bool validation_write_rows(const Validation *validation, const GArray *rows, FILE *stream, Format format,

@@ -104,10 +104,13 @@ const Command calibrate_command = {
     .name = "calibrate",
     .usage = "MEASURED.csv [SCENARIO]",
     .summary = "Fit a platform's costs to measurements, and write them as a preset",
-    .description = "Each row is a sweep's point with a measured_cycles or measured_seconds column.\n"
-                   "It gives each value with a 95% interval, names those that the data cannot tell\n"
-                   "apart, and reports the simulator's training and cross-validated error. To fit a\n"
-                   "table of α with --fit, give the scenario a table with the entries you want.",
+    .description = "Each row of MEASURED.csv sets some keys, and has its time in the column\n"
+                   "measured_cycles or measured_seconds. The report gives each fitted cost with a\n"
+                   "95% interval, and names the costs that the data cannot tell apart. It also gives\n"
+                   "the simulator's error, both on the rows that were fitted and on rows held out.\n"
+                   "\n"
+                   "To fit a table of α with --fit, give the scenario a table with the entries you\n"
+                   "want.",
     .example = "dmatile calibrate measured.csv chip.yaml -o fitted.yaml\n"
                "dmatile calibrate measured.csv chip.yaml --fit platform.dma.setup,kernel.compute",
     .least_arguments = 1,

@@ -25,8 +25,12 @@ static void print_text(const Design *design, const Estimate *estimates) {
   static const char *const HEADINGS[] = {"phase",    "pipes",        "compute",   "PCIe",      "LMem",
                                          "CPU",      "bottleneck",   "predicted", "simulated", "error %",
                                          "no limit", "compute only", "I/O only",  "all limits"};
-  puts("Times are in seconds. The last four columns are speed-ups over the CPU.\n");
-  g_autoptr(Table) table = table_new(stdout, FORMAT_TEXT, HEADINGS, G_N_ELEMENTS(HEADINGS));
+  enum { SPEED_UPS = 4 };
+  const bool has_speed_ups = design->original_seconds > 0;
+  printf("Times are in seconds. %s\n\n", has_speed_ups ? "The last four columns are speed-ups over the CPU."
+                                                       : "For speed-ups, give the CPU's time as cpu.original.");
+  g_autoptr(Table) table =
+      table_new(stdout, FORMAT_TEXT, HEADINGS, (int)G_N_ELEMENTS(HEADINGS) - (has_speed_ups ? 0 : SPEED_UPS));
   for (int row = 0; row <= design->phase_count; row++) {
     Cell cells[ESTIMATE_COLUMNS];
     estimate_cells(design, &estimates[row], cells);

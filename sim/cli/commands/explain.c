@@ -35,9 +35,9 @@ const Command explain_command = {
     .name = "explain",
     .usage = "SCENARIO",
     .summary = "Say why a scenario takes as long as it does, and what would help most",
-    .description = "Takes one step apart, gives the regime and the tile at which it flips, the\n"
-                   "scratchpad's use, where the time went and the analytic model's formula, and\n"
-                   "then simulates single changes of hardware and schedule.",
+    .description = "It shows what one step spends on transfers and on computation, which of the two\n"
+                   "limits the run, and at which tile size that would change. It then simulates\n"
+                   "changes to the hardware and the schedule, one at a time, and ranks them.",
     .example = "dmatile explain scenarios/examples/mean-filter.yaml",
     .least_arguments = 1,
     .most_arguments = 1,

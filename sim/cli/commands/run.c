@@ -104,7 +104,9 @@ static void add_row(const Batch *batch, const Run *run, int stage, const Outcome
 }
 
 static void add_rows(const Batch *batch, const Run *run, const GError *error) {
-  for (int stage = 0; error == NULL && program_has_stages(run->tuned) && stage < run->tuned->stage_count; stage++) {
+  const int stages =
+      error == NULL && run->tuned != NULL && program_has_stages(run->tuned) ? run->tuned->stage_count : 0;
+  for (int stage = 0; stage < stages; stage++) {
     Result result;
     program_result_of_stage(&run->result, stage, &result);
     add_row(batch, run, stage, &(Outcome){&result, NULL});

@@ -11,7 +11,8 @@ static gboolean resume;
 
 static const GOptionEntry OPTIONS[] = {
     {"resume", 0, 0, G_OPTION_ARG_NONE, &resume, "Finish the file that this same command left unfinished", NULL},
-    {"shard", 0, 0, G_OPTION_ARG_FILENAME, &shard_text, "Run share K of N, counted from 1, for `dmatile merge`", "K/N"},
+    {"shard", 0, 0, G_OPTION_ARG_FILENAME, &shard_text,
+     "Run only part K of N, counted from 1; `dmatile merge` joins the parts", "K/N"},
     {0},
 };
 
@@ -57,13 +58,14 @@ const Command sweep_command = {
     .usage = "[SCENARIO]",
     .summary = "Run a grid or a list of points, with one row for each",
     .description = "VALUES is a list (1,2,4), a range (1..8), or a range with a step (16..4096:16)\n"
-                   "or a factor (16..4096:x2). Several axes make a full grid, the last fastest.\n"
-                   "Columns of --points that are keys set them, and the others are copied.\n"
-                   "SCENARIO may also be a dataflow design, as `dmatile estimate` takes.\n"
+                   "or a factor (16..4096:x2). With several --vary options, every combination is\n"
+                   "run, and the last option changes fastest. A column of --points that is named\n"
+                   "after a key sets that key, and other columns are copied. SCENARIO may also be a\n"
+                   "dataflow design, as `dmatile estimate` takes.\n"
                    "\n"
-                   "With -o, rows go to FILE.partial until the last is in, and FILE.json records\n"
-                   "what made them. An infeasible point is a row. So is a point in error, and then\n"
-                   "the exit status is 1.",
+                   "With -o, rows go to FILE.partial until the sweep is complete, and FILE.json\n"
+                   "records how they were made. A point that is infeasible or in error still gets\n"
+                   "its row. After an error the exit status is 1.",
     .example = "dmatile sweep scenarios/examples/mean-filter.yaml --vary schedule.cores=1..8\n"
                "dmatile sweep scenarios/thesis/block-shape.yaml -o shapes.csv --resume",
     .most_arguments = 1,

@@ -135,7 +135,7 @@ static bool run(const Invocation *invocation, GError **error) {
 }
 
 static const GOptionEntry OPTIONS[] = {
-    {"pareto", 0, 0, G_OPTION_ARG_NONE, &pareto, "Also give the front of the objective against scratchpad", NULL},
+    {"pareto", 0, 0, G_OPTION_ARG_NONE, &pareto, "Also give the best schedules for smaller scratchpads", NULL},
     {"objective", 0, 0, G_OPTION_ARG_FILENAME, &objective_text, "What to minimise; edp is energy times makespan",
      "makespan|energy|edp"},
     {"effort", 0, 0, G_OPTION_ARG_FILENAME, &effort_text, "Search N times as long as usual", "N"},
@@ -146,11 +146,13 @@ const Command tune_command = {
     .name = "tune",
     .usage = "SCENARIO",
     .summary = "Find the schedule with the least makespan or energy",
-    .description = "Chooses each key of the schedule that the scenario leaves out or sets to `auto`.\n"
-                   "Ties within 0.3% go to round sizes and few buffers, and then to fewer cores and\n"
-                   "less scratchpad. In CSV and JSON the winner is the first row. Ctrl-C prints the\n"
-                   "best schedule so far. For a program it also chooses the mode, what is fused, and\n"
-                   "where each intermediate lies.",
+    .description = "It chooses each key of the schedule, such as the tile, that the scenario leaves\n"
+                   "out or sets to `auto`. For a program it also chooses how the stages run\n"
+                   "together, and where the arrays between them are kept.\n"
+                   "\n"
+                   "Among schedules within 0.3% of the best, it prefers round sizes and few buffers,\n"
+                   "and then fewer cores and less scratchpad. In CSV and JSON the best schedule is\n"
+                   "the first row. Ctrl-C prints the best one found so far.",
     .example = "dmatile tune scenarios/examples/mean-filter.yaml --set schedule.tile.i=auto \\\n"
                "  --set schedule.tile.j=auto -o tuned.yaml",
     .least_arguments = 1,

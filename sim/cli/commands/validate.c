@@ -162,11 +162,14 @@ const Command validate_command = {
     .name = "validate",
     .usage = "[MEASURED.csv] [SCENARIO]",
     .summary = "Compare the simulator and the models with measurements",
-    .description = "Each row is a sweep's point with a measured_cycles or measured_seconds column.\n"
-                   "It gives the error of the simulator, of the analytic model and of the thesis's\n"
-                   "formula (`paper`). --format csv gives every row, or the summary if you add --by\n"
-                   "or --summary. Given a sweep without measurements, as from --vary or --points, it\n"
-                   "compares the two models with the simulator.",
+    .description = "Each row of MEASURED.csv sets some keys, and has its time in the column\n"
+                   "measured_cycles or measured_seconds. The report gives the error of the\n"
+                   "simulator, of the analytic model and, where it applies, of Saïdi's formula\n"
+                   "(`paper`). --format csv gives every row, or the summary if you add --by or\n"
+                   "--summary.\n"
+                   "\n"
+                   "Without measurements, as with --vary or --points, it compares the models with\n"
+                   "the simulator.",
     .example = "dmatile validate measured.csv chip.yaml --by schedule.cores --max-error 5%\n"
                "dmatile validate scenarios/examples/mean-filter.yaml --vary schedule.tile.i=1..32",
     .least_arguments = 0,

@@ -34,6 +34,7 @@ static void append_subscript(Writer *writer, const Token *element, int d) {
 }
 
 static void append_in_box(Writer *writer, const Token *element, int a) {
+  g_assert(a >= 0); // the statement was checked against the arrays
   writer->boxes |= 1U << a;
   g_string_append(writer->body, pointer_to(writer->stage, a));
   for (int d = 0; d < element->dimensions; d++) {

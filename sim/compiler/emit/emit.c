@@ -58,7 +58,8 @@ static bool append_stages(Parts *parts, const Program *program, const EmittedSta
     stage.name =
         identifier_for(stage.identifiers, "stage", program_has_stages(program) ? program->stages[s].name : "kernel",
                        program_has_stages(program) ? "_stage" : "");
-    g_autoptr(GArray) tokens = stage.tokens = stage.kernel->statement != NULL ? statement_tokens(stage.kernel) : NULL;
+    g_autoptr(GArray) tokens = stage.kernel->statement != NULL ? statement_tokens(stage.kernel) : NULL;
+    stage.tokens = tokens;
     if (!support_check_stage(&stage, error)) return program_name_stage(program, s, error);
     append_stage(parts, &stage);
   }

@@ -59,7 +59,7 @@ static bool find_array(const Reader *reader, const json_t *const *rows, int dime
 }
 
 static bool read_access(const Reader *reader, const json_t *node, ScopAccess *access, GError **error) {
-  const json_t *rows[MAX_DIMENSIONS + 1];
+  const json_t *rows[MAX_DIMENSIONS + 1] = {0};
   int first = MAX_DIMENSIONS;
   for (rows[first] = node; first > 0 && syntax_is(rows[first], "ArraySubscriptExpr"); first--)
     rows[first - 1] = syntax_strip(syntax_child(rows[first], 0));

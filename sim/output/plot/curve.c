@@ -1,8 +1,8 @@
 // Simulated points over the predicted curve, against one swept column.
 #include "output/palette.h"
-#include "output/plot/figure.h"
+#include "output/plot/series.h"
 
-enum { MOST_NAMED_TICKS = 14, MOST_FULL_MARKS = 30 };
+enum { MOST_NAMED_TICKS = 9, MOST_FULL_MARKS = 30 };
 
 typedef struct {
   const Figure *figure;
@@ -52,8 +52,8 @@ static void measure(Curves *curves) {
   // Values that grow by a factor have their median far below their middle.
   const bool by_factor = scale_fraction(x, x_at(curves, curves->x_rows->len / 2)) < 0.35;
   curves->scales[0] =
-      scale_finish(x, curves->x->numeric && figure_wants_log(figure, LOG_X, by_factor || x.most > 200 * x.least));
-  curves->scales[1] = scale_finish(y, figure_wants_log(figure, LOG_Y, y.most > 8 * y.least));
+      scale_finish(x, curves->x->numeric && figure_wants_log(figure, AXES_X, by_factor || x.most > 200 * x.least));
+  curves->scales[1] = scale_finish(y, figure_wants_log(figure, AXES_Y, y.most > 8 * y.least));
 }
 
 static bool x_values_are_apart(const Curves *curves) {
@@ -72,7 +72,7 @@ static void draw_axes(const Curves *curves) {
   script_axis(figure->script, "y", y_label, curves->scales[1]);
   if (curves->x->numeric && !x_values_are_apart(curves)) return;
   script_tick(figure->script, "x", NULL, 0);
-  for (guint x_index = 0; x_index < curves->x_rows->len; x_index += 1 + curves->x_rows->len / (3 * MOST_NAMED_TICKS))
+  for (guint x_index = 0; x_index < curves->x_rows->len; x_index += 1 + curves->x_rows->len / (2 * MOST_NAMED_TICKS))
     script_tick(figure->script, "x", field_text(curves->x, x_row(curves, x_index)), x_at(curves, x_index));
   if (!curves->x->numeric) script_line(figure->script, "set xtics rotate by 45 right");
 }
@@ -121,8 +121,7 @@ static void draw_infeasible(const Curves *curves) {
       if (is_infeasible(curves, series, x_index) && !all_are_infeasible(curves, x_index))
         g_array_append_vals(crosses, &(DataPoint){x_at(curves, x_index), height}, 1);
     if (crosses->len == 0) continue;
-    script_points(script, crosses, curves->scales, "with points linecolor '%s' pointtype 2 notitle",
-                  series_colour(series));
+    script_points(script, crosses, curves->scales, "", "with points linecolor '%s' pointtype 2", series_colour(series));
     crossed = true;
   }
   if (shaded) script_key_entry(script, "boxes fillcolor '" PALETTE_PALE "' fillstyle solid noborder", "infeasible");
@@ -142,9 +141,9 @@ static void draw_series(const Curves *curves, guint series) {
   g_autoptr(GArray) points = list_points(curves, figure->value, series);
   g_autofree char *name = series_name(curves->series, series), *mark = series_mark(series), *line = series_line(series);
   g_autoptr(GArray) curve = list_points(curves, figure->predicted != NULL ? figure->predicted : figure->value, series);
-  script_points(figure->script, curve, curves->scales, "with lines %s notitle", line);
-  script_points(figure->script, points, curves->scales, "with points %s %s notitle", mark,
-                points->len > MOST_FULL_MARKS ? "pointsize 0.5" : "");
+  script_points(figure->script, curve, curves->scales, "", "with lines %s", line);
+  script_points(figure->script, points, curves->scales, "", "with points %s pointsize %g", mark,
+                (points->len > MOST_FULL_MARKS ? 0.6 : 1) * script_point_size(figure->script));
   g_autofree char *both = g_strdup_printf("linespoints %s pointtype %d", line, series_point_type(series));
   if (curves->series->count > 1) script_key_entry(figure->script, both, name);
 }
@@ -163,8 +162,8 @@ static guint draw_optima(const Curves *curves) {
     }
     g_array_append_val(optima, optimum);
   }
-  script_points(figure->script, optima, curves->scales,
-                "with points linecolor 'black' pointtype 6 pointsize 2 title 'optimum'");
+  script_points(figure->script, optima, curves->scales, "optimum",
+                "with points linecolor 'black' pointtype 6 pointsize %g", 2 * script_point_size(figure->script));
   return best_row;
 }
 

@@ -5,7 +5,6 @@
 #include "output/plot/frame.h"
 #include "output/plot/script.h"
 
-enum { MOST_SERIES = 12 };
 #define NO_ROW G_MAXUINT
 
 typedef struct {
@@ -17,33 +16,18 @@ typedef struct {
   const Field *time;      // the simulated makespan or else the predicted one, by which a row is the best; or NULL
 } Figure;
 
-// Rows in groups, each with a colour and a mark of its own.
-typedef struct {
-  GPtrArray *fields;
-  guint count;
-  guint *of_row;
-} Series;
-
-// The series that were asked for or, failing that, as many of the swept fields but `x` as make at most `most` series.
-bool series_init(Series *series, const Figure *figure, const Field *x, guint most, GError **error);
-void series_clear(Series *series);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Series, series_clear)
-
-// Each returns new text: the series' name, and gnuplot's words for its marks and for its line.
-char *series_name(const Series *series, guint number);
-char *series_mark(guint number);
-char *series_line(guint number);
-
-const char *series_colour(guint number);
-int series_point_type(guint number);
-
 // The field's number in a row that has a result, and otherwise NaN. The field may be NULL.
 double figure_number(const Figure *figure, const Field *field, guint row);
 
 // Of two rows that fall in one place, the one to draw. `kept` may be NO_ROW.
 guint figure_better_row(const Figure *figure, guint kept, guint row);
 
-// The title that was asked for or else `title`, and under it the swept fields that are not among those `shown`.
+// The title that was asked for or else `title`, and under it a remark. Either may be empty.
+void figure_caption(const Figure *figure, const char *title, const char *remark);
+
+// The same for a figure that draws only the best row in each place. The remark, and a note to the user, name the swept
+// fields that are not among those `shown`.
+
 void figure_title(const Figure *figure, const char *title, const GPtrArray *shown);
 
 static inline bool figure_is_in_seconds(const Figure *figure) {
@@ -61,10 +45,13 @@ static inline bool figure_is_of_time(const Figure *figure) { return figure->valu
 // A title that names the best row, or an empty one for NO_ROW. The caller frees it.
 char *figure_name_optimum(const Figure *figure, guint row);
 
-bool figure_wants_log(const Figure *figure, LogAxes axis, bool by_default);
+bool figure_wants_log(const Figure *figure, Axes axis, bool by_default);
 
 // One row for each of the field's texts, in order of number if the field is numeric.
 GArray *figure_level_rows(const Figure *figure, const Field *field);
+
+// Whether the rows are those of `tune --pareto`.
+bool figure_has_tuned_front(const Figure *figure);
 
 // The columns of the breakdown, up to a NULL.
 extern const char *const BREAKDOWN_COLUMNS[];
@@ -73,4 +60,6 @@ bool figure_curve(const Figure *figure, const Field *x, GError **error);
 bool figure_heatmap(const Figure *figure, const Field *x, const Field *y, GError **error);
 bool figure_bars(const Figure *figure, bool broken_down, GError **error);
 bool figure_measured(const Figure *figure, GError **error);
+// Without a column for x, it takes the scratchpad that a row needs.
+bool figure_pareto(const Figure *figure, const Field *x, GError **error);
 bool figure_roofline(const Figure *figure, GError **error);

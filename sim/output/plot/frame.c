@@ -34,7 +34,7 @@ guint *frame_group(const Frame *frame, const GPtrArray *fields, guint *count) {
   return groups;
 }
 
-static const char *short_name(const Field *field) {
+const char *field_short_name(const Field *field) {
   static const char *const PREFIXES[] = {"kernel.params.", "kernel.", "schedule.", "platform."};
   for (size_t p = 0; p < G_N_ELEMENTS(PREFIXES); p++)
     if (g_str_has_prefix(field->name, PREFIXES[p])) return field->name + strlen(PREFIXES[p]);
@@ -47,7 +47,7 @@ char *frame_describe(const GPtrArray *fields, guint row) {
     const Field *field = fields->pdata[f];
     const char *text = field_text(field, row);
     if (f > 0) g_string_append(description, ", ");
-    if (field->numeric || *text == '\0') g_string_append_printf(description, "%s = ", short_name(field));
+    if (field->numeric || *text == '\0') g_string_append_printf(description, "%s = ", field_short_name(field));
     g_string_append(description, *text == '\0' ? "default" : text);
   }
   return g_string_free(description, FALSE);

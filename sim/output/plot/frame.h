@@ -51,6 +51,9 @@ guint *frame_group(const Frame *frame, const GPtrArray *fields, guint *count);
 // Such as "cores = 4, exchange". The caller frees it.
 char *frame_describe(const GPtrArray *fields, guint row);
 
+// Without the section of a key.
+const char *field_short_name(const Field *field);
+
 // The field's name and unit, for an axis. The caller frees it.
 char *field_label(const Field *field);
 

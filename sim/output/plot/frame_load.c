@@ -136,10 +136,8 @@ static double read_quantity(Field *field, const char *text) {
     field->numeric = false;
     return NAN;
   }
-  // A plain number is in the key's own unit, which a time or a rate may not be.
-  const Unit unit = quantity.unit == UNIT_BYTES || quantity.unit == UNIT_CYCLES ? UNIT_NONE : quantity.unit;
-  if (field->has_number && unit != field->unit) field->numeric = false;
-  field->unit = unit;
+  if (field->has_number && unit_as_plain(quantity.unit) != unit_as_plain(field->unit)) field->numeric = false;
+  field->unit = quantity.unit == UNIT_BYTES || quantity.unit == UNIT_CYCLES ? UNIT_NONE : quantity.unit;
   return quantity.real;
 }
 

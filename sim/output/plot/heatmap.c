@@ -2,7 +2,7 @@
 #include "output/palette.h"
 #include "output/plot/figure.h"
 
-enum { MOST_CELLS = 128, MOST_TICKS = 16, MOST_LABELLED_CELLS = 13, MOST_FRAMED_CELLS = 32 };
+enum { MOST_CELLS = 128, MOST_TICKS = 12, MOST_LABELLED_CELLS = 8, MOST_FRAMED_CELLS = 32 };
 
 // Where there are more values than cells, neighbours share one, which shows the best of them.
 typedef struct {
@@ -57,12 +57,12 @@ static void fill_cells(Map *map, const Field *x, const Field *y) {
     if (value_at(map, cell) < values.least) map->best = cell;
     scale_add(&values, value_at(map, cell));
   }
-  map->colours = scale_finish(values, map->figure->request->log != LOG_NONE && values.most > 4 * values.least);
+  map->colours = scale_finish(values, map->figure->request->log != AXES_NONE && values.most > 4 * values.least);
 }
 
 static void draw_cells(const Map *map) {
   Script *script = map->figure->script;
-  script_begin_layer(script, "using 1:2:(0.5):(0.5):3 with boxxyerror fillstyle solid linecolor palette notitle");
+  script_begin_layer(script, "", "using 1:2:(0.5):(0.5):3 with boxxyerror fillstyle solid linecolor palette");
   for (guint cell = 0; cell < cell_count_of(map); cell++)
     if (!isnan(value_at(map, cell)))
       script_line(script, "%d %d %g", column_of(map, cell), line_of(map, cell), value_at(map, cell));
@@ -80,8 +80,9 @@ static void draw_infeasible(const Map *map) {
   for (guint cell = 0; cell < cell_count_of(map); cell++) {
     if (!is_infeasible(map, cell)) continue;
     if (!begun)
-      script_begin_layer(script, "using (($1+$2)/2):3:(($2-$1+1)/2):(0.5) with boxxyerror fillstyle pattern 4 noborder "
-                                 "linecolor '" PALETTE_GREY "' title 'infeasible'");
+      script_begin_layer(script, "infeasible",
+                         "using (($1+$2)/2):3:(($2-$1+1)/2):(0.5) with boxxyerror fillstyle pattern 4 noborder "
+                         "linecolor '" PALETTE_GREY "'");
     begun = true;
     const int first = column_of(map, cell);
     while ((cell + 1) % map->x.cells != 0 && is_infeasible(map, cell + 1)) cell++;
@@ -106,7 +107,7 @@ static void label_cells(const Map *map) {
 static void draw_optimum(const Map *map) {
   Script *script = map->figure->script;
   const bool too_small_to_frame = MAX(map->x.cells, map->y.cells) > MOST_FRAMED_CELLS;
-  script_begin_layer(script, "%s linecolor 'black' title 'optimum'",
+  script_begin_layer(script, "optimum", "%s linecolor 'black'",
                      too_small_to_frame ? "with points pointtype 6 pointsize 2 linewidth 2"
                                         : "using 1:2:(0.5):(0.5) with boxxyerror fillstyle empty linewidth 3");
   script_line(script, "%d %d", column_of(map, map->best), line_of(map, map->best));
@@ -120,10 +121,12 @@ bool figure_heatmap(const Figure *figure, const Field *x, const Field *y, GError
   fill_cells(&map, x, y);
   g_autofree char *label = field_label(figure->value);
   script_axis(figure->script, "cb", label, map.colours);
-  script_line(figure->script, "set palette defined (" PALETTE_RAMP ")\nset cblabel offset 2\nunset grid");
-  script_line(figure->script, "set bmargin 6.5\nset key bmargin center horizontal");
+  script_line(figure->script, "set palette defined (" PALETTE_RAMP ")\nset cblabel offset 0.5\nunset grid");
+  script_line(figure->script, "set xtics rotate by 45 right");
+  figure->script->lines += 3;
+
   const bool has_optimum = figure_is_of_time(figure) && !isnan(value_at(&map, map.best));
-  const bool labelled = has_optimum && MAX(map.x.cells, map.y.cells) <= MOST_LABELLED_CELLS;
+  const bool labelled = has_optimum && map.x.cells <= MOST_LABELLED_CELLS && map.y.cells <= MOST_TICKS;
   g_autoptr(GPtrArray) shown = g_ptr_array_new();
   g_ptr_array_add(shown, (Field *)x);
   g_ptr_array_add(shown, (Field *)y);

@@ -1,12 +1,12 @@
 // Chooses the figure.
 #include "output/plot/plot.h"
 
-#include "output/plot/figure.h"
+#include "output/plot/series.h"
 
 #include <string.h>
 
-const char *const PLOT_KIND_NAMES[] = {"curve", "heatmap", "measured", "breakdown", "bars", "roofline", NULL};
-const char *const LOG_AXES_NAMES[] = {"none", "x", "y", "xy", NULL};
+const char *const PLOT_KIND_NAMES[] = {"curve", "heatmap", "measured", "breakdown", "bars", "roofline", "pareto", NULL};
+const char *const AXES_NAMES[] = {"none", "x", "y", "xy", NULL};
 
 enum { MOST_BARS_BY_DEFAULT = 28 };
 
@@ -20,9 +20,9 @@ static const char *value_name(const PlotRequest *request) {
 }
 
 static Frame *load(const char *path, const PlotRequest *request, GError **error) {
-  static const char *const OTHERS[] = {
-      "measured_cycles",      "measured_seconds",          "iterations",    "read_bytes",
-      "peak_bytes_per_cycle", "peak_iterations_per_cycle", "written_bytes", NULL};
+  static const char *const OTHERS[] = {"measured_cycles", "measured_seconds",     "iterations",
+                                       "read_bytes",      "peak_bytes_per_cycle", "peak_iterations_per_cycle",
+                                       "written_bytes",   "scratchpad_bytes",     NULL};
   g_autoptr(GStrvBuilder) labels = g_strv_builder_new(), figures = g_strv_builder_new();
   if (request->x != NULL) g_strv_builder_add(labels, request->x);
   if (request->y != NULL && request->y != value_name(request)) g_strv_builder_add(labels, request->y);
@@ -90,6 +90,7 @@ static PlotKind choose_kind(const Figure *figure) {
   const PlotRequest *request = figure->request;
   const Frame *frame = figure->frame;
   if (request->z != NULL) return PLOT_HEATMAP;
+  if (figure_has_tuned_front(figure) && request->x == NULL) return PLOT_PARETO;
   if (request->x != NULL)
     return frame_find(frame, request->x)->numeric || frame->swept->len > 1 ? PLOT_CURVE : PLOT_BARS;
   if (frame_figure(frame, figure_measured_column(figure)) != NULL && request->y == NULL) return PLOT_MEASURED;
@@ -121,6 +122,7 @@ static bool draw(const Figure *figure, GError **error) {
   const Field *x = frame_find(figure->frame, figure->request->x);
   if (kind == PLOT_HEATMAP) return draw_heatmap(figure, x, error);
   if (kind == PLOT_MEASURED) return figure_measured(figure, error);
+  if (kind == PLOT_PARETO) return figure_pareto(figure, x, error);
   if (kind == PLOT_ROOFLINE) return figure_roofline(figure, error);
   if (kind != PLOT_CURVE) return figure_bars(figure, kind == PLOT_BREAKDOWN, error);
   if (x == NULL) x = find_axis(figure, NULL, false);

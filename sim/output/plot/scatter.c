@@ -1,22 +1,9 @@
 // The figures with a point for each row: measured against simulated, and the roofline.
 #include "output/palette.h"
-#include "output/plot/figure.h"
-
-enum { MOST_COLOURS = 6 };
-
-// Draws the rows' points, series by series.
-static void draw_points(const Figure *figure, const Series *series, const DataPoint *points, const Scale scales[2]) {
-  for (guint number = 0; number < series->count; number++) {
-    g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(DataPoint));
-    for (guint row = 0; row < figure->frame->rows; row++)
-      if (series->of_row[row] == number) g_array_append_val(own, points[row]);
-    g_autofree char *name = series_name(series, number), *mark = series_mark(number);
-    script_points(figure->script, own, scales, "with points %s title %q", mark, name);
-  }
-}
+#include "output/plot/series.h"
 
 static void draw_diagonal(const Figure *figure, Scale scale, double factor, const char *style, const char *title) {
-  script_begin_layer(figure->script, "with lines linecolor '" PALETTE_GREY "' %s title %q", style, title);
+  script_begin_layer(figure->script, title, "with lines linecolor '" PALETTE_GREY "' %s", style);
   script_line(figure->script, "%g %g\n%g %g", scale.least, scale.least * factor, scale.most, scale.most * factor);
   script_end_layer(figure->script);
 }
@@ -42,17 +29,17 @@ bool figure_measured(const Figure *figure, GError **error) {
     errors += fabs(point.y / point.x - 1);
     count++;
   }
-  both = scale_finish(both, figure_wants_log(figure, LOG_XY, both.most > 8 * both.least));
+  both = scale_finish(both, figure_wants_log(figure, AXES_XY, both.most > 8 * both.least));
   g_autofree char *x_label = field_label(measured), *y_label = field_label(figure->value);
   script_axis(figure->script, "x", x_label, both);
   script_axis(figure->script, "y", y_label, both);
   g_autofree char *title = g_strdup_printf("mean error %s%% over %.0f rows",
                                            number_brief(round(1e4 * errors / fmax(count, 1)) / 100).text, count);
-  figure_title(figure, title, NULL);
+  figure_caption(figure, title, "");
   draw_diagonal(figure, both, 1, "", "equal");
   draw_diagonal(figure, both, 1.1, "dashtype 3", "10% off");
   draw_diagonal(figure, both, 0.9, "dashtype 3", "");
-  draw_points(figure, &series, points, (Scale[]){both, both});
+  series_draw_points(figure, &series, points, (Scale[]){both, both});
   return true;
 }
 
@@ -72,7 +59,7 @@ static void draw_roof(const Figure *figure, Roof roof, const char *style, const 
                            scales[0].most};
   for (size_t p = 0; p < G_N_ELEMENTS(places); p++)
     g_array_append_vals(corners, &(DataPoint){places[p], fmin(roof.height, roof.slope * places[p])}, 1);
-  script_points(figure->script, corners, scales, "with lines %s notitle", style);
+  script_points(figure->script, corners, scales, "", "with lines %s", style);
 }
 
 // Fills in a point for each row, and for each series the highest roof of its rows.
@@ -117,14 +104,14 @@ bool figure_roofline(const Figure *figure, GError **error) {
   place_rows(figure, &series, points, roofs, scales);
   scales[0] = scale_finish(scales[0], true);
   scales[1] = scale_finish(scales[1], true);
-  script_axis(figure->script, "x", "intensity (iterations/byte, in the busier direction)", scales[0]);
+  script_axis(figure->script, "x", "iterations/byte, in the busier direction", scales[0]);
   script_axis(figure->script, "y", "speed (iterations/cycle)", scales[1]);
-  figure_title(figure, "", NULL);
+  figure_caption(figure, "", "");
   for (guint number = 0; number < series.count; number++) {
     g_autofree char *line = series_line(number);
     draw_roof(figure, roofs[number], line, scales);
   }
-  draw_points(figure, &series, points, scales);
+  series_draw_points(figure, &series, points, scales);
   script_key_entry(figure->script, "lines linecolor '" PALETTE_GREY "' linewidth 1.5", "roof: bus, then cores");
   return true;
 }

@@ -7,7 +7,27 @@
 
 #include <string.h>
 
-enum { LONGEST_TEXT = 100, MOST_FORMATTED_BYTES = 49, THINNING_CELLS = 400 };
+enum { LONGEST_TEXT = 100, MOST_FORMATTED_BYTES = 49, THINNING_CELLS = 400, MOST_TICKS = 7 };
+
+// Sizes in points. The width is that of a column of a paper, so that the text is legible there.
+static const double WIDTH = 252;
+enum { PLOT_LINES = 16, KEY_SAMPLE_CHARACTERS = 7 };
+
+typedef struct {
+  const char *format;  // with text of 8 points
+  double per_point;    // its unit of size
+  double line_height;  // in points
+  double point_size;   // of a mark
+  double excess_width; // the part of gnuplot's estimate of a text's width that the text does not need
+} Terminal;
+
+static const Terminal TERMINALS[] = {
+    [PICTURE_SVG] = {"set terminal svg size %g,%g font 'Helvetica,16' \\", 2, 12.5, 0.55, 0.35},
+    [PICTURE_PNG] = {"set terminal pngcairo size %g,%g font 'Helvetica,8' fontscale 3 linewidth 2 \\", 4, 11, 2.2,
+                     0.15},
+    [PICTURE_PDF] = {"set terminal pdfcairo size %gin,%gin font 'Helvetica,8' fontscale 0.75 linewidth 0.7 \\",
+                     1.0 / 72, 11, 0.5, 0.15},
+};
 
 // gnuplot escapes an SVG's text, except that it lets `&#x` through as a reference, and `]]>`, which XML forbids.
 static void escape_for_svg(GString *text) {
@@ -47,6 +67,36 @@ static void append_quoted(GString *line, Picture picture, const char *text, bool
   append_string(line, shown->str);
 }
 
+// Lines end at a space where they can.
+static GStrv wrap(const char *text, int width) {
+  g_autoptr(GString) printable = g_string_new(NULL);
+  text_append_printable(printable, text);
+  g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+  const char *start = printable->str;
+  while (g_utf8_strlen(start, -1) > width) {
+    const char *end = g_utf8_offset_to_pointer(start, width), *space = g_utf8_strrchr(start, end - start + 1, ' ');
+    if (space != NULL && space > start) end = space;
+    g_autofree char *line = g_strndup(start, (gsize)(end - start));
+    g_strv_builder_add(lines, line);
+    start = end + (*end == ' ');
+  }
+  g_strv_builder_add(lines, start);
+  return g_strv_builder_end(lines);
+}
+
+int script_wrapped_lines(const char *text, int width) {
+  g_auto(GStrv) lines = wrap(text, width);
+  return (int)g_strv_length(lines);
+}
+
+static void append_wrapped(GString *line, Picture picture, int width, const char *text) {
+  g_auto(GStrv) parts = wrap(text, width);
+  for (char **part = parts; *part != NULL; part++) {
+    if (part != parts) g_string_append(line, " . \"\\n\" . ");
+    append_quoted(line, picture, *part, false);
+  }
+}
+
 static void append_formatted(GString *line, Picture picture, const char *format, va_list arguments) {
   char number[G_ASCII_DTOSTR_BUF_SIZE];
   for (; *format != '\0'; format++) {
@@ -54,7 +104,11 @@ static void append_formatted(GString *line, Picture picture, const char *format,
       g_string_append_c(line, *format);
     else if (*++format == 'q' || *format == 't')
       append_quoted(line, picture, va_arg(arguments, const char *), *format == 't');
-    else if (*format == 's')
+    else if (*format == 'w') {
+      const int width = va_arg(arguments, int);
+      append_wrapped(line, picture, width, va_arg(arguments, const char *));
+    } else if (*format == 's')
+
       g_string_append(line, va_arg(arguments, const char *));
     else if (*format == 'd')
       g_string_append_printf(line, "%d", va_arg(arguments, int));
@@ -71,23 +125,32 @@ void script_line(Script *script, const char *format, ...) {
   g_string_append_c(script->text, '\n');
 }
 
+double script_point_size(const Script *script) { return TERMINALS[script->picture].point_size; }
+
 void script_start(Script *script, Picture picture) {
-  static const char *const TERMINALS[] = {
-      [PICTURE_SVG] = "svg size 900,540 font 'Helvetica,13'",
-      [PICTURE_PNG] = "pngcairo size 1350,810 font 'Helvetica,10' fontscale 1.4 linewidth 1.5 pointscale 1.5",
-      [PICTURE_PDF] = "pdfcairo size 7.5in,4.5in font 'Helvetica,11' linewidth 0.8",
-  };
-  *script = (Script){g_string_new(NULL), g_string_new(NULL), 0, picture};
-  script_line(script, "set encoding utf8\nset terminal %s noenhanced background '" PALETTE_WHITE "'",
-              TERMINALS[picture]);
-  script_line(script, "set pointsize %g", picture == PICTURE_PNG ? 1.0 : picture == PICTURE_SVG ? 0.85 : 0.5);
-  script_line(script, "set border 3 linecolor '" PALETTE_GREY "'\nset tics nomirror out textcolor 'black'");
-  script_line(script, "set grid back linetype 1 linecolor '#e8e8e8'");
-  script_line(script, "set key outside right top Left reverse samplen 2.5 spacing 1.2\nset xlabel offset 0,0.4");
+  *script = (Script){.text = g_string_new(NULL), .layers = g_string_new(NULL), .picture = picture, .lines = PLOT_LINES};
+  script_line(script, "set pointsize %g", script_point_size(script));
+  script_line(script, "set border 3 linecolor '" PALETTE_GREY "'\nset tics nomirror out scale 0.5 textcolor 'black'");
+  script_line(script, "set grid back linetype 1 linecolor '#e8e8e8'\nset xlabel offset 0,0.4\nset xtics offset 0,0.2");
+}
+
+static void set_terminal(Script *script, double lines) {
+  const Terminal *terminal = &TERMINALS[script->picture];
+  script_line(script, "set encoding utf8");
+  script_line(script, terminal->format, terminal->per_point * WIDTH,
+              terminal->per_point * round(lines * terminal->line_height));
+  script_line(script, "  noenhanced background '" PALETTE_WHITE "'");
 }
 
 char *script_finish(Script *script) {
-  script_line(script, "plot %s", script->layers->str);
+  const int columns = MAX(PICTURE_CHARACTERS / (script->widest_entry + KEY_SAMPLE_CHARACTERS), 1);
+  const int key_lines = (script->key_entries + columns - 1) / columns;
+  g_autofree char *body = g_string_free(script->text, FALSE);
+  script->text = g_string_new(NULL);
+  set_terminal(script, script->lines + key_lines + 1);
+  script_line(script, "set key bmargin center horizontal maxcols %d Left reverse samplen 2 height 1 width %g", columns,
+              -TERMINALS[script->picture].excess_width * MIN(script->widest_entry, PICTURE_CHARACTERS));
+  script_line(script, "%splot %s", body, script->layers->str);
   return g_string_free(g_steal_pointer(&script->text), FALSE);
 }
 
@@ -100,17 +163,33 @@ static void separate_layers(Script *script) {
   if (script->layers->len > 0) g_string_append(script->layers, ", \\\n  ");
 }
 
-static void begin_layer(Script *script, const char *format, va_list arguments) {
+static void append_title(Script *script, const char *title) {
+  if (*title == '\0') {
+    g_string_append(script->layers, " notitle");
+    return;
+  }
+  g_string_append(script->layers, " title ");
+  append_wrapped(script->layers, script->picture, PICTURE_CHARACTERS - KEY_SAMPLE_CHARACTERS, title);
+  const int lines = script_wrapped_lines(title, PICTURE_CHARACTERS - KEY_SAMPLE_CHARACTERS);
+  script->key_entries += lines;
+  script->widest_entry = MAX(script->widest_entry, (int)g_utf8_strlen(title, -1));
+  // gnuplot leaves one line for each entry.
+  for (int line = 1; line < lines; line++)
+    g_string_append(script->layers, ", keyentry with points pointsize 0 title ' '");
+}
+
+static void begin_layer(Script *script, const char *title, const char *format, va_list arguments) {
   separate_layers(script);
   g_string_append_printf(script->layers, "$layer%d ", ++script->layer_count);
   append_formatted(script->layers, script->picture, format, arguments);
+  append_title(script, title);
   script_line(script, "$layer%d << END", script->layer_count);
 }
 
-void script_begin_layer(Script *script, const char *format, ...) {
+void script_begin_layer(Script *script, const char *title, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  begin_layer(script, format, arguments);
+  begin_layer(script, title, format, arguments);
   va_end(arguments);
 }
 
@@ -120,10 +199,11 @@ static int cell_of(Scale scale, double value) {
   return (int)CLAMP(scale_fraction(scale, value) * THINNING_CELLS, 0, THINNING_CELLS - 1);
 }
 
-void script_points(Script *script, const GArray *points, const Scale scales[2], const char *format, ...) {
+void script_points(Script *script, const GArray *points, const Scale scales[2], const char *title, const char *format,
+                   ...) {
   va_list arguments;
   va_start(arguments, format);
-  begin_layer(script, format, arguments);
+  begin_layer(script, title, format, arguments);
   va_end(arguments);
   g_autofree bool *taken = g_new0(bool, (size_t)THINNING_CELLS *THINNING_CELLS);
   bool broken = true;
@@ -142,8 +222,8 @@ void script_points(Script *script, const GArray *points, const Scale scales[2], 
 
 void script_key_entry(Script *script, const char *style, const char *title) {
   separate_layers(script);
-  g_string_append_printf(script->layers, "keyentry with %s title ", style);
-  append_quoted(script->layers, script->picture, title, false);
+  g_string_append_printf(script->layers, "keyentry with %s", style);
+  append_title(script, title);
 }
 
 // With a prefix, as in `5k`, on an axis that reaches 10,000.
@@ -165,8 +245,8 @@ void script_tick(Script *script, const char *axis, const char *text, double posi
 }
 
 static void add_linear_ticks(Script *script, const char *axis, Scale scale) {
-  const double distance = ticks_distance((scale.most - scale.least) / 9);
-  for (int tick = 0; tick < 10; tick++) {
+  const double distance = ticks_distance((scale.most - scale.least) / MOST_TICKS);
+  for (int tick = 0; tick <= MOST_TICKS; tick++) {
     const double value = (ceil(scale.least / distance) + tick) * distance + 0.0;
     if (value <= scale.most) script_tick(script, axis, tick_text(scale, value).text, value);
   }
@@ -175,8 +255,8 @@ static void add_linear_ticks(Script *script, const char *axis, Scale scale) {
 static void add_logarithmic_ticks(Script *script, const char *axis, Scale scale) {
   static const double MULTIPLES[] = {1, 2, 5};
   const int first = (int)floor(log10(scale.least)), last = (int)floor(log10(scale.most));
-  const size_t multiples = log10(scale.most) - log10(scale.least) > 3.6 ? 1 : G_N_ELEMENTS(MULTIPLES);
-  for (int decade = first; decade <= last; decade += 1 + (last - first) / 12)
+  const size_t multiples = log10(scale.most) - log10(scale.least) > 2.7 ? 1 : G_N_ELEMENTS(MULTIPLES);
+  for (int decade = first; decade <= last; decade += 1 + (last - first) / (MOST_TICKS + 1))
     for (size_t m = 0; m < multiples; m++) {
       const double value = MULTIPLES[m] * pow(10, decade);
       if (value >= scale.least && value <= scale.most) script_tick(script, axis, tick_text(scale, value).text, value);

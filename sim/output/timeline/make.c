@@ -94,7 +94,7 @@ Timeline *timeline_make(const Program *program, const MachineOptions *options, W
   if (!groups_init(&groups, program, error)) return NULL;
   g_autoptr(Timeline) timeline = timeline_new(window);
   g_autoptr(Tracks) tracks = tracks_new();
-  g_autofree int *first_arrays = g_new(int, groups.count);
+  g_autofree int *first_arrays = g_new0(int, groups.count);
   for (int group = 0; group < groups.count; group++) {
     first_arrays[group] = -1;
     g_ptr_array_add(timeline->stage_names, g_strdup(program->stages[groups.at[group].last].name));

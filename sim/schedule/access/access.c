@@ -17,6 +17,12 @@ double access_latency(const Platform *platform) {
 
 Access access_local(const Platform *platform) { return isnan(platform->lanes.copy) ? ACCESS_DMA : ACCESS_STAGED; }
 
+bool access_is_described(const Platform *platform) {
+  const Lanes *lanes = &platform->lanes;
+  return lanes->count > 1 || lanes->issue > 0 || lanes->per_transaction > 0 || platform->memory.transaction > 0 ||
+         platform->memory.latency > 0 || platform->cache.size > 0 || platform->cache.shared_size > 0;
+}
+
 static bool is_staged(const Plan *plan) { return plan->scenario->schedule.access == ACCESS_STAGED; }
 
 // Occupancy: a core holds as many tiles as its limits on tiles, on work-items and on the scratchpad all allow.

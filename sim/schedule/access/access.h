@@ -27,3 +27,6 @@ double access_latency(const Platform *platform);
 
 // How a platform fills its scratchpad: by its lanes if their cost of copying is known, and otherwise by DMA.
 Access access_local(const Platform *platform);
+
+// Whether the platform says anything about its cores' own accesses to off-chip memory. A chip that has none does not.
+bool access_is_described(const Platform *platform);

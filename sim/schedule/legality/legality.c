@@ -21,7 +21,7 @@ static const char *describe_dependence(const Dependence *dependence) {
 
 static char *describe(const Kernel *kernel, const Hazard *hazard) {
   static const char *const BREAKS[] = {
-      [HAZARD_ORDER] = "their tiles would have to wait for each other, or a core would run the later one first",
+      [HAZARD_ORDER] = "each of their tiles would need the other's results, or a core would run the later one first",
       [HAZARD_CORES] = "their tiles would run at the same time",
       [HAZARD_PREFETCH] = "its tile would have its data before the earlier one's put has completed",
       [HAZARD_TEAM] = "`fetch: collaborative` would run them on different cores at once",

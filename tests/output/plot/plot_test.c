@@ -6,6 +6,12 @@
 #define CURVE                                                                                                          \
   "schedule.tile.i,status,makespan_cycles,predicted_cycles\n1,ok,30,31\n2,ok,20,21\n3,ok,25,26\n4,infeasible,,\n"
 
+// Row c is slower than b for more energy, e ties with b in time, and f and g have no result.
+#define DESIGNS                                                                                                        \
+  "design,schedule.cores,status,makespan_cycles,energy_joules\n"                                                       \
+  "a,1,ok,40,1\nb,2,ok,20,3\nc,1,ok,30,4\nd,2,ok,10,8\ne,1,ok,20,5\nf,4,infeasible,,\ng,4,error,,\n"
+#define FRONT "--kind pareto -x makespan_cycles -y energy_joules"
+
 static const struct {
   const char *csv, *options, *in_script;
 } FIGURES[] = {
@@ -33,6 +39,19 @@ static const struct {
     {"status,makespan_cycles,iterations,read_bytes,written_bytes,peak_iterations_per_cycle,peak_bytes_per_cycle\n"
      "ok,50,100,400,200,4,16\n",
      "--kind roofline", "<< END\n0.25 2\nEND"},
+    {DESIGNS, FRONT, "$layer1 << END\n10 8\n20 3\n40 1\nEND"},
+    {DESIGNS, FRONT, "set label \"b\" at 20,3"},
+    {DESIGNS, FRONT, "2 of 7 rows have no result"},
+    {DESIGNS, FRONT, "title \"cores = 4 (no result)\""},
+    {DESIGNS, FRONT " --series schedule.cores", "$layer1 << END\n20 5\n30 4\n40 1\nEND"},
+    {DESIGNS, FRONT " --maximise xy", "$layer1 << END\n40 1\n30 4\n20 5\n10 8\nEND"},
+    {DESIGNS, FRONT " --maximise y", "$layer1 << END\n10 8\nEND"},
+    {"platform.scratchpad.size,makespan_cycles\n128KiB,5\n2KiB,9\n16KiB,9\n",
+     "--kind pareto -x platform.scratchpad.size", "$layer1 << END\n2048 9\n131072 5\nEND"},
+    {"candidate,schedule.tile.i,status,makespan_cycles,scratchpad_bytes\n"
+     "best,8,ok,10,64\nlargest_fit,32,ok,12,256\npareto,2,ok,30,16\npareto,8,ok,10,64\n",
+     "", "$layer1 << END\n16 30\n64 10\nEND"},
+
 };
 
 START_TEST(each_kind_is_chosen_and_drawn) {
@@ -51,6 +70,19 @@ START_TEST(results_hold_the_roofline) {
   assert_close(csv_text_number(csv, 0, "iterations"), 65536);
   assert_close(csv_text_number(csv, 0, "peak_iterations_per_cycle"), 0.8);
   assert_close(csv_text_number(csv, 0, "peak_bytes_per_cycle"), 1 / 0.22);
+}
+END_TEST
+
+// Four tiles of 100 + 64 cycles at 1 GHz take 656 ns, which is 18% less than 800 ns.
+START_TEST(a_validation_in_seconds_is_drawn_against_its_measurements) {
+  g_autoptr(Scratch) folder = scratch_new();
+  scratch_write(
+      folder, "s.yaml",
+      "platform: {cores: 1, clock: 1GHz, scratchpad: {size: 4096}, dma: {setup: 100}, bus: {per_byte: 0.25}}\n"
+      "kernel: {preset: fetch, loops: {i: 256}, compute: 0}\n");
+  scratch_write(folder, "m.csv", "schedule.tile.i,measured_seconds\n64,800e-9\n");
+  g_autofree char *picture = program_output(folder, "dmatile validate m.csv s.yaml --format csv | dmatile plot - -o -");
+  assert_contains(picture, "mean error 18% over 1 rows");
 }
 END_TEST
 
@@ -129,11 +161,39 @@ START_TEST(a_long_tick_is_cut_between_characters) {
 }
 END_TEST
 
+START_TEST(series_that_do_not_fit_are_named) {
+  g_autoptr(Scratch) folder = scratch_new();
+  g_autoptr(GString) csv = g_string_new("schedule.cores,schedule.tile.i,makespan_cycles\n");
+  for (int row = 0; row < 13 * 3; row++) g_string_append_printf(csv, "%d,%d,%d\n", 1 + row / 3, 1 + row % 3, 100 - row);
+  scratch_write(folder, "r.csv", csv->str);
+  g_autofree char *both = program_output(folder, "dmatile plot r.csv -x schedule.tile.i --title mine -o - 2>&1");
+  assert_contains(both, "dmatile: not every row is drawn: each point is at the fastest schedule.cores");
+  assert_contains(both, ">at the fastest schedule.cores<");
+}
+END_TEST
+
+// A paper's column is about 3.5 inches, or 252 points, wide.
+START_TEST(text_has_eight_points_at_the_width_of_a_column) {
+  g_autoptr(Scratch) folder = scratch_new();
+  scratch_write(folder, "r.csv", DESIGNS);
+  g_autofree char *sizes = program_output(
+      folder, "dmatile plot r.csv " FRONT " -o f.svg && sed -En 's/.*viewBox=\"0 0 ([0-9]+).*/\\1/p' f.svg && "
+              "grep -o 'font-size=\"[0-9.]*' f.svg | cut -d'\"' -f2 | sort -n | head -1");
+  char *rest = NULL;
+  const double width = g_ascii_strtod(sizes, &rest);
+  ck_assert_double_gt(width, 0);
+  ck_assert_double_ge(g_ascii_strtod(rest, NULL) * 252 / width, 8);
+}
+END_TEST
+
 static const char *const REFUSALS[][2] = {
     {"r.csv -o r.txt", "must end in .svg"},
     {"r.csv -y nothing -o -", "nothing"},
     {"r.csv --where schedule.tile.i=9 -o -", "no row matches"},
     {"r.csv --where schedule.tile.i=4 -o -", "no row has a result"},
+    {"r.csv --kind pareto -o -", "a Pareto front needs two columns"},
+    {"r.csv --kind pareto -x status -o -", "needs numbers of one unit in status"},
+    {"r.csv --maximise x -o -", "only with --kind pareto"},
     {"r.csv --kind heatmap -o -", "two columns that vary"},
     {"<(sed s/2,ok/2,ok./ r.csv) -o -", ":3: status: 'ok.' is not one of"},
 };
@@ -152,11 +212,14 @@ Suite *plot_suite(void) {
   tcase_set_timeout(cases, 60);
   tcase_add_loop_test(cases, each_kind_is_chosen_and_drawn, 0, G_N_ELEMENTS(FIGURES));
   tcase_add_test(cases, results_hold_the_roofline);
+  tcase_add_test(cases, a_validation_in_seconds_is_drawn_against_its_measurements);
   tcase_add_test(cases, the_name_chooses_the_format);
   tcase_add_test(cases, users_text_stays_text);
   tcase_add_loop_test(cases, any_text_is_drawn_as_written, 0, 2 * G_N_ELEMENTS(TEXTS));
   tcase_add_loop_test(cases, other_formats_get_the_text_itself, 0, 2);
   tcase_add_test(cases, a_long_tick_is_cut_between_characters);
+  tcase_add_test(cases, series_that_do_not_fit_are_named);
+  tcase_add_test(cases, text_has_eight_points_at_the_width_of_a_column);
   tcase_add_loop_test(cases, a_refusal_names_its_cause, 0, G_N_ELEMENTS(REFUSALS));
   suite_add_tcase(suite, cases);
   return suite;
