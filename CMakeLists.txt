@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(dmatile VERSION 1.1.0 DESCRIPTION "Simulator of multicores with DMA and scratchpads" LANGUAGES C)
+project(dmatile VERSION 2.0.0 DESCRIPTION "Simulator of multicores with DMA and scratchpads" LANGUAGES C)
 
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)

@@ -29,7 +29,7 @@
 extern "C" {
 #endif
 
-// Such as "1.1.0".
+// Such as "2.0.0".
 const char *dmatile_version(void);
 
 void dmatile_text_free(char *text);

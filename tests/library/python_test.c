@@ -81,11 +81,19 @@ START_TEST(a_program_prints_what_is_expected) {
 }
 END_TEST
 
+START_TEST(the_example_in_the_manual_runs) {
+  g_autofree char *output = program_output(
+      NULL, "sed -n '/^```python/,/^```$/{/```/!p}' docs/python.md | PYTHONPATH=scripts/python /usr/bin/python3 -B -");
+  assert_contains(output, "131072");
+}
+END_TEST
+
 Suite *python_suite(void) {
   Suite *suite = suite_create("python");
   TCase *cases = tcase_create("python");
   tcase_set_timeout(cases, 120);
   tcase_add_loop_test(cases, a_program_prints_what_is_expected, 0, G_N_ELEMENTS(PROGRAMS));
+  tcase_add_test(cases, the_example_in_the_manual_runs);
   suite_add_tcase(suite, cases);
   return suite;
 }

@@ -32,7 +32,7 @@ MIX = [
 
 
 def static_watts(designs: pandas.DataFrame) -> pandas.Series:
-        """More hardware draws more power, even while it waits. The wires between the parts grow faster than the parts."""
+    """More hardware draws more power, even while it waits. The wires between the parts grow faster than the parts."""
     cores = 0.002 * designs[CORES] ** 1.5 + 1e-7 * designs[CORES] * designs[SCRATCHPAD]
     return 0.02 + cores + 0.005 * (designs[BANDWIDTH] / 1e9) ** 1.5
 
@@ -58,7 +58,7 @@ def pareto_front(designs: pandas.DataFrame) -> pandas.DataFrame:
 def draw(designs: pandas.DataFrame, front: pandas.DataFrame, path: str) -> None:
     pyplot.rc("font", size=8)
     figure, axes = pyplot.subplots(figsize=(3.5, 3.2), layout="constrained")
-        axes.semilogx(1e3 * designs["makespan_seconds"], 1e3 * designs["energy_joules"], ".", color="0.7")
+    axes.semilogx(1e3 * designs["makespan_seconds"], 1e3 * designs["energy_joules"], ".", color="0.7")
     axes.step(1e3 * front["makespan_seconds"], 1e3 * front["energy_joules"], where="post", color="0.3", linewidth=1)
     for (_, design), mark in zip(front.iterrows(), "osD^v<>Ph*" * len(front)):
         name = f"{design[CORES]:.0f} cores, {design[SCRATCHPAD] / 1024:.0f} KiB, {design[BANDWIDTH] / 1e9:.0f} GB/s"
