@@ -45,7 +45,7 @@ void editor_make_even(Editor *editor, Tier tier, int loop, int sign) {
   editor_set_count(editor, tier, loop, sign < 0 ? count_round_up(count, period) : MAX(count / period, 1) * period);
 }
 
-void editor_make_round(Editor *editor, Tier tier, int loop, int sign) {
+static void make_round(Editor *editor, Tier tier, int loop, int sign) {
   // Divisors further away than this are not looked for. A power of two is never far.
   enum { FURTHEST = 64 };
   const Space *space = editor->space;
@@ -72,14 +72,14 @@ void editor_round_all(Editor *editor) {
   const int last_loop = editor->last_loop;
   for (int tier = TIERS - 1; tier >= 0; tier--)
     for (int free = 0; free < editor->space->tiled[tier].count; free++)
-      editor_make_round(editor, (Tier)tier, editor->space->tiled[tier].at[free], editor_pick_sign(editor));
+      make_round(editor, (Tier)tier, editor->space->tiled[tier].at[free], editor_pick_sign(editor));
   editor->last_loop = last_loop;
 }
 
 void editor_snap(Editor *editor, Tier tier, int loop, int sign) {
   const int way = editor->plain ? 1 : editor_pick(editor, 4);
   if (way == 0) editor_make_even(editor, tier, loop, sign);
-  if (way == 1) editor_make_round(editor, tier, loop, sign);
+  if (way == 1) make_round(editor, tier, loop, sign);
   if (way == 2) editor_set_count(editor, tier, loop, space_count(editor->space, &editor->point, tier, loop));
 }
 

@@ -30,9 +30,8 @@ void editor_set_count(Editor *editor, Tier tier, int loop, int64_t count);
 // The loop's tiles deal out evenly if their number is a multiple of this.
 int64_t editor_deal_period(const Editor *editor, Tier tier, int loop);
 
-// Moves the loop's size, down or up by the sign, to the nearest that deals out evenly, or that is round.
+// Moves the loop's size, down or up by the sign, to the nearest that divides evenly among the cores.
 void editor_make_even(Editor *editor, Tier tier, int loop, int sign);
-void editor_make_round(Editor *editor, Tier tier, int loop, int sign);
 
 // The same for every side, each up or down.
 void editor_round_all(Editor *editor);

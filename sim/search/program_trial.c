@@ -23,7 +23,8 @@ Choices program_search_choices(const ProgramSearch *search, const Scenario *scen
   return search->chooses_omitted ? choices_open(scenario) : scenario->schedule.automatic;
 }
 
-void program_adopt_schedule(const Scenario *group, Scenario *stage) {
+// Gives a stage the schedule of the group that it ends.
+static void adopt_schedule(const Scenario *group, Scenario *stage) {
   Point point = point_of(&group->schedule);
   for (int a = 0; a < MAX_ARRAYS; a++)
     point.array_buffers[a] = a < stage->kernel.array_count ? (int32_t)stage->schedule.array_buffers[a] : 0;
@@ -44,7 +45,7 @@ bool program_tune_group(const ProgramSearch *search, Scenario *scenario, const C
   options.free = *free;
   options.effort = effort * (options.effort > 0 ? options.effort : 1);
   if (choices_any(free) && !tune_schedule(scenario, &options, error)) return false;
-  program_adopt_schedule(scenario, last_stage);
+  adopt_schedule(scenario, last_stage);
   Result result;
   if (cost == NULL) return true;
   if (!(options.analytic ? result_evaluate(scenario, &(ResultOptions){.analytic = true}, &result, error)

@@ -31,8 +31,5 @@ bool program_tune_group(const ProgramSearch *search, Scenario *scenario, const C
 // The same for every group, each with all its choices.
 bool program_tune_groups(const ProgramSearch *search, Program *program, double effort, GError **error);
 
-// Gives a stage the schedule of the group that it ends.
-void program_adopt_schedule(const Scenario *group, Scenario *stage);
-
 // Simulates the program, unless it is to be predicted or is too long for that.
 ProgramCost program_judge(const ProgramSearch *search, const Program *program, bool predicted, GError **error);

@@ -33,7 +33,9 @@ static const Candidate *take_candidate(const Printer *printer, guint index) {
 // are left out.
 static GStrv list_settings(const Printer *printer, bool chosen) {
   take_candidate(printer, 0);
-  const Choices unused = choices_unused(printer->scenario);
+  Choices unused = choices_unused(printer->scenario);
+  unused.sharing = chosen && printer->scenario->schedule.sharing == SHARING_REPLICATE;
+  unused.fetch = chosen && printer->scenario->schedule.fetch == FETCH_LIBERAL;
   g_auto(GStrv) left_out = scenario_choice_keys(printer->scenario, &unused);
   GPtrArray *settings = g_ptr_array_new();
   for (char **key = printer->keys; *key != NULL; key++) {
