@@ -229,9 +229,3 @@ bool relation_inspector_sizes(RelationInspector *inspector, RelationSize sizes[R
   relation_inspector_free(inspector);
   return complete;
 }
-
-Relation *relation_from_pairs(const RelationPair pairs[], size_t count, RelationEncoding encoding, size_t element) {
-  RelationInspector *inspector = relation_inspector_new(encoding);
-  for (size_t i = 0; i < count; i++) relation_inspector_add(&(RelationRun){.first = pairs[i], .count = 1}, inspector);
-  return relation_inspector_finish(inspector, element);
-}

@@ -142,6 +142,3 @@ bool relation_assignment_sizes(const RelationAssignment *assignment, int64_t sen
 // NULL if memory runs out.
 Relation *relation_from_assignment(const RelationAssignment *assignment, int64_t sender, int64_t receiver,
                                    RelationEncoding encoding, size_t element);
-
-// Keeps the pairs' order, and does not check them. NULL if memory runs out.
-Relation *relation_from_pairs(const RelationPair pairs[], size_t count, RelationEncoding encoding, size_t element);

@@ -216,7 +216,10 @@ static GArray *random_pairs(GRand *random, int64_t elements) {
 static void assert_pairs(GRand *random, GArray *pairs, int64_t elements) {
   for (int encoding = 0; encoding < RELATION_ENCODINGS; encoding++) {
     const size_t element = random_element(random);
-    Relation *relation = relation_from_pairs((RelationPair *)pairs->data, pairs->len, encoding, element);
+    RelationInspector *inspector = relation_inspector_new(encoding);
+    for (guint p = 0; p < pairs->len; p++)
+      relation_inspector_add(&(RelationRun){.first = g_array_index(pairs, RelationPair, p), .count = 1}, inspector);
+    Relation *relation = relation_inspector_finish(inspector, element);
     assert_holds(relation, encoding, pairs);
     assert_moves(random, (const Relation *[]){relation}, &pairs, 1, elements, element);
     relation_free(relation);
