@@ -41,3 +41,9 @@ const char *text_extension(const char *path) {
   const char *dot = strrchr(path, '.');
   return dot == NULL || strchr(dot, '/') != NULL ? "" : dot + 1;
 }
+
+bool text_labels_total(const char *text) {
+  static const char LABEL[] = "^\\W*(sum|(grand |sub-?)?totals?)\\W*(\\(.*\\))?$";
+  return (strcasestr(text, "total") != NULL || strcasestr(text, "sum") != NULL) &&
+         g_regex_match_simple(LABEL, text, G_REGEX_CASELESS, 0);
+}

@@ -20,3 +20,6 @@ bool text_is_formula(const char *text);
 
 // What follows the last dot in the name of a path's file, or "".
 const char *text_extension(const char *path);
+
+// Whether the text is how a spreadsheet names a row of totals, such as `Total` or `Sum:`.
+bool text_labels_total(const char *text);

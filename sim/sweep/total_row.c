@@ -1,5 +1,6 @@
 #include "sweep/total_row.h"
 
+#include "base/text.h"
 #include "settings/quantity.h"
 
 #include <math.h>
@@ -61,12 +62,9 @@ static int count_sums(const ColumnSums *sums) {
 // A real point may be named `total variation` and have 3 cores after rows with 1 and 2. So a cell that only contains
 // `total` needs sums in two columns.
 static const char *find_label(const CsvRow *row, int sum_count) {
-  static const char LABEL[] = "^\\W*(sum|(grand |sub-?)?totals?)\\W*(\\(.*\\))?$";
   for (int c = 0; sum_count > 0 && c < row->filled; c++) {
     const char *cell = row->cells[c];
-    const bool says_total = strcasestr(cell, "total") != NULL;
-    if (!says_total && strcasestr(cell, "sum") == NULL) continue;
-    if ((says_total && sum_count > 1) || g_regex_match_simple(LABEL, cell, G_REGEX_CASELESS, 0)) return cell;
+    if ((sum_count > 1 && strcasestr(cell, "total") != NULL) || text_labels_total(cell)) return cell;
   }
   return NULL;
 }

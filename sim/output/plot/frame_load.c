@@ -1,4 +1,5 @@
 #include "base/csv_reader.h"
+#include "base/text.h"
 #include "output/plot/frame.h"
 #include "result/columns.h"
 #include "scenario/design.h"
@@ -170,6 +171,9 @@ static bool read_row(Frame *frame, const CsvReader *reader, const CsvRow *row, c
     const Source *source = &g_array_index(sources, Source, s);
     const char *text = row->cells[source->column];
     double number = NAN;
+    if (g_ascii_isalpha(*text) && strchr(source->field->name, '.') != NULL && text_labels_total(text))
+      return error_set(error, ERROR_INPUT, "%s:%" PRId64 ": this is a row of totals, and no result; delete it",
+                       frame->path, row->line);
     if (source->first_rows != NULL) number = read_label(source, text, frame->rows);
     // R and pandas write a missing value in their own ways.
     else if (*text != '\0' && strcmp(text, "NA") != 0 && g_ascii_strcasecmp(text, "nan") != 0 &&

@@ -194,6 +194,7 @@ static const char *const REFUSALS[][2] = {
     {"r.csv --kind pareto -o -", "a Pareto front needs two columns"},
     {"r.csv --kind pareto -x status -o -", "needs numbers of one unit in status"},
     {"r.csv --maximise x -o -", "only with --kind pareto"},
+    {"<(cat r.csv; echo Total,,75,78) -o -", ":6: this is a row of totals"},
     {"r.csv --kind heatmap -o -", "two columns that vary"},
     {"<(sed s/2,ok/2,ok./ r.csv) -o -", ":3: status: 'ok.' is not one of"},
 };
