@@ -1,6 +1,7 @@
 #include "result/result.h"
 
 #include "base/count.h"
+#include "result/shortened_runs.h"
 
 #include "result/energy.h"
 #include "result/fitted_range.h"
@@ -92,7 +93,8 @@ static void count(const Plans *plans, Result *result) {
 }
 
 static bool simulate_once(void *plans, const MachineOptions *options, Simulation *simulation, GError **error) {
-  return plans_simulate(plans, options, simulation, error);
+  return shortened_runs_extrapolate(plans, options, simulation, error) &&
+         (simulation->extrapolated || plans_simulate(plans, options, simulation, error));
 }
 
 static bool simulate(Plans *plans, const MachineOptions *options, Simulation *mean, Scatter *scatter, GError **error) {

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the true error of --tolerance on seeded random runs whose cores are out of phase.
+"""Measures the true error of --tolerance on seeded random runs whose cores are out of phase, or wait.
 
 Usage: tolerance.py [RUNS]
 """
@@ -11,11 +11,11 @@ import statistics
 import sys
 import tempfile
 from pathlib import Path
+from typing import Callable
 
 from side_by_side import DMATILE, print_header, print_row, rows, timed
 
 STEPS = 400_000
-SEED = 7
 
 
 def between(draw: random.Random, low: float, high: float) -> float:
@@ -57,9 +57,29 @@ def draw_point(draw: random.Random) -> dict[str, object]:
     }
 
 
-def main(runs: int, points: Path) -> None:
-    draw = random.Random(SEED)
-    drawn = [draw_point(draw) for _ in range(runs)]
+def draw_wavefront(draw: random.Random) -> dict[str, object]:
+    """Gauss-Seidel on a grid of cores, for many time steps or for one over many rows."""
+    cores, width = round(between(draw, 2, 64)), round(between(draw, 16, 256))
+    columns = cores * draw.randint(1, 3)
+    times = draw.choice([1, round(between(draw, 64, 500))])
+    height = max(2, STEPS // 2 // columns // times)
+    return {
+        "platform.preset": draw.choice(["cell", "wormhole"]),
+        "platform.cores": 64,
+        "platform.dma.per_line": 20,
+        "kernel.loops": f"{{{f't: {times}, ' if times > 1 else ''}i: 1..{8 * height - draw.randrange(8)}, "
+        f"j: 1..{width * columns - draw.randrange(width)}}}",
+        "kernel.arrays.A": "{element: 4, read: [[i-1, j], [i+1, j], [i, j-1], [i, j+1]], write: [i, j]}",
+        "kernel.compute": between(draw, 0.1 * cores, 2 * cores),
+        "schedule.buffers": draw.randint(1, 4),
+        "schedule.grid.j": cores,
+        "schedule.tile": f"{{{'t: 1, ' if times > 1 else ''}i: 8, j: {width}}}",
+    }
+
+
+def compare(draw_one: Callable[[random.Random], dict[str, object]], seed: int, runs: int, points: Path) -> None:
+    draw = random.Random(seed)
+    drawn = [draw_one(draw) for _ in range(runs)]
     with points.open("w", newline="") as file:
         writer = csv.DictWriter(file, drawn[0].keys())
         writer.writeheader()
@@ -88,10 +108,11 @@ def main(runs: int, points: Path) -> None:
             f"{len(errors)} of {runs}",
             *(f"{error:.2g}%" for error in summary),
             sum(error > percent for error in errors),
-            sum(miss > float(estimate["makespan_margin_cycles"]) for estimate, miss, _ in pairs),
+            sum(miss > float(estimate["makespan_margin_cycles"] or "inf") for estimate, miss, _ in pairs),
         )
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(int(sys.argv[1]) if len(sys.argv) > 1 else 150, Path(scratch) / "points.csv")
+        for family, seed in ((draw_point, 7), (draw_wavefront, 8)):
+            compare(family, seed, int(sys.argv[1]) if len(sys.argv) > 1 else 150, Path(scratch) / "points.csv")

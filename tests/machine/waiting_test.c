@@ -79,6 +79,24 @@ START_TEST(the_tuner_finds_the_grid_for_a_wavefront) {
 }
 END_TEST
 
+// With one buffer, 100,000 rows of four tiles have 100,003 diagonals of 300 cycles. The last row has half the
+// computation.
+START_TEST(a_long_wavefront_is_extrapolated_from_short_ones) {
+  const Scenario scenario = scenario_from_yaml(
+      PLATFORM
+      "kernel: {loops: {i: 1..999995, j: 1..40}, arrays: {A: {element: 4, read: [i-1..i, j-1..j], write: [i, j]}}, "
+      "compute: 1}\n"
+      "schedule: {tile: {i: 10, j: 10}, grid: {j: 4}, buffers: 1}");
+  Result result;
+  ck_assert(result_evaluate(&scenario, &(ResultOptions){.machine.tolerance = 0.001}, &result, NULL));
+  ck_assert(result.simulation.extrapolated);
+  ck_assert_int_lt(result.simulation.simulated_steps, 400000 / 10);
+  assert_close(result.simulation.makespan_cycles, 100003 * 300 - 50);
+  assert_close(result.simulation.activity_cycles[ACTIVITY_COMPUTE], 100000 * 100 - 50);
+  ck_assert(!evaluate_once(&scenario).simulation.extrapolated);
+}
+END_TEST
+
 Suite *waiting_suite(void) {
   Suite *suite = suite_create("waiting");
   TCase *tests = tcase_create("waiting");
@@ -89,6 +107,7 @@ Suite *waiting_suite(void) {
   tcase_add_test(tests, staged_transfers_wait_on_one_channel);
   tcase_add_test(tests, the_report_and_the_timeline_show_the_wait);
   tcase_add_test(tests, the_tuner_finds_the_grid_for_a_wavefront);
+  tcase_add_test(tests, a_long_wavefront_is_extrapolated_from_short_ones);
   suite_add_tcase(suite, tests);
   return suite;
 }
