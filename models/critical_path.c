@@ -188,9 +188,10 @@ static void time_node(Path *path, guint number) {
                          (double[LINKS]){free[0], free[1]}));
   times->done[DIRECTION_GET] =
       larger(issued, serve(load, DIRECTION_GET, &gets, issued, released_at(path, node, DIRECTION_GET, true), free));
-  core = larger(core, times->done[DIRECTION_GET]);
-  times->stall += node->settled ? core - unstalled : 0;
+  // Where a tile of its own stage holds the get back, none of the get's time is hidden.
+  times->stall += node->settled && times->done[DIRECTION_GET] > unstalled ? times->done[DIRECTION_GET] - core : 0;
   times->stalls += node->settled;
+  core = larger(core, times->done[DIRECTION_GET]);
   core += load->compute;
   times->done[DIRECTION_PUT] =
       larger(core, serve(load, DIRECTION_PUT, &puts, core, released_at(path, node, DIRECTION_PUT, true),
@@ -287,17 +288,20 @@ static bool waits_for_another_worker(const StepGraph *graph, const StepNode *nod
 }
 
 // How far a kernel's workers move their data at the same time, from 0 to 1. They do if they start together, or if
-// each waits for its neighbour in every step. Skewed starts leave them half way to meeting by chance.
+// each waits for its neighbour in every step. Skewed starts leave them half way to meeting by chance, and so does
+// the drift of many time steps.
 static double find_lockstep(const Precedence *precedence, const StepGraph *graph) {
+  static const double HALF_WAY = 0.5;
   const Scenario *scenario = precedence_plan(precedence, 0)->scenario;
   if (precedence_stages(precedence) > 1 || cost_varies(&scenario->platform)) return 0;
   for (guint number = 0; number < graph->nodes->len; number++) {
     const StepNode *node = step_graph_node(graph, number);
+    if (node->gap > 0 && node->period > 0) return HALF_WAY;
     if (node->step.index == 1 && waits_for_another_worker(graph, step_graph_node(graph, node->previous)) &&
         !waits_for_another_worker(graph, node))
       return 0;
   }
-  return cost_start(scenario, 1) > cost_start(scenario, 0) ? 0.5 : 1;
+  return cost_start(scenario, 1) > cost_start(scenario, 0) ? HALF_WAY : 1;
 }
 
 void critical_path_predict(const Precedence *precedence, double *ends) {

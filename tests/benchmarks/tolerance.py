@@ -85,6 +85,11 @@ def compare(draw_one: Callable[[random.Random], dict[str, object]], seed: int, r
         writer.writeheader()
         writer.writerows(drawn)
     exact = rows(timed(DMATILE, "sweep", "--points", points).output)
+    model = [abs(float(row["error_percent"])) for row in exact]
+    print(
+        f"\nThe prediction's error: median {statistics.median(model):.1f}%, "
+        f"90th percentile {statistics.quantiles(model, n=10)[-1]:.0f}%, worst {max(model):.0f}%\n"
+    )
     print_header(
         "tolerance",
         "runs extrapolated",

@@ -97,6 +97,12 @@ START_TEST(a_long_wavefront_is_extrapolated_from_short_ones) {
 }
 END_TEST
 
+// The model samples so long a chain. A second buffer hides nothing, since each get waits for the put before it.
+START_TEST(a_long_chain_on_one_core_is_predicted) {
+  assert_takes(evaluate_yaml(CHAIN, "kernel.loops.i=1..500000", "kernel.compute=0.1", "schedule.cores=1"), 5000 * 210);
+}
+END_TEST
+
 Suite *waiting_suite(void) {
   Suite *suite = suite_create("waiting");
   TCase *tests = tcase_create("waiting");
@@ -108,6 +114,7 @@ Suite *waiting_suite(void) {
   tcase_add_test(tests, the_report_and_the_timeline_show_the_wait);
   tcase_add_test(tests, the_tuner_finds_the_grid_for_a_wavefront);
   tcase_add_test(tests, a_long_wavefront_is_extrapolated_from_short_ones);
+  tcase_add_test(tests, a_long_chain_on_one_core_is_predicted);
   suite_add_tcase(suite, tests);
   return suite;
 }
