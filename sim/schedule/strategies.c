@@ -10,9 +10,10 @@ static const char *why_no_grid(const Plan *plan) {
   const Schedule *schedule = &plan->scenario->schedule;
   if (kernel_is_bounded(&plan->scenario->kernel)) return "a grid needs loops whose bounds do not depend on other loops";
   if (kernel_is_routed(&plan->scenario->kernel)) return "a grid needs boxes, and not address relations";
-  if (schedule->sharing == SHARING_EXCHANGE) return "a grid deals tiles in chunks, but `sharing: exchange` round-robin";
+  if (schedule->sharing == SHARING_EXCHANGE)
+    return "a grid gives each core neighbouring tiles, but `sharing: exchange` gives them out in turn";
   if (schedule->fetch == FETCH_COLLABORATIVE)
-    return "a grid deals tiles to cores, but `fetch: collaborative` to clusters";
+    return "a grid gives tiles to single cores, but `fetch: collaborative` gives them to whole clusters";
   if (plan->splits && plan->scenario->kernel.dependence_count > 0)
     return "cores can split a reduction only if no iteration depends on another, beyond adding to a sum";
   if (plan->splits && plan->spills) return "cores can split a reduction only if they keep its partial sums";

@@ -17,7 +17,7 @@ static void say_grid(Explanation *explanation, const Plan *plan) {
                     plan->workers, scenario->schedule.cores);
   if (most > mean)
     explanation_say(explanation, "most_steps", most,
-                    "The tiles do not deal out evenly: the first core has %s steps, and the mean is %s.",
+                    "The tiles do not divide evenly among the cores: the first core has %s steps, and the mean is %s.",
                     number_brief(most).text, number_brief(mean).text);
 }
 
