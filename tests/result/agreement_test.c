@@ -106,7 +106,8 @@ static void check_arithmetic(uint32_t seed, const char *csv) {
     g_string_append_printf(sentences, "%s\n", text);
   }
   g_autofree char *report = g_regex_replace_literal(separators, sentences->str, -1, 0, "", 0, NULL);
-  check_equations(seed, report, "= (?<terms>[0-9][^=\n]*) = (?<total>" NUMBER ") cycles", 2);
+  check_equations(seed, report, "= (?<terms>[0-9][^=\n]*) = (?<total>" NUMBER ") cycles",
+                  1 + (strstr(csv, "paper_cycles") != NULL));
   check_equations(seed, report, ": (?<terms>[0-9][^=\n]*) = (?<total>" NUMBER ") bytes", 1);
   check_equations(seed, report, "ts: (?<total>" NUMBER ") = (?<terms>[^(\n]*) of data", 1);
   g_autoptr(GRegex) team = g_regex_new(" on each of [0-9]+ cores", 0, 0, NULL);
@@ -135,11 +136,33 @@ START_TEST(printed_arithmetic_is_true) {
 }
 END_TEST
 
-START_TEST(a_reduction_pays_for_its_puts_once_in_a_tile) {
+START_TEST(the_arithmetic_of_a_reduction_is_true) {
   g_autofree char *csv =
       program_output(NULL, "dmatile explain tests/cases/faults/unknown-line-cost.yaml --format csv "
                            "--set platform.dma.per_line=0 --set 'schedule.tile={i: 512, j: 512, k: 64}'");
   check_arithmetic(0, csv);
+}
+END_TEST
+
+// Each of the others breaks one of the formula's assumptions.
+static const char *const SAIDI_CASES[] = {
+    "examples/mean-filter.yaml",
+    "examples/mean-filter.yaml --set schedule.tile.i=7",
+    "examples/matrix-multiply.yaml",
+    "examples/triangular.yaml",
+    "streaming/vop.yaml",
+    "localmem/transpose.yaml",
+    "programs/jacobi.yaml",
+    "programs/gauss-seidel.yaml --set kernel.loops.t=1",
+};
+
+START_TEST(reports_show_saidis_formula_only_within_its_assumptions) {
+  g_autofree char *run = program_output(NULL, "dmatile run scenarios/%s", SAIDI_CASES[_i]);
+  g_autofree char *explained = program_output(NULL, "dmatile explain scenarios/%s", SAIDI_CASES[_i]);
+  g_autofree char *csv = program_output(NULL, "dmatile run scenarios/%s --format csv", SAIDI_CASES[_i]);
+  ck_assert_int_eq(strstr(run, "Saïdi") != NULL, _i == 0);
+  ck_assert_int_eq(strstr(explained, "Saïdi") != NULL, _i == 0);
+  ck_assert_double_gt(csv_text_number(csv, 0, "paper_cycles"), 0);
 }
 END_TEST
 
@@ -178,7 +201,8 @@ Suite *agreement_suite(void) {
   TCase *tests = tcase_create("agreement");
   tcase_add_loop_test(tests, the_regime_the_times_and_the_peaks_agree, 0, 4);
   tcase_add_loop_test(tests, printed_arithmetic_is_true, 0, 2);
-  tcase_add_test(tests, a_reduction_pays_for_its_puts_once_in_a_tile);
+  tcase_add_test(tests, the_arithmetic_of_a_reduction_is_true);
+  tcase_add_loop_test(tests, reports_show_saidis_formula_only_within_its_assumptions, 0, G_N_ELEMENTS(SAIDI_CASES));
   tcase_add_test(tests, a_rare_put_is_no_full_contention);
   tcase_add_test(tests, the_peak_allows_for_a_faster_concurrent_rate);
   tcase_add_test(tests, csv_shows_what_lockstep_costs);

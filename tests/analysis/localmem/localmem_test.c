@@ -218,11 +218,13 @@ START_TEST(a_cached_cpu_can_still_gain) {
 END_TEST
 
 START_TEST(explain_says_what_dma_gains) {
-  g_autofree char *text = program_output(
-      NULL,
-      "dmatile explain <(echo '{platform: {cores: 1, scratchpad: {size: 1KiB}, dma: {setup: 400}, bus: {per_byte: "
-      "0.25}}, "
-      "kernel: {preset: vop, loops: {i: 160}, compute: 3}, schedule: {tile: {i: 16}, buffers: 1}}') --format csv");
+  static const char COMMAND[] =
+      "dmatile explain <(echo '{platform: {cores: 1, scratchpad: {size: 1KiB}, dma: {setup: 400}, "
+      "bus: {per_byte: 0.25}}, kernel: {preset: vop, loops: {i: 160}, compute: 3}, "
+      "schedule: {tile: {i: 16}, buffers: 1}}') --format csv";
+  g_autofree char *without_direct_access = program_output(NULL, "%s", COMMAND);
+  ck_assert_ptr_null(strstr(without_direct_access, "direct"));
+  g_autofree char *text = program_output(NULL, "%s --set platform.memory.latency=400", COMMAND);
   // A tile takes 16 × 400 + 48 + 16 directly, and 416 + 48 + 416 by DMA.
   assert_contains(text, "direct_makespan_cycles,64640,");
   assert_contains(text, "DMA is 7.35 times as fast");
