@@ -25,6 +25,12 @@ GRID = "--vary schedule.cores=1..12 --vary schedule.tile.i=1..200 --vary schedul
 PRODUCT = "scenarios/examples/multicast-product.yaml"
 SMALL_TILES = "--set 'schedule.tile={i: 32, j: 32, k: 32}'"
 UNBLOCKED = "--set 'kernel.arrays={A: {block: none}, B: {block: none}, C: {block: none}}'"
+WAVEFRONT = (
+    "scenarios/programs/gauss-seidel.yaml --set platform.preset=wormhole --set platform.dma.per_line=0 "
+    "--set kernel.loops.i=1..6001 --set kernel.loops.j=1..7003 --set kernel.compute=3 --set schedule.grid.j=55 "
+    "--set schedule.tile.i=24 --set schedule.tile.j=128"
+)
+CELL = "--set platform.preset=cell --set platform.dma.per_line=50"
 RELATION = "--processors 6 --from BLOCK,* --to *,CYCLIC(3)"
 
 # Later commands read what earlier ones wrote.
@@ -32,34 +38,45 @@ WORK = [
     ("`run`, 101 tiles", "run fir.yaml"),
     ("`run`, 630,000 tiles with a steady state", "run stencil.yaml"),
     ("`run`, a triangle of 780,000 steps", "run triangle.yaml"),
-    ("`run`, a ragged bus-bound `gemm` of 1.9 million steps", "run gemm.yaml"),
+    ("`run`, a `gemm` of 1.9 million steps with ragged tiles, limited by the bus", "run gemm.yaml"),
     ("the same with `--tolerance 0.1%`", "run gemm.yaml --tolerance 0.1%"),
     ("the same with `--tolerance 1%`", "run gemm.yaml --tolerance 1%"),
     ("`run --trace`, a window of a long run", "run stencil.yaml --trace t.json --trace-window 2e8..2.05e8"),
     ("`run`, a 4096³ product with multicast on 64 Wormhole cores", f"run {PRODUCT}"),
     ("the same in tiles of 32³, whose 2 million steps reach no steady state", f"run {PRODUCT} {SMALL_TILES}"),
-    ("the first of those without blocks, in boxes of up to 256 lines", f"run {PRODUCT} {UNBLOCKED}"),
+    (
+        "the product in its original tiles, with arrays not stored in blocks, so that a box has up to 256 lines",
+        f"run {PRODUCT} {UNBLOCKED}",
+    ),
+    ("`run`, a program of 100,000 Jacobi steps", "run scenarios/programs/jacobi.yaml"),
+    ("`run`, 690,000 steps of Gauss-Seidel on 55 cores", f"run {WAVEFRONT} --set kernel.loops.t=50"),
+    ("100 times as many, with `--tolerance 5%`", f"run {WAVEFRONT} --set kernel.loops.t=5000 --tolerance 5%"),
     ("`sweep`, 40 points", "sweep fir.yaml --vary schedule.tile.i=50..2000:50 -o few.csv"),
     ("`sweep`, 24,000 points", "sweep fir.yaml --vary schedule.cores=1..12 --vary schedule.tile.i=301..2300"),
-    ("`sweep --analytic`, 100 skewed points", f"sweep skew.yaml --analytic {TILES}"),
-    ("`sweep --analytic`, 100 triangular points", f"sweep triangle.yaml --analytic {TILES}"),
+    ("`sweep --analytic`, 100 points of a kernel with skewed indices", f"sweep skew.yaml --analytic {TILES}"),
+    ("`sweep --analytic`, 100 points of a triangular kernel", f"sweep triangle.yaml --analytic {TILES}"),
     ("`sweep --analytic`, 480,000 points", f"sweep stencil.yaml --analytic {GRID} -o many.csv"),
     ("`merge`, 480,000 rows", "merge many.csv -o merged.csv"),
+    ("`numbers`, 480,000 rows", "numbers many.csv -o plain.csv"),
     ("`plot`, 40 rows", "plot few.csv -o few.svg"),
     ("`plot`, 480,000 rows", "plot many.csv -o many.png"),
+    ("`plot --kind pareto`, 480,000 rows", "plot many.csv --kind pareto -o front.png"),
     ("`tune`, the tile of one loop", "tune fir.yaml --set schedule.tile=auto"),
     ("`tune`, the tile of that `gemm`", "tune gemm.yaml --set schedule.tile=auto"),
     ("`tune`, the tile of the product with multicast", f"tune {PRODUCT} --set schedule.tile=auto"),
+    ("`tune`, a program of three image filters", "tune scenarios/programs/edge-detection.yaml"),
     ("`explain`, the product with multicast", f"explain {PRODUCT}"),
     ("`explain`, 101 tiles", "explain fir.yaml"),
     ("`explain`, 630,000 tiles", "explain stencil.yaml"),
     ("`footprint`, a skewed tile of 700 × 700", "footprint skew.yaml --set 'schedule.tile={i: 700, j: 700}'"),
     ("`estimate`, 777,777 chunks", "estimate scenarios/dataflow/nbody-option-3.yaml --set engine.chunks=777777"),
     ("`layers`, 8 matrix products", "layers network.csv chip.yaml --element 2 --mac-cycles 0.2"),
-    ("`validate`, the probes", "validate measured.csv chip.yaml"),
-    ("`calibrate`, the probes with 2% of noise", "calibrate measured.csv chip.yaml"),
-    ("`relation`, 30,000²", f"relation --size 30000 {RELATION}"),
-    ("`relation`, 1,500², simulated", f"relation --size 1500 {RELATION} --platform cell"),
+    ("`import`, two loop nests in a time loop", f"import scenarios/c/heat.c {CELL} -o heat.yaml"),
+    ("`emit`, a stencil", "emit stencil.yaml -o stencil.c"),
+    ("`validate`, the points from `dmatile probes`", "validate measured.csv chip.yaml"),
+    ("`calibrate`, the same points with 2% of noise", "calibrate measured.csv chip.yaml"),
+    ("`relation`, an array of 30,000²", f"relation --size 30000 {RELATION}"),
+    ("`relation`, an array of 1,500², simulated", f"relation --size 1500 {RELATION} --platform cell"),
     ("`relation --pairs`, 10^6 shuffled pairs", "relation --pairs pairs.csv"),
     ("`localmem build`, two sizes", "localmem build --set platform.preset=tesla-c2050 --sizes 768,3000 -o db.csv"),
     ("`localmem predict`", "localmem predict db.csv scenarios/localmem/transpose.yaml"),
