@@ -9,8 +9,8 @@
 // Each run has twice the tiles of the one before. The first is long enough to average over the buffers and the cores.
 enum { LEAST_TILES = 2, LEAST_STEPS = 1000, RUNS = 4 };
 
-// The relative variation of the transfers in every second run. Cores can stay in a lockstep that any disturbance ends,
-// even the rounding of a longer run. Such a rate then does not look settled.
+// Cores can stay in a lockstep that any disturbance ends, even the rounding of a longer run. So a rate counts only if
+// the last run takes as long when its transfers vary by this fraction.
 static const double DISTURBANCE = 1e-6;
 
 // Whether the same cores do the same work for each tile of the outermost loop, however many there are.
@@ -23,15 +23,19 @@ static bool can_shorten(const Plans *plans) {
           (schedule_has_grid(&plans->scenario->schedule) && !plan->reduces[loop]));
 }
 
-// Whole tiles are left out, so a ragged last one stays.
-static bool simulate_without(const Plans *plans, int64_t tiles, bool disturbed, const MachineOptions *options,
-                             Simulation *simulation, GError **error) {
+// Whole tiles are left out, so a ragged last one stays. `steps` counts those of all the runs against the step limit.
+static bool simulate_without(const Plans *plans, int64_t tiles, double variation, MachineOptions options,
+                             int64_t *steps, Simulation *simulation, GError **error) {
   const int loop = plans->outer.loop_order[0];
   g_autofree Scenario *shorter = scenario_copy(plans->scenario);
   shorter->kernel.loops[loop].trips -= tiles * shorter->schedule.tile[loop];
-  shorter->platform.variation.transfer = disturbed ? DISTURBANCE : 0;
+  shorter->platform.variation.transfer = variation;
+  options.tolerance = 0;
+  if (options.step_limit > 0) options.step_limit = MAX(options.step_limit - *steps, 1);
   g_auto(Plans) own;
-  return plans_init(&own, shorter, error) && plans_simulate(&own, options, simulation, error);
+  if (!plans_init(&own, shorter, error) || !plans_simulate(&own, &options, simulation, error)) return false;
+  *steps += simulation->simulated_steps;
+  return true;
 }
 
 // The last core may differ between the two runs, so an activity that seems to shrink is taken to stay as it is.
@@ -65,21 +69,19 @@ bool shortened_runs_extrapolate(const Plans *plans, const MachineOptions *option
   if (options->tolerance <= 0 || !can_shorten(plans)) return true;
   const int loop = plans->outer.loop_order[0];
   const int64_t all = count_divide_up(plans->scenario->kernel.loops[loop].trips, plans->scenario->schedule.tile[loop]);
-  MachineOptions exact = *options;
-  exact.tolerance = 0;
-  Simulation runs[RUNS] = {0};
+  Simulation runs[RUNS] = {0}, disturbed, *const last = &runs[RUNS - 1];
   int64_t steps = 0;
-  // Together, the runs cost at most half as much as the whole one.
+  // Longer runs would save little.
   const int64_t most = all / 4;
   const int64_t first = MAX(LEAST_TILES, count_divide_up(LEAST_STEPS, MAX(plans->steps / all, 1)));
   if (first << (RUNS - 1) > most) return true;
   for (int64_t tiles = first, done = 1; tiles <= most; tiles *= 2, done++) {
     memmove(runs, runs + 1, (RUNS - 1) * sizeof *runs);
-    if (options->step_limit > 0) exact.step_limit = MAX(options->step_limit - steps, 1);
-    if (!simulate_without(plans, all - tiles, done % 2 == 0, &exact, &runs[RUNS - 1], error)) return false;
-    steps += runs[RUNS - 1].simulated_steps;
+    if (!simulate_without(plans, all - tiles, 0, *options, &steps, last, error)) return false;
     if (done < RUNS || !has_settled(runs, options->tolerance)) continue;
-    carry_forward(&runs[RUNS - 2], &runs[RUNS - 1], 2 * (double)(all - tiles) / (double)tiles, simulation);
+    if (!simulate_without(plans, all - tiles, DISTURBANCE, *options, &steps, &disturbed, error)) return false;
+    if (fabs(disturbed.makespan_cycles - last->makespan_cycles) > options->tolerance * last->makespan_cycles) continue;
+    carry_forward(last - 1, last, 2 * (double)(all - tiles) / (double)tiles, simulation);
     simulation->simulated_steps = steps;
     break;
   }

@@ -11,7 +11,7 @@ static const char *why_no_grid(const Plan *plan) {
   if (kernel_is_bounded(&plan->scenario->kernel)) return "a grid needs loops whose bounds do not depend on other loops";
   if (kernel_is_routed(&plan->scenario->kernel)) return "a grid needs boxes, and not address relations";
   if (schedule->sharing == SHARING_EXCHANGE)
-    return "a grid gives each core neighbouring tiles, but `sharing: exchange` gives them out in turn";
+    return "a grid gives each core neighbouring tiles, but `sharing: exchange` gives them out round-robin";
   if (schedule->fetch == FETCH_COLLABORATIVE)
     return "a grid gives tiles to single cores, but `fetch: collaborative` gives them to whole clusters";
   if (plan->splits && plan->scenario->kernel.dependence_count > 0)
