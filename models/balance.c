@@ -1,6 +1,7 @@
 #include "models/breakdown.h"
 #include "models/mixed_traffic.h"
 #include "models/share_totals.h"
+#include "schedule/cost.h"
 
 #include <math.h>
 
@@ -127,7 +128,7 @@ BalanceParts model_balance_parts(const Plan *plan) {
   }
   const double steps = (double)share_tally(plan, &share, add_step, &sums);
   limit_opposition(&sums);
-  const double channels = (double)plan->scenario->platform.dma.shared_channels;
+  const double channels = (double)dma_usable_channels(&plan->scenario->platform.dma);
   BalanceParts parts = {.one_channel = contention_one_channel(plan),
                         .workers_per_channel =
                             channels > 0 ? sums.of[DIRECTION_GET].rate.cluster_workers / channels : 1,

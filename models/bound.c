@@ -263,7 +263,7 @@ double model_bound(const Plan *plan) {
   bounds.pipeline = pipeline_of(&channels);
   bounds.compute_factor = 1 - platform->variation.compute;
   bounds.transfer_factor = 1 - platform->variation.transfer;
-  bounds.channels = larger(1, (double)platform->dma.shared_channels);
+  bounds.channels = larger(1, (double)dma_usable_channels(&platform->dma));
   bounds.pipeline.one_channel = contention_one_channel(plan);
   for (Home link = 0; link <= (channels.plain ? HOME_MEMORY : HOME_MIDDLE); link++)
     for (Direction d = 0; d < (Direction)DIRECTIONS; d++) {

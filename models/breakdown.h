@@ -61,8 +61,6 @@ typedef struct {
   double period; // the mean time from one step to the next
   double drain;  // from its last computation until its last put has completed
   Pace pace;
-  bool lockstep;                 // the cores stay in phase, so every transfer overlaps those of all the others
-  double contenders[DIRECTIONS]; // the mean q that the model finds
 } PredictionParts;
 
 PredictionParts model_predict_parts(const Plan *plan);

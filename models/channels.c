@@ -76,7 +76,7 @@ static void assign_array(Channels *channels, int a) {
 
 static void count_most_transfers(Channels *channels) {
   const Plan *plan = channels->plan;
-  const int64_t shared = plan->scenario->platform.dma.shared_channels;
+  const int64_t shared = dma_usable_channels(&plan->scenario->platform.dma);
   memset(channels->most, 0, sizeof channels->most);
   for (int c = 0; c < channels->count; c++) {
     const Channel *channel = &channels->at[c];
@@ -100,7 +100,7 @@ void channels_find(const Plan *plan, Channels *channels) {
     if (!array->resident && (array->direction == DIRECTION_PUT || !array->constant))
       channels->depth[array->direction] = MIN(channels->depth[array->direction], array->depth);
   }
-  channels->plain = !uses_middle && !plan->multicasts && !plan->splits;
+  channels->plain = !uses_middle && !plan_uses_network(plan);
   channels->coupled_loops = channels->plain ? 0 : grid_coupled_loops(plan);
   channels->count = channels->plain ? DIRECTIONS : 0;
   if (channels->plain) return;

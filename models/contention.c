@@ -1,5 +1,7 @@
 #include "models/contention.h"
 
+#include "schedule/cost.h"
+
 #include <math.h>
 
 double rate_data_by_kind(const Rate *rate, const Load *load) {
@@ -20,7 +22,7 @@ bool contention_couples(const Plan *plan) {
 }
 
 double contention_most_transfers(const Plan *plan, double workers) {
-  const double channels = (double)plan->scenario->platform.dma.shared_channels;
+  const double channels = (double)dma_usable_channels(&plan->scenario->platform.dma);
   return channels > 0 ? channels * ceil(workers / (double)plan->workers_per_cluster) : workers;
 }
 

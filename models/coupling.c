@@ -35,7 +35,7 @@ static GroupStart start_of_group(const Channels *channels, int64_t leader, doubl
 }
 
 GroupStart coupling_start(const Channels *channels, const WorkClass *work_class, double period) {
-  if (!channels->plan->multicasts && !channels->plan->splits)
+  if (!plan_uses_network(channels->plan))
     return (GroupStart){work_class->last_worker, work_class->last_start, work_class->queued};
   const GroupStart start = start_of_group(channels, work_class->last_worker, period);
   return (GroupStart){start.worker, start.cycles + work_class->queued, work_class->queued};
@@ -61,7 +61,7 @@ static double first_multicast(const Channels *channels, int64_t leader, double p
 
 void coupling_delay_starts(const Channels *channels, double period, WorkClasses *classes) {
   const Plan *plan = channels->plan;
-  if ((!plan->multicasts && !plan->splits) || cost_start(plan->scenario, 1) == cost_start(plan->scenario, 0)) return;
+  if (!plan_uses_network(plan) || cost_start(plan->scenario, 1) == cost_start(plan->scenario, 0)) return;
   const int64_t group = plan->workers - 1 - grid_first_along(plan, plan->workers - 1, channels->coupled_loops);
   for (WorkClass *work_class = classes->at; work_class < classes->at + classes->count; work_class++) {
     const double first = first_multicast(channels, work_class->first_worker, period);

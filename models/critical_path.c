@@ -5,6 +5,7 @@
 #include "models/arithmetic.h"
 #include "models/contention.h"
 #include "models/step_graph.h"
+#include "schedule/cost.h"
 
 #include <math.h>
 
@@ -53,7 +54,7 @@ static double data_cycles(const Plan *plan, const Times *times, Direction direct
 
 // A shared engine serves the workers of the cluster in turn.
 static double channel_cycles(const Plan *plan, const Times *times, Direction direction, Home link, const Cost *cost) {
-  const double channels = (double)plan->scenario->platform.dma.shared_channels;
+  const double channels = (double)dma_usable_channels(&plan->scenario->platform.dma);
   const double turns = channels > 0 && link == HOME_MEMORY ? larger(1, times->at_engine / channels) : 1;
   return (cost->setup + data_cycles(plan, times, direction, link, cost)) * turns;
 }

@@ -106,7 +106,7 @@ bool model_phases(const Design *design, const Phase *phases, int count, PhaseTim
     for (int path = 0; path < STREAM_PATHS; path++)
       times[p].bytes[path] = phases[p].bytes[path] * phases[p].bits / phases[p].full_bits / phases[p].compression;
   for (int p = 0; p < count; p++) {
-    times[p].compute_seconds = phases[p].ticks / ((double)times[p].pipes * phases[p].clock * phases[p].utilisation);
+    times[p].compute_seconds = seconds_on_one_pipe(&phases[p]) / (double)times[p].pipes;
     times[p].pcie_seconds = fmax(link_seconds(&group, p, PATH_PCIE_IN, PATH_PCIE_IN, design->pcie_rate),
                                  link_seconds(&group, p, PATH_PCIE_OUT, PATH_PCIE_OUT, design->pcie_rate));
     times[p].lmem_seconds = link_seconds(&group, p, PATH_LMEM_READ, PATH_LMEM_WRITE, design->lmem_rate);

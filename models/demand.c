@@ -2,6 +2,7 @@
 
 #include "base/count.h"
 #include "models/grid_classes.h"
+#include "schedule/middle.h"
 
 #include <math.h>
 #include <string.h>
@@ -52,7 +53,7 @@ Load load_scaled(const Load *load, double times, double size) {
 // The rule is that of middle_use_link, which would need a copy of the platform.
 Cost demand_cost_in_middle(const Platform *platform, Direction direction, Transfer transfer) {
   Cost cost = cost_of_transfer(platform, direction, transfer);
-  cost.setup += (double)cost.commands * (platform->middle.setup - platform->dma.costs[direction].setup);
+  cost.setup += (double)cost.commands * (middle_setup(platform, direction) - platform->dma.costs[direction].setup);
   cost.bus_bytes = cost.bytes;
   cost.bus_least = 0;
   cost.latency = cost.commands > 0 ? platform->middle.latency : 0;
@@ -125,8 +126,8 @@ static void add_terms(const Channels *channels, const Step *step, int a, Demand 
   }
   terms->share += (share - terms->share) * (double)step->moved[a].bytes / demand->moved[c].bytes;
   terms->received = (step->received >> a & 1U) != 0;
-  if (channel->multicast_loops != 0)
-    terms->multicast = cost_of_multicast(&channels->plan->scenario->platform, step->moved[a]);
+  terms->sends = channel->multicast_loops != 0;
+  if (terms->sends) terms->multicast = cost_of_multicast(&channels->plan->scenario->platform, step->moved[a]);
 }
 
 void demand_of_step(const Channels *channels, const Step *step, Demand *demand) {
@@ -223,6 +224,7 @@ static void add_to_mean(const Step *step, int64_t count, void *context) {
     mean->terms[c].multicast += times * one.terms[c].multicast;
     mean->terms[c].share +=
         (one.terms[c].share - mean->terms[c].share) * times * one.moved[c].bytes / mean->moved[c].bytes;
+    mean->terms[c].sends = one.terms[c].sends;
     mean->terms[c].steps_ahead = one.terms[c].steps_ahead;
   }
 }

@@ -24,6 +24,7 @@ typedef struct {
   double room;          // when the last receiver has a buffer for it, counted from the step's first issue
   double steps_ahead;   // how much sooner its commands are issued than those of the array with the fewest buffers
   double share;         // the fraction of the channel's copies that have the step
+  bool sends;           // the channel multicasts what it gets
   bool received;        // another core issues them
 } ChannelTerms;
 

@@ -51,8 +51,9 @@ static void solve_two_dimensions(const TransferTime *time, Granularity *found) {
     return;
   }
   const double d = sqrt(psi * c3 / (c1 * c2)), e = sqrt(1 + d * d);
-  found->tile[0] = c1 / psi * (1 + d + 1 / d);
-  found->tile[1] = c2 / psi * (1 + d);
+  // The approximation divides by zero if a transfer has no fixed cost.
+  found->tile[0] = c1 / psi * (d > 0 ? 1 + d + 1 / d : 1 + e);
+  found->tile[1] = c2 / psi * (d > 0 ? 1 + d : 1 + e);
   found->minimiser[0] = c1 / psi * (1 + e);
   found->minimiser[1] = c2 / psi * (1 + e);
 }

@@ -1,5 +1,7 @@
 #include "models/mixed_traffic.h"
 
+#include "schedule/cost.h"
+
 // Of all the workers, this one included.
 static double share_in_phase(const Plan *plan, const Mix *mix) {
   return blended(mix->in_phase, 1, 1 / (double)plan->workers);
@@ -13,7 +15,7 @@ static double copies_of(const Channels *channels, int c, const Demand *demand, c
 static double transfers_of(const Channels *channels, int c, const Demand *demand, const Mix *mix) {
   const Plan *plan = channels->plan;
   const double copies = copies_of(channels, c, demand, mix),
-               shared = (double)plan->scenario->platform.dma.shared_channels;
+               shared = (double)dma_usable_channels(&plan->scenario->platform.dma);
   if (c >= DIRECTIONS || shared == 0) return copies;
   return smaller(copies * clamped(demand->moved[c].commands, 1, shared),
                  contention_most_transfers(plan, (double)plan->workers) / share_in_phase(plan, mix));

@@ -8,7 +8,7 @@
 Pipeline pipeline_of(const Channels *channels) {
   const Plan *plan = channels->plan;
   const Dma *dma = &plan->scenario->platform.dma;
-  const int64_t usable_channels = dma->queue > 0 ? MIN(dma->shared_channels, dma->queue) : dma->shared_channels;
+  const int64_t usable_channels = dma_usable_channels(dma);
   return (Pipeline){.plan = plan,
                     .channels = channels,
                     .busiest = {DIRECTION_GET, DIRECTION_PUT},

@@ -51,14 +51,11 @@ static PredictionParts predict_above(const Plan *plan, const FittedConstants *fi
   const SteadyState *steady = &run.early.steady;
   const Share share = plan_share(plan, run.ours->last_worker);
 
-  PredictionParts parts = {
-      .start = share.start_cycles,
-      .fill = path.first_begin - share.start_cycles,
-      .steps = share.steps,
-      .drain = path.finish - path.last_end,
-      .pace = steady->pace,
-      .lockstep = run.early.lockstep_weight == 1,
-      .contenders = {steady->rates[DIRECTION_GET].contenders, steady->rates[DIRECTION_PUT].contenders}};
+  PredictionParts parts = {.start = share.start_cycles,
+                           .fill = path.first_begin - share.start_cycles,
+                           .steps = share.steps,
+                           .drain = path.finish - path.last_end,
+                           .pace = steady->pace};
   const double by_bus = saturation_of_bus(&run, &path), by_engine = saturation_of_engine(&run, &path);
   parts.cycles = capped_finish(&run, &path, by_engine) + jitter_delay(&run.mean, &run.critical, steady) +
                  halo_exchange_relay_delay(plan, &run.critical.classes, run.ours, &path);

@@ -15,8 +15,7 @@ static double concurrency_of(const MeanWorker *mean, const Step *first, const St
   const Plan *plan = mean->pipeline.plan;
   const double whole_steps = (double)plan->iterations / (double)MAX(first->iterations, 1);
   const double all_steps = plan->level_count == 1 ? smaller(whole_steps, (double)plan->steps) : (double)plan->steps;
-  const double steps =
-      plan->multicasts || plan->splits ? (double)plan->parts->steps : all_steps / (double)plan->workers;
+  const double steps = plan_uses_network(plan) ? (double)plan->parts->steps : all_steps / (double)plan->workers;
   const double fetched_meanwhile = (times->compute + times->latency[DIRECTION_GET]) / times->busy[DIRECTION_GET];
   const double lag = mean->pipeline.span - 1 + smaller(mean->pipeline.depth[DIRECTION_GET], 1 + fetched_meanwhile);
   return steps > lag ? (steps - lag) / (ceil(steps) - 1) : 0;

@@ -1,7 +1,7 @@
 #include "models/side_channels.h"
 
 double side_channels_after_data(const Demand *demand, int channel) {
-  return channel < DIRECTIONS || demand->terms[channel].multicast == 0
+  return channel < DIRECTIONS || !demand->terms[channel].sends
              ? 0
              : demand->moved[channel].latency + demand->terms[channel].multicast;
 }

@@ -94,9 +94,12 @@ static void add_steps(const Step *step, int64_t count, void *context) {
   for (int a = 0; a < plan->scenario->kernel.array_count; a++) {
     if (step->moved[a].bytes == 0) continue;
     const Array *array = &plan->scenario->kernel.arrays[a];
-    const Cost cost = demand_cost(plan, a, step->moved[a]);
-    add_cost(&load->moved[array->direction][array->home][precedence_waits(sum->precedence, sum->stage, a)], &cost,
-             times);
+    const bool waits = precedence_waits(sum->precedence, sum->stage, a);
+    Cost cost = demand_cost(plan, a, step->moved[a]);
+    // The host cannot stage a transfer ahead of time if that must wait.
+    if (waits && array->home == HOME_MEMORY && cost_is_staged(&plan->scenario->platform))
+      cost.latency += cost_of_staging(&plan->scenario->platform, step->moved[a]);
+    add_cost(&load->moved[array->direction][array->home][waits], &cost, times);
     if (plan->arrays[a].multicast_loops != 0)
       load->multicast += times * cost_of_multicast(&plan->scenario->platform, step->moved[a]);
   }

@@ -41,10 +41,10 @@ class Program:
     def rows(self, command: str) -> list[Row]:
         return list(csv.DictReader(io.StringIO(self.run(f"{command} --format csv"))))
 
-    def saved(self, command: str, name: str = "results.csv") -> list[Row]:
+    def saved(self, command: str) -> list[Row]:
         """The rows of a command that leaves them in a file, for `plot`."""
-        self.run(f"{command} -o {name}")
-        with open(self.folder / name, encoding="utf-8", newline="") as file:
+        self.run(f"{command} -o results.csv")
+        with open(self.folder / "results.csv", encoding="utf-8", newline="") as file:
             return list(csv.DictReader(file))
 
     def picture(self, command: str) -> str:

@@ -118,8 +118,10 @@ const CsvRow *csv_reader_header(const CsvReader *reader) { return &reader->heade
 
 int csv_reader_find(const CsvReader *reader, const char *name) {
   int found = -1;
-  for (int c = reader->header.count - 1; c >= 0; c--)
+  for (int c = reader->header.count - 1; c >= 0; c--) {
+    if (strcmp(reader->header.cells[c], name) == 0) return c;
     if (g_ascii_strcasecmp(reader->header.cells[c], name) == 0) found = c;
+  }
   return found;
 }
 

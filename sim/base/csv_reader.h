@@ -28,7 +28,7 @@ const char *csv_reader_path(const CsvReader *reader);
 // Valid as long as the reader. Names keep their letter case.
 const CsvRow *csv_reader_header(const CsvReader *reader);
 
-// The column of that name in any letter case, or -1.
+// The column of that name, or else the first that differs from it only in letter case, or -1.
 int csv_reader_find(const CsvReader *reader, const char *name);
 
 // The same, but a missing column is an error that lists those present.

@@ -1,5 +1,7 @@
 #include "base/formula.h"
 
+#include "base/number.h"
+
 #include <math.h>
 #include <stdbool.h>
 
@@ -65,15 +67,6 @@ static const struct {
     [FORMULA_MAX] = {"max(", ", ", ")", BINDS_PRIMARY, BINDS_SUM, BINDS_SUM},
 };
 
-// With the fewest digits that read back as the same number.
-static void prepend_number(GString *text, double number) {
-  static const char *const FORMATS[] = {"%.15g", "%.16g", "%.17g"};
-  char digits[G_ASCII_DTOSTR_BUF_SIZE];
-  for (size_t f = 0; f < G_N_ELEMENTS(FORMATS); f++)
-    if (g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, FORMATS[f], number), NULL) == number) break;
-  g_string_prepend(text, digits);
-}
-
 // Writes from right to left, as `evaluate` reads.
 static void prepend(GString *text, const FormulaItem **end, const char *const *names, Binding needed) {
   const FormulaItem *item = --*end;
@@ -85,7 +78,7 @@ static void prepend(GString *text, const FormulaItem **end, const char *const *n
   const Binding own = !is_number ? NOTATIONS[item->operation].own : item->number < 0 ? BINDS_SIGN : BINDS_PRIMARY;
   if (own < needed) g_string_prepend_c(text, ')');
   if (is_number) {
-    prepend_number(text, item->number);
+    g_string_prepend(text, number_exact(item->number).text);
   } else {
     prepend(g_string_prepend(text, NOTATIONS[item->operation].after), end, names, NOTATIONS[item->operation].last);
     if (item->operation >= FORMULA_ADD)
@@ -100,4 +93,28 @@ char *formula_text(const Formula *formula, const char *const *names) {
   const FormulaItem *end = formula->items + formula->count;
   if (formula->count > 0) prepend(text, &end, names, BINDS_SUM);
   return g_string_free(text, FALSE);
+}
+
+void formula_fold_constants(Formula *formula) {
+  int count = 0;
+  for (int at = 0; at < formula->count; at++) {
+    const FormulaItem item = formula->items[count++] = formula->items[at];
+    if (item.operation <= FORMULA_VARIABLE) continue;
+    const int first = count - (item.operation < FORMULA_ADD ? 2 : 3);
+    if (formula->items[first].operation != FORMULA_NUMBER || formula->items[count - 2].operation != FORMULA_NUMBER)
+      continue;
+    const FormulaItem *end = formula->items + count;
+    const double value = (double)evaluate(&end, NULL);
+    if (!(fabs(value) < 0x1p63)) continue;
+    formula->items[first].number = value;
+    count = first + 1;
+  }
+  formula->count = count;
+}
+
+bool formula_scale(Formula *formula, double factor) {
+  if (formula->count == 0 || formula->count + 2 > MAX_FORMULA_ITEMS) return false;
+  formula->items[formula->count++] = (FormulaItem){.operation = FORMULA_NUMBER, .number = factor};
+  formula->items[formula->count++] = (FormulaItem){.operation = FORMULA_MULTIPLY};
+  return true;
 }

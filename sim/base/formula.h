@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { MAX_FORMULA_ITEMS = 160 };
@@ -38,3 +39,9 @@ double formula_evaluate(const Formula *formula, const int64_t *variables);
 
 // As an expression with these names for its variables. The caller frees it.
 char *formula_text(const Formula *formula, const char *const *names);
+
+// Replaces each part that has no variable by its value.
+void formula_fold_constants(Formula *formula);
+
+// False if the formula is empty, or has no room for the factor.
+bool formula_scale(Formula *formula, double factor);

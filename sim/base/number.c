@@ -135,3 +135,11 @@ NumberText number_joules(double joules) {
                                        {1e-6, " uJ"},  {1e-3, " mJ"},  {1, " J"}};
   return with_largest_multiple(joules, MULTIPLES, G_N_ELEMENTS(MULTIPLES));
 }
+
+NumberText number_exact(double value) {
+  static const char *const FORMATS[] = {"%.15g", "%.16g", "%.17g"};
+  NumberText number;
+  for (size_t f = 0; f < G_N_ELEMENTS(FORMATS); f++)
+    if (g_ascii_strtod(g_ascii_formatd(number.text, sizeof number.text, FORMATS[f], value), NULL) == value) break;
+  return number;
+}

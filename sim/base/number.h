@@ -23,3 +23,6 @@ NumberText number_brief(double number);
 NumberText number_bytes(double bytes);
 NumberText number_seconds(double seconds);
 NumberText number_joules(double joules);
+
+// With the fewest digits that read back as the same double.
+NumberText number_exact(double value);

@@ -46,3 +46,5 @@ FILE *outfile_standard_stream(const char *path) {
   struct stat existing;
   return stat(path, &existing) == 0 ? standard_stream_to(&existing) : NULL;
 }
+
+bool outfile_names_stdout(const char *path) { return path != NULL && outfile_standard_stream(path) == stdout; }

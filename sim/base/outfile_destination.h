@@ -13,3 +13,6 @@ char *outfile_destination(const char *path);
 
 // Standard output or standard error, if the path means it or leads to the same file. Otherwise NULL.
 FILE *outfile_standard_stream(const char *path);
+
+// Whether a path is given and leads to standard output, so that a report must not go there too.
+bool outfile_names_stdout(const char *path);

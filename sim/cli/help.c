@@ -76,7 +76,7 @@ char *help_option_label(const GOptionEntry *entry) {
 }
 
 void help_print_command(const Command *command) {
-  const bool has_usage = command->usage != NULL && *command->usage != '\0';
+  const bool has_usage = command->usage != NULL;
   printf("Usage: dmatile %s%s%s [OPTION...]\n\n%s.\n", command->name, has_usage ? " " : "",
          has_usage ? command->usage : "", command->summary);
   if (command->description != NULL)

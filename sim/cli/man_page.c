@@ -2,6 +2,7 @@
 
 #include "cli/options.h"
 #include "result/columns.h"
+#include "scenario/design.h"
 #include "scenario/keys.h"
 #include "settings/describe.h"
 
@@ -48,9 +49,11 @@ static void print_command(const Command *command) {
   puts(".EE");
 }
 
-static void print_key(const Key *key) {
-  g_autofree char *text = key_help_text(&SCENARIO_KEYS, key);
-  print_item(key->name, text);
+static void print_keys(const KeyTable *table) {
+  for (const Key *key = table->keys; key < table->keys + table->count; key++) {
+    g_autofree char *text = key_help_text(table, key);
+    print_item(key->name, text);
+  }
 }
 
 void help_print_man_page(void) {
@@ -64,7 +67,9 @@ void help_print_man_page(void) {
        ".SH COMMANDS");
   for (const Command *const *command = COMMANDS; *command != NULL; command++) print_command(*command);
   puts(".SH SCENARIO KEYS");
-  for (int k = 0; k < SCENARIO_KEYS.count; k++) print_key(&SCENARIO_KEYS.keys[k]);
+  print_keys(&SCENARIO_KEYS);
+  puts(".SH DATAFLOW DESIGN KEYS");
+  print_keys(&DESIGN_KEYS);
   puts(".SH RESULT COLUMNS");
   int count;
   const Column *columns = columns_all(&count);

@@ -89,18 +89,26 @@ static bool refuse_unknown(const Command *command, const GOptionEntry *entries, 
   return error_set(error, ERROR_INPUT, "unknown option %s; see `dmatile %s --help`", word, command->name);
 }
 
+static bool awaits_value(const GOptionEntry *entries, const char *word) {
+  for (const GOptionEntry *entry = entries; entry->long_name != NULL && *word == '-'; entry++)
+    if (word[1] == '-' ? strcmp(word + 2, entry->long_name) == 0 : strlen(word) == 2 && word[1] == entry->short_name)
+      return entry->arg_description != NULL;
+  return false;
+}
+
 // GOption takes `-j 4` but not `-j4`, which is how most people type it.
 static GStrv split_short_options(const GOptionEntry *entries, char **words) {
   g_autoptr(GStrvBuilder) split = g_strv_builder_new();
   g_strv_builder_add(split, "dmatile");
-  bool past_options = false;
+  bool past_options = false, is_value = false;
   for (char **word = words; *word != NULL; word++) {
-    past_options |= strcmp(*word, "--") == 0;
-    const bool joined = !past_options && (*word)[0] == '-' && strlen(*word) > 2;
+    past_options |= !is_value && strcmp(*word, "--") == 0;
+    const bool joined = !past_options && !is_value && (*word)[0] == '-' && strlen(*word) > 2;
     const GOptionEntry *entry = entries;
     while (entry->long_name != NULL && !(joined && entry->short_name == (*word)[1] && entry->arg_description)) entry++;
     if (entry->long_name != NULL) g_strv_builder_add(split, (char[]){'-', entry->short_name, '\0'});
     g_strv_builder_add(split, entry->long_name != NULL ? *word + 2 : *word);
+    is_value = !is_value && awaits_value(entries, *word);
   }
   return g_strv_builder_end(split);
 }

@@ -68,10 +68,8 @@ bool run_timeline_check(const Invocation *invocation, guint scenarios, GError **
 bool run_timeline_make(const Program *program, const MachineOptions *options, Timeline **timeline, GError **error) {
   if (!is_wanted()) return true;
   Window window = {0, INFINITY};
-  if (window_text != NULL && !read_window(window_text, program_platform(program)->clock, &window, error)) {
-    g_prefix_error(error, "--trace-window: ");
-    return false;
-  }
+  if (window_text != NULL && !read_window(window_text, program_platform(program)->clock, &window, error))
+    return error_prefix(error, "--trace-window: ");
   *timeline = timeline_make(program, options, window, error);
   return *timeline != NULL;
 }

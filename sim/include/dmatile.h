@@ -102,8 +102,8 @@ typedef struct dmatile_result dmatile_result;
 dmatile_result *dmatile_run(const dmatile_scenario *scenario, dmatile_error **error);
 dmatile_result *dmatile_predict(const dmatile_scenario *scenario, dmatile_error **error);
 
-// As `dmatile tune`, and `dmatile tune --analytic`: the result of the best schedule. It chooses each of tile, buffers,
-// cores, order, sharing and fetch that the scenario leaves out or sets to `auto`. The scenario is not changed.
+// As `dmatile tune`, and `dmatile tune --analytic`: the result of the best schedule. It chooses each key of the
+// schedule that the scenario leaves out or sets to `auto`. The scenario is not changed.
 dmatile_result *dmatile_tune(const dmatile_scenario *scenario, dmatile_error **error);
 dmatile_result *dmatile_tune_analytic(const dmatile_scenario *scenario, dmatile_error **error);
 
@@ -149,7 +149,8 @@ typedef struct {
 // Builds a relation from pairs, and holds only their encoding. One thread at a time may use it.
 typedef struct dmatile_inspector dmatile_inspector;
 
-// `element` is the size of an element in bytes, from 1 to 2^20.
+// `element` is the size of an element in bytes, from 1 to 2^20. No two pairs of a relation may have the same
+// destination, since a replay writes them in any order.
 dmatile_inspector *dmatile_inspector_new(dmatile_encoding encoding, size_t element, dmatile_error **error);
 bool dmatile_inspector_add(dmatile_inspector *inspector, dmatile_pairs pairs, dmatile_error **error);
 

@@ -13,5 +13,6 @@ void machine_fail(Machine *machine, ErrorKind kind, const char *format, ...) {
 void launch_check_size(const Launch *launch, size_t more_bytes) {
   if (launch->arena.taken + more_bytes > MOST_LAUNCH_BYTES)
     machine_fail(launch->machine, ERROR_INPUT,
-                 "schedule.buffers: too many buffers and commands are in flight to simulate; try --analytic");
+                 "too many buffers and commands are in flight to simulate; lower schedule.buffers or the tile, "
+                 "allow larger commands, or try --analytic");
 }

@@ -113,7 +113,7 @@ static void spawn_actors(Launch *launch) {
   runtime_spawn("bus", run_bus, launch);
 }
 
-Launch *launch_start(Machine *machine, const Stage *stage, const Timebase *timebase, Core *controller) {
+void launch_start(Machine *machine, const Stage *stage, const Timebase *timebase, Core *controller) {
   Launch *launch = g_new(Launch, 1);
   *launch = (Launch){.machine = machine,
                      .stage = stage,
@@ -140,7 +140,6 @@ Launch *launch_start(Machine *machine, const Stage *stage, const Timebase *timeb
   launch->leader = launch->cores;
   if (machine->observer != NULL && launch_is_plain(launch)) launch->observed = machine->observer->launched(launch);
   spawn_actors(launch);
-  return launch;
 }
 
 LaunchResult launch_result(const Launch *launch, int stage) {

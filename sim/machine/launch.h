@@ -5,7 +5,7 @@
 #include "machine/parts.h"
 
 // `controller` is the core that calls for the stage, or NULL. The launch tells the host when its actors have ended.
-Launch *launch_start(Machine *machine, const Stage *stage, const Timebase *timebase, Core *controller);
+void launch_start(Machine *machine, const Stage *stage, const Timebase *timebase, Core *controller);
 
 // A launch is held while its controller's inner stage runs. This lets it go on from the time at which it was held.
 void launch_resume(Launch *launch, Ticks time);

@@ -135,8 +135,8 @@ struct Command {
   Buffer *buffer; // or NULL
   Ticks issued, admitted, setup, latency;
   Ticks moves;          // when its setup ends; TICKS_NEVER until a channel has taken it
-  bool opens, closes;   // it is its transfer's first command, or its last
-  int64_t step, number; // for a recording; the step does not count those that its core has skipped
+  bool opens, closes;   // on a port with a ring: it is its transfer's first command, or its last
+  int64_t step, number; // the number is for a recording; the step does not count those that its core has skipped
   int64_t bytes, merged;
   unsigned last_loops; // of a multicast: those of its step along which it is sent
 };
@@ -199,7 +199,7 @@ struct Core {
   int turn;        // how many streams it has dealt with at that place
   int64_t command; // the next of that stream's transfer, or -1 if the transfer has not begun
   Ticks time;
-  const void *awaited; // the buffer, ring or engine that it is blocked on
+  const void *awaited; // the Buffer, Tokens, Requester or inner Stage that it is blocked on
   Ticks quiet;         // once resumed, it affects no other part for at least this long
   bool has_issued;     // a command since its last step began
   StepCursor *cursor;
@@ -346,7 +346,7 @@ static inline int core_stream(const Core *core, Direction direction) {
 
 // Whether the stage's cores wait for each other, beyond contending for links and engines.
 static inline bool stage_couples_cores(const Stage *stage) {
-  return stage->halo_from_neighbour || stage->plan->multicasts || stage->plan->splits;
+  return stage->halo_from_neighbour || plan_uses_network(stage->plan);
 }
 
 // Resumes the core if it is blocked on that.

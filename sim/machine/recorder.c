@@ -42,7 +42,7 @@ _Noreturn static void refuse_length(const Launch *launch, double reached) {
                number_brief(MAX_SPANS).text, number_brief(round(reached)).text, from, from + length);
 }
 
-// The span needs only its kind, array, step, command and bytes. Its times are full ones.
+// Fills in the span's times, which are full ones, and where it ran.
 static void add(const Core *core, Span span, LongTicks begin, LongTicks moves, LongTicks end) {
   Launch *launch = core->launch;
   launch->recorded.horizon = MAX(launch->recorded.horizon, end);

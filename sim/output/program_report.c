@@ -107,5 +107,6 @@ void program_report_print(FILE *stream, const ProgramResult *result, char *const
   report_print_outside_fit(stream, groups->at[outside].scenario, &result->of_groups[outside]);
   fputc('\n', stream);
   if (!has_stages) report_print_limit(stream, groups->at->scenario, result->of_groups);
-  report_print_usage(stream, program->stages[program->stage_count - 1].scenario, result->total);
+  const Scenario *last = program->stages[program->stage_count - 1].scenario;
+  report_print_usage(stream, last, has_stages ? "sums and halos" : limit_sharing_phrase(last), result->total);
 }

@@ -1,6 +1,7 @@
 #include "output/report.h"
 
 #include "base/number.h"
+#include "output/schedule_text.h"
 #include "output/terminal.h"
 #include "result/fitted_range.h"
 #include "result/limit.h"
@@ -31,14 +32,16 @@ static const char *plural(int64_t count) { return count == 1 ? "" : "s"; }
 void report_print_schedule(FILE *stream, const Scenario *scenario, const Result *result) {
   report_print_label(stream, "Schedule");
   fprintf(stream, "%s core%s, ", count_text(result->active_cores).text, plural(result->active_cores));
-  if (scenario->schedule.access == ACCESS_DMA)
-    fprintf(stream, "%s buffer%s, ", count_text(scenario->schedule.buffers).text, plural(scenario->schedule.buffers));
-  else
+  const int64_t buffers = result_buffers(scenario, result);
+  g_autofree char *own = schedule_array_buffers_text(scenario);
+  g_autofree char *tile = schedule_tile_text(&scenario->kernel, scenario->schedule.tile);
+  if (scenario->schedule.access != ACCESS_DMA)
     fprintf(stream, "%s access, ", ACCESS_NAMES[scenario->schedule.access]);
-  fprintf(stream, "%s tile%s of", count_text(result->tiles).text, plural(result->tiles));
-  for (int l = 0; l < scenario->kernel.loop_count; l++)
-    terminal_print(stream, STYLE_PLAIN, " %s=%" G_GINT64_FORMAT, scenario->kernel.loops[l].name,
-                   scenario->schedule.tile[l]);
+  else if (*own == '\0')
+    fprintf(stream, "%s buffer%s, ", count_text(buffers).text, plural(buffers));
+  else
+    terminal_print(stream, STYLE_PLAIN, "up to %s buffer%s (%s), ", count_text(buffers).text, plural(buffers), own);
+  terminal_print(stream, STYLE_PLAIN, "%s tile%s of %s", count_text(result->tiles).text, plural(result->tiles), tile);
   if (result->steps != result->tiles) fprintf(stream, ", in %s steps", count_text(result->steps).text);
   fputc('\n', stream);
   if (schedule_has_grid(&scenario->schedule)) {
@@ -124,7 +127,7 @@ void report_print_limit(FILE *stream, const Scenario *scenario, const Result *re
           balance->transfer_cycles != result->contended.transfer_cycles ? ", as simulated" : "");
 }
 
-static void print_activities(FILE *stream, const Scenario *scenario, const Simulation *simulation) {
+static void print_activities(FILE *stream, const char *sharing, const Simulation *simulation) {
   const char *label = "Last core";
   const int width = (int)strlen(
       ACTIVITY_NAMES[simulation->activity_cycles[ACTIVITY_TILE_WAIT] > 0 ? ACTIVITY_TILE_WAIT : ACTIVITY_GET_WAIT]);
@@ -133,8 +136,7 @@ static void print_activities(FILE *stream, const Scenario *scenario, const Simul
     const double share = simulation->activity_cycles[a] / simulation->makespan_cycles;
     report_print_label(stream, label);
     label = "";
-    fprintf(stream, "%-*s %5.1f%%", width, a == ACTIVITY_SHARING ? limit_sharing_phrase(scenario) : ACTIVITY_NAMES[a],
-            100 * share);
+    fprintf(stream, "%-*s %5.1f%%", width, a == ACTIVITY_SHARING ? sharing : ACTIVITY_NAMES[a], 100 * share);
     for (long i = 0; i < lround(share * BAR_WIDTH); i++) fputs(i == 0 ? "  #" : "#", stream);
     fputc('\n', stream);
   }
@@ -189,8 +191,8 @@ void report_print_outside_fit(FILE *stream, const Scenario *scenario, const Resu
   terminal_print(stream, STYLE_WARNING, "%s\n", outside);
 }
 
-void report_print_usage(FILE *stream, const Scenario *scenario, const Result *result) {
-  if (result->simulated) print_activities(stream, scenario, &result->simulation);
+void report_print_usage(FILE *stream, const Scenario *scenario, const char *sharing, const Result *result) {
+  if (result->simulated) print_activities(stream, sharing, &result->simulation);
   print_traffic(stream, result, DIRECTION_GET);
   print_traffic(stream, result, DIRECTION_PUT);
   print_memory(stream, "Scratchpad", result->scratchpad_bytes, scenario->platform.scratchpad.size);

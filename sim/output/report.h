@@ -18,4 +18,4 @@ void report_print_outside_fit(FILE *stream, const Scenario *scenario, const Resu
 void report_print_limit(FILE *stream, const Scenario *scenario, const Result *result);
 
 // Where the time went, and the traffic, the room and the energy.
-void report_print_usage(FILE *stream, const Scenario *scenario, const Result *result);
+void report_print_usage(FILE *stream, const Scenario *scenario, const char *sharing, const Result *result);

@@ -177,9 +177,13 @@ void table_end(Table *table) {
     release_text(table);
 }
 
-json_t *table_json(Cell cell) {
-  g_autoptr(GString) text = g_string_new(NULL);
-  row_append_json_cell(text, &cell);
-  json_t *value = json_loads(text->str, JSON_DECODE_ANY, NULL);
-  return value != NULL ? value : json_loads(text->str, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, NULL);
+json_t *table_json_text(const char *text) {
+  g_autofree char *valid = g_utf8_make_valid(text, -1);
+  return json_string(valid);
+}
+
+json_t *table_json_texts(const char *const *texts, guint count) {
+  json_t *array = json_array();
+  for (guint t = 0; t < count; t++) json_array_append_new(array, table_json_text(texts[t]));
+  return array;
 }

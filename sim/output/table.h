@@ -31,5 +31,6 @@ void table_add_formatted(Table *table, const char *rows, size_t length);
 // Appends the line that a CSV table starts with.
 void table_format_csv_header(const Table *table, GString *buffer);
 
-// A cell as a new JSON value, for building `extra`. Unlike json_string, it takes any bytes.
-json_t *table_json(Cell cell);
+// New JSON values, for building `extra`. Unlike json_string, they take any bytes.
+json_t *table_json_text(const char *text);
+json_t *table_json_texts(const char *const *texts, guint count);

@@ -211,16 +211,24 @@ static bool check_stored(const Composer *composer, const Use *write, const Produ
 }
 
 // Padding keeps the edge of a stage's iterations from being computed, and so its inputs end where they did before.
-static void keep_bounds(const Composer *composer, const Use *use, Array *array) {
+static void keep_bounds(const Composer *composer, const GPtrArray *uses, Array *array) {
   bool reaches_out = false;
   int64_t ends[MAX_DIMENSIONS] = {0};
   for (int d = 0; d < array->dimensions; d++) {
-    int64_t first, count, wanted, length;
-    kernel_span(kernel_of(composer, use->stage), &use->array->index[d], &first, &count);
-    kernel_span(composer->nest, &use->index[d], &wanted, &length);
-    array->extent[d] = MAX(array->extent[d], count);
-    ends[d] = first == 0 && array->extent[d] == count ? count : -1;
-    reaches_out |= wanted < first || wanted + length > first + count;
+    int64_t low = INT64_MAX, end = INT64_MIN, wanted_low = INT64_MAX, wanted_end = INT64_MIN, first, count;
+    for (guint u = 0; u < uses->len; u++) {
+      const Use *use = uses->pdata[u];
+      kernel_span(kernel_of(composer, use->stage), &use->array->index[d], &first, &count);
+      low = MIN(low, first);
+      end = MAX(end, first + count);
+      kernel_span(composer->nest, &use->index[d], &first, &count);
+      wanted_low = MIN(wanted_low, first);
+      wanted_end = MAX(wanted_end, first + count);
+    }
+    array->extent[d] = MAX(array->extent[d], end - low);
+    // A shape begins at 0, which would lengthen the rows unless this is the first dimension.
+    ends[d] = (low == 0 || (low > 0 && d == 0)) && array->extent[d] == end - low ? end : -1;
+    reaches_out |= wanted_low < low || wanted_end > end;
   }
   for (int d = 0; d < array->dimensions; d++) reaches_out &= ends[d] > 0;
   if (reaches_out && !array_has_shape(array)) memcpy(array->shape, ends, sizeof ends);
@@ -251,7 +259,7 @@ static bool add_array(const Composer *composer, const char *name, Direction dire
     if (use->array->dimensions != array->dimensions) return refuse(error, "they see %s in different shapes", name);
     if (distinct->len > 1) array_add_reference(kernel, array, use->index);
   }
-  keep_bounds(composer, first, array);
+  keep_bounds(composer, distinct, array);
   return true;
 }
 

@@ -49,23 +49,31 @@ static bool fuse(const Groups *groups, StageGroup *group, GError **error) {
 
 static bool leaves_cores_open(const Schedule *schedule) { return schedule->omitted.cores || schedule->automatic.cores; }
 
-// Stages that name no cores share the rest evenly. A cluster that fetches together holds no other stage.
+// A cluster that fetches together holds no other stage.
+static int64_t unit_of(const StageGroup *group) {
+  return group->own->schedule.fetch == FETCH_COLLABORATIVE ? group->own->platform.cores : 1;
+}
+
+// Stages that name no cores share the rest evenly.
 static bool divide_cores(Groups *groups, GError **error) {
   const Platform *platform = program_platform(groups->program);
   const int64_t all = platform->clusters * platform->cores;
   int64_t left = all, open = 0, first = 0, used = 0;
   for (const StageGroup *group = groups->at; group < groups->at + groups->count; group++) {
     open += leaves_cores_open(&group->own->schedule);
-    left -= leaves_cores_open(&group->own->schedule) ? 0 : group->own->schedule.cores;
+    left -= leaves_cores_open(&group->own->schedule) ? 0 : count_round_up(group->own->schedule.cores, unit_of(group));
   }
   for (StageGroup *group = groups->at; group < groups->at + groups->count; group++) {
     Schedule *schedule = &group->own->schedule;
+    const int64_t unit = unit_of(group);
     if (leaves_cores_open(schedule)) {
-      schedule->cores = MAX(1, count_divide_up(left, MAX(open, 1)));
+      // The stages after it must keep a core each.
+      const int64_t even = count_divide_up(left, MAX(open, 1)),
+                    most = MIN(left - open + 1, all - count_round_up(first, unit));
+      schedule->cores = MAX(1, MIN(count_round_up(even, unit), most / unit * unit));
       left -= schedule->cores;
       open--;
     }
-    const int64_t unit = schedule->fetch == FETCH_COLLABORATIVE ? platform->cores : 1;
     schedule->first_core = count_round_up(first, unit);
     first = schedule->first_core + count_round_up(schedule->cores, unit);
     used += schedule->cores;

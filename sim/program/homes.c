@@ -5,6 +5,7 @@
 #include "schedule/cost.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 int64_t homes_share_of(const Platform *platform, int64_t bytes) {
@@ -21,11 +22,12 @@ static bool use_network(Platform *platform, GError **error) {
   const char *const purpose = "a distributed array moves over the network";
   const double per_byte = platform->network.per_byte;
   // Each core has a link of its own, so a transfer's rate does not depend on the others.
-  platform->middle = (Middle){.size = COUNT_OVERFLOW - 1,
-                              .per_byte = {2, {{1, per_byte}, {INT32_MAX, per_byte}}},
-                              .setup = platform->dma.costs[DIRECTION_GET].setup,
-                              .latency = platform->network.synchronisation,
-                              .is_network = true};
+  platform->middle =
+      (Middle){.size = COUNT_OVERFLOW - 1,
+               .per_byte = {2, {{1, per_byte}, {INT32_MAX, per_byte}}},
+               .setup = fmin(platform->dma.costs[DIRECTION_GET].setup, platform->dma.costs[DIRECTION_PUT].setup),
+               .latency = platform->network.synchronisation,
+               .is_network = true};
   return cost_need(per_byte, "platform.network.per_byte", purpose, error) &&
          cost_need(platform->network.synchronisation, "platform.network.synchronisation", purpose, error);
 }
@@ -51,12 +53,6 @@ static bool lower_homes(const Groups *groups, Scenario *scenario, GError **error
   return distributed == NULL || use_network(&scenario->platform, error);
 }
 
-static const Array *find_use(const Kernel *kernel, const char *name) {
-  for (const Array *array = kernel->arrays; array < kernel->arrays + kernel->array_count; array++)
-    if (strcmp(array->name, name) == 0) return array;
-  return NULL;
-}
-
 // An intermediate takes room from its first stage to its last, and any other array throughout. A plan counts the
 // arrays that it uses in the middle memory and in its cores' own scratchpads.
 static void hold_room(Groups *groups, const ProgramArray *array) {
@@ -68,7 +64,7 @@ static void hold_room(Groups *groups, const ProgramArray *array) {
       array->home == HOME_SCRATCHPAD ? array_local_element(array->first_use) : array->first_use->element;
   const int64_t bytes = count_multiply(program_array_elements(array), element);
   for (StageGroup *group = groups->at + first; group <= groups->at + last; group++) {
-    const Array *use = find_use(&group->own->kernel, array->first_use->name);
+    const Array *use = kernel_find_array(&group->own->kernel, array->first_use->name);
     if (use == NULL ? passes && first == last : array->home != HOME_DISTRIBUTED && !use->room_is_reserved) continue;
     if (array->home == HOME_MIDDLE)
       group->held_middle = count_add(group->held_middle, bytes);

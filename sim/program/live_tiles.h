@@ -14,5 +14,6 @@ void step_ranks_free(StepRanks *ranks);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StepRanks, step_ranks_free)
 
 // Gives the array's puts their slots, and returns the bytes of all. A worker has as many as its tiles that are live at
-// once in that order, and one more for each of its buffers. Since the order stays possible, slots cause no deadlock.
+// once in that order, and one more for each of its buffers.
+// That order stays possible, so slots cause no deadlock unless a multicast or an exchange ties workers together.
 int64_t live_tiles_assign(Precedence *precedence, const StepRanks *ranks, int stage, int a);

@@ -3,6 +3,7 @@
 #include "scenario/kernel.h"
 #include "schedule/box.h"
 #include "schedule/resident.h"
+#include "schedule/union.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -21,10 +22,10 @@ static void list_boxes(const Plan *plan, const char *name, bool only_written, in
   }
 }
 
-static bool meet(const Box *one, const Box *other, int dimensions) {
-  for (int d = 0; d < dimensions; d++)
-    if (one->low[d] >= other->low[d] + other->extent[d] || other->low[d] >= one->low[d] + one->extent[d]) return false;
-  return true;
+// Adds the other boxes to the first.
+static bool meet(GArray *boxes, const GArray *others, int dimensions) {
+  const int64_t apart = union_count(boxes, dimensions) + union_count(others, dimensions);
+  return union_count(g_array_append_vals(boxes, others->data, others->len), dimensions) < apart;
 }
 
 // The first scratchpad whose cores touch something that the writer has left in another, or -1.
@@ -33,11 +34,9 @@ static int64_t find_stranger(const Plan *writer, const Plan *user, const Array *
                     elsewhere = g_array_new(FALSE, FALSE, sizeof(Box));
   for (int64_t scratchpad = 0; scratchpad < user->workers; scratchpad++) {
     list_boxes(user, array->name, false, scratchpad, false, g_array_set_size(touched, 0));
-    if (touched->len > 0) list_boxes(writer, array->name, true, scratchpad, true, g_array_set_size(elsewhere, 0));
-    for (guint t = 0; t < touched->len; t++)
-      for (guint e = 0; e < elsewhere->len; e++)
-        if (meet(&g_array_index(touched, Box, t), &g_array_index(elsewhere, Box, e), array->dimensions))
-          return scratchpad;
+    if (touched->len == 0) continue;
+    list_boxes(writer, array->name, true, scratchpad, true, g_array_set_size(elsewhere, 0));
+    if (elsewhere->len > 0 && meet(touched, elsewhere, array->dimensions)) return scratchpad;
   }
   return -1;
 }
@@ -47,9 +46,18 @@ static bool check_pair(const Groups *groups, const StageGroup *writer, const Sta
   g_auto(Plan) written = {0}, used = {0};
   // A plan that fails is reported when its own stage is evaluated.
   if (!plan_init(&written, writer->scenario, NULL) || !plan_init(&used, user->scenario, NULL)) return true;
+  if (written.workers == 1 && used.workers == 1 && !writer->scenario->schedule.uses_middle &&
+      !user->scenario->schedule.uses_middle)
+    return true;
   const bool is_comparable = !writer->scenario->schedule.uses_middle && !user->scenario->schedule.uses_middle &&
                              groups_array(groups, array->name)->has_one_view;
-  const int64_t stranger = is_comparable ? find_stranger(&written, &used, array) : 0;
+  if (!is_comparable)
+    return error_set(error, ERROR_INFEASIBLE,
+                     "kernel.arrays.%s: it cannot stay in the scratchpads across a change of shape, or with middle "
+                     "tiles; fuse the stages, or set its home to `distributed`",
+                     array->name) ||
+           program_name_stage(groups->program, user->last, error);
+  const int64_t stranger = find_stranger(&written, &used, array);
   if (stranger < 0) return true;
   error_format(error, ERROR_INFEASIBLE,
                "kernel.arrays.%s: %s %" PRId64

@@ -1,5 +1,6 @@
 #include "result/budgeted_evaluation.h"
 
+#include "scenario/copy.h"
 #include "schedule/cost.h"
 #include "shortcuts/symmetry.h"
 #include "topology/hop_cost.h"
@@ -83,7 +84,7 @@ bool budgeted_evaluate(const Scenario *scenario, Budget budget, Result *result, 
 SpreadMakespan budgeted_spread(const Scenario *scenario, Budget budget) {
   if (cost_start(scenario, 1) > cost_start(scenario, 0)) return (SpreadMakespan){NAN, false};
   g_auto(Plans) plans;
-  g_autofree Scenario *spread = g_memdup2(scenario, sizeof *scenario);
+  g_autofree Scenario *spread = scenario_copy(scenario);
   spread->platform.host.launch = plans_init(&plans, scenario, NULL) ? plans_spread_launch(&plans) : 0;
   Result result;
   if (spread->platform.host.launch == 0 || !budgeted_evaluate(spread, budget, &result, NULL))

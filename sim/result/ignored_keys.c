@@ -2,7 +2,7 @@
 
 #include "base/mix.h"
 #include "scenario/keys.h"
-#include "scenario/resolve.h"
+#include "scenario/special_keys.h"
 #include "settings/config_written.h"
 #include "settings/layer.h"
 

@@ -96,8 +96,8 @@ static Causes transfer_causes(const Scenario *scenario, const Result *result, Di
   consider(&causes, (Cause){load.lines * dma->per_line, "the DMA cost of each line"});
   // The commands of one transfer are under way together, and a sender waits for each of its gets.
   const double waits = fmin(load.commands, (double)result->steps / (double)result->active_cores * result->array_count);
-  consider(&causes,
-           (Cause){fmax(waits * dma->latency / (double)scenario->schedule.buffers, sender.latency), "DMA latency"});
+  consider(&causes, (Cause){fmax(waits * dma->latency / (double)result_buffers(scenario, result), sender.latency),
+                            "DMA latency"});
   consider(&causes, (Cause){sender.network, "multicast over the network"});
   return causes;
 }

@@ -50,8 +50,9 @@ bool program_evaluate(const Program *program, const ResultOptions *options, Spre
   result_begin(program_platform(program), result->total);
   if (grouped && (groups_are_pipelined(groups) ? pipeline_evaluate(groups, options, result->of_groups, error)
                                                : evaluate_in_sequence(result, options, estimate_spread, error))) {
-    if (program->repeat == 1 || result_repeat(result->total, program->repeat)) return true;
-    error_format(error, ERROR_INPUT, "program.repeat: so many repeats are too much work for a 64-bit count");
+    if (is_one_run || result_repeat(result->total, program->repeat)) return true;
+    error_format(error, ERROR_INPUT, "%s are too much work for a 64-bit count",
+                 program->repeat > 1 ? "program.repeat: so many repeats" : "stages: together they");
   }
   if (!is_one_run) result_begin(program_platform(program), result->total);
   return false;
@@ -87,8 +88,7 @@ static void keep_own_part(const Program *program, const StageGroup *group, int s
     if (mover_of(program, group, &group->scenario->kernel.arrays[box.source]) != stage) continue;
     result->arrays[result->array_count++] = box;
     result->moved_bytes[box.direction] += box.moved_bytes;
-    const bool counted = box.refetched_bytes != NOT_COUNTED && result->refetched_bytes != NOT_COUNTED;
-    result->refetched_bytes = counted ? result->refetched_bytes + box.refetched_bytes : NOT_COUNTED;
+    result_add_refetched(result, box.refetched_bytes);
   }
 }
 

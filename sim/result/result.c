@@ -8,6 +8,7 @@
 #include "result/plans.h"
 #include "result/regime.h"
 #include "result/repetitions.h"
+#include "scenario/copy.h"
 #include "schedule/cost.h"
 #include "schedule/coverage.h"
 #include "schedule/producers.h"
@@ -69,8 +70,7 @@ static void count(const Plans *plans, Result *result) {
     result->arrays[a] = lowering != NULL ? lowering->arrays[a] : outer->arrays[a];
     int64_t *refetched = &result->arrays[a].refetched_bytes;
     *refetched = coverage_refetched_bytes(boxes, a, result->arrays[a].moved_bytes - result->arrays[a].padding_bytes);
-    const bool counted = *refetched != NOT_COUNTED && result->refetched_bytes != NOT_COUNTED;
-    result->refetched_bytes = counted ? result->refetched_bytes + *refetched : NOT_COUNTED;
+    result_add_refetched(result, *refetched);
   }
   memcpy(result->moved_bytes, lowering != NULL ? lowering->moved_bytes : outer->moved_bytes,
          sizeof result->moved_bytes);
@@ -115,7 +115,7 @@ static void forget_times(Result *result) {
 static Scenario *with_spread_starts(const Scenario *scenario, const Result *result) {
   const double launch = plans_launch_to_spread(scenario, result->active_cores, result->contended);
   if (launch == 0) return NULL;
-  Scenario *spread = g_memdup2(scenario, sizeof *spread);
+  Scenario *spread = scenario_copy(scenario);
   spread->platform.host.launch = launch;
   return spread;
 }
@@ -195,7 +195,9 @@ bool result_evaluate(const Scenario *scenario, const ResultOptions *options, Res
   }
   const Simulation simulation = result->simulation;
   result_take_simulation(result, scenario, &simulation, options->machine.tolerance > 0 && simulation.extrapolated);
-  return !options->spread_starts || simulate_spread(&plans, &options->machine, result, error);
+  if (!options->spread_starts || simulate_spread(&plans, &options->machine, result, error)) return true;
+  result_begin(&scenario->platform, result);
+  return false;
 }
 
 bool result_predict(const Scenario *scenario, double *cycles, GError **error) {

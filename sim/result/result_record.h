@@ -1,6 +1,7 @@
 // The one result record.
 #pragma once
 
+#include "base/count.h"
 #include "machine/simulation.h"
 #include "models/models.h"
 #include "result/energy_parts.h"
@@ -57,7 +58,17 @@ static inline double result_energy(const Result *result) {
   return result->dynamic_joules + result_static_joules(result);
 }
 
-// The steps that a core has in flight.
+static inline void result_add_refetched(Result *result, int64_t bytes) {
+  const bool counted = result->refetched_bytes != NOT_COUNTED && bytes != NOT_COUNTED;
+  result->refetched_bytes = counted ? count_add(result->refetched_bytes, bytes) : NOT_COUNTED;
+}
+
+// The most steps that a core has in flight.
 static inline int64_t result_buffers(const Scenario *scenario, const Result *result) {
-  return scenario->schedule.access == ACCESS_DMA ? scenario->schedule.buffers : result->lanes.depth;
+  const Schedule *schedule = &scenario->schedule;
+  if (schedule->access != ACCESS_DMA) return result->lanes.depth;
+  int64_t most = 0;
+  for (int a = 0; a < scenario->kernel.array_count; a++)
+    most = MAX(most, schedule->array_buffers[a] > 0 ? schedule->array_buffers[a] : schedule->buffers);
+  return most;
 }

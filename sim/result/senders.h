@@ -1,4 +1,4 @@
-// What the first core's channels do that multicast an array.
+// The load on the first core's channels that multicast an array.
 #pragma once
 
 #include "schedule/plan.h"

@@ -173,6 +173,7 @@ static bool resolve_streams(Design *design, const Section *section, Params *para
 
 static bool resolve(void *document, const Section *sections, int scopes G_GNUC_UNUSED, unsigned changed G_GNUC_UNUSED,
                     GError **error) {
+  memset(document, 0, offsetof(Design, phases)); // a sweep's last point may have set more keys
   Params params;
   params_init(&params, &sections[PARAMS], &KEYS[0]);
   if (!params_check(&params, error)) return false;
@@ -207,8 +208,7 @@ json_t *design_to_json(const Design *design) {
   for (const Phase *phase = design->phases; phase < design->phases + design->phase_count; phase++) {
     for (const Key *key = KEYS; key < KEYS + G_N_ELEMENTS(KEYS); key++) {
       g_autofree char *name = g_str_has_prefix(key->name, "phases.") ? key_spell(key, phase->name) : NULL;
-      // Stored sweeps are known by this description, so the default adds nothing to it.
-      if (name != NULL && (key->type != KEY_CHOICE || phase->concurrent)) describe(object, name, key, phase);
+      if (name != NULL) describe(object, name, key, phase);
     }
     for (int path = 0; path < STREAM_PATHS; path++) {
       g_autofree char *name = g_strdup_printf("phases.%s.%s_bytes", phase->name, PATHS[path]);

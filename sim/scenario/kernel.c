@@ -86,6 +86,12 @@ int64_t kernel_tile_unit(const Kernel *kernel, int loop) {
   return MIN(unit, kernel->loops[loop].trips);
 }
 
+const Array *kernel_find_array(const Kernel *kernel, const char *name) {
+  for (const Array *array = kernel->arrays; array < kernel->arrays + kernel->array_count; array++)
+    if (strcmp(array->name, name) == 0) return array;
+  return NULL;
+}
+
 const Array *kernel_find_read(const Kernel *kernel, const char *name) {
   for (const Array *array = kernel->arrays; array < kernel->arrays + kernel->array_count; array++)
     if (array->direction == DIRECTION_GET && strcmp(array->name, name) == 0) return array;

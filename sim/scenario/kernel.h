@@ -10,6 +10,9 @@
 // The number of the loop with this name, or -1.
 int kernel_find_loop(const Kernel *kernel, const char *name);
 
+// The first use of the array, or NULL.
+const Array *kernel_find_array(const Kernel *kernel, const char *name);
+
 // Whether some loop's bounds depend on outer loops.
 bool kernel_is_bounded(const Kernel *kernel);
 

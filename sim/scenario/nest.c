@@ -19,7 +19,7 @@ static bool look_up(const Nest *nest, NameLookup *of_params, const char *name, T
   for (int l = 0; l < nest->kernel->loop_count; l++) nearest_offer(&nearest, nest->kernel->loops[l].name);
   for (int p = 0; p < nest->params->count; p++) nearest_offer(&nearest, nest->params->params[p].setting->name);
   error_format(error, ERROR_INPUT, "'%s' is neither %s loop nor a param", name,
-               nest->kernel->array_count ? "a" : "an outer");
+               nest->kernel->array_count + nest->kernel->scratch_count > 0 ? "a" : "an outer");
   nearest_suggest(&nearest, error);
   return false;
 }

@@ -67,7 +67,7 @@ static void add_keys_of_mode(const Program *program, GPtrArray *keys) {
   for (int s = 0; s < program->stage_count - 1; s++) {
     const ProgramStage *stage = &program->stages[s];
     const Kernel *kernel = &stage->scenario->kernel;
-    if (program->stage_count > 2) g_ptr_array_add(keys, key_in_scope(&SCENARIO_KEYS, stage->name, "schedule.fuse"));
+    g_ptr_array_add(keys, key_in_scope(&SCENARIO_KEYS, stage->name, "schedule.fuse"));
     for (const Array *array = kernel->arrays; array < kernel->arrays + kernel->array_count; array++) {
       const ProgramArray *known = g_hash_table_lookup(arrays, array->name);
       g_autofree char *key = key_spell(special_keys()->home, array->name);

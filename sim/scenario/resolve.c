@@ -1,9 +1,11 @@
-#include "scenario/resolve.h"
-
+// From merged settings to a validated Scenario, one section at a time. Messages start with a key.
 #include "scenario/c_names.h"
 #include "scenario/choices.h"
 #include "scenario/program_arrays.h"
 #include "scenario/resolve_compute.h"
+#include "scenario/resolve_nest.h"
+#include "scenario/resolve_schedule.h"
+#include "scenario/special_keys.h"
 #include "settings/spelling.h"
 
 #include <inttypes.h>
@@ -15,6 +17,11 @@ static bool store_all(Scenario *scenario, const Section *section, GError **error
   for (guint s = 0; s < section->settings->len; s++)
     if (!setting_store(section_at(section, s), NULL, scenario->platform.clock, scenario, error)) return false;
   return true;
+}
+
+static bool check_fitted(const char *name, int64_t least, int64_t most, GError **error) {
+  return most == 0 || least <= most ||
+         error_set(error, ERROR_INPUT, "platform.fitted.%s.least: it is above platform.fitted.%s.most", name, name);
 }
 
 static bool resolve_platform(Scenario *scenario, const Section *section, GError **error) {
@@ -36,6 +43,9 @@ static bool resolve_platform(Scenario *scenario, const Section *section, GError 
                      "platform.dma.max_command: a command of %" PRId64 " bytes cannot hold the %" PRId64
                      " to which platform.dma.alignment pads a line",
                      platform->dma.max_command, alignment);
+  if (!check_fitted("cores", platform->fitted.cores.least, platform->fitted.cores.most, error) ||
+      !check_fitted("command", platform->fitted.command.least, platform->fitted.command.most, error))
+    return false;
   if (platform->energy.static_watts > 0 && platform->clock == 0)
     return error_set(error, ERROR_INPUT,
                      "platform.energy.static: a power needs platform.clock, to turn the makespan into seconds");

@@ -71,8 +71,7 @@ static const Setting *find(const Section *section, const Key *key, const char *n
 }
 
 static bool has_array(const Kernel *kernel, const char *name) {
-  for (int a = 0; a < kernel->array_count; a++)
-    if (strcmp(kernel->arrays[a].name, name) == 0) return true;
+  if (kernel_find_array(kernel, name) != NULL) return true;
   for (int a = 0; a < kernel->scratch_count; a++)
     if (strcmp(kernel->scratch[a].name, name) == 0) return true;
   return false;

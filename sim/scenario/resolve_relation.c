@@ -95,8 +95,7 @@ bool resolve_routes(Kernel *kernel, const Section *section, GError **error) {
   for (guint s = 0; s < section->settings->len; s++) {
     const Setting *setting = section_at(section, s);
     Direction direction;
-    if (setting->key->type != KEY_PATH || setting->kind != VALUE_PLAIN || !is_route_key(setting->key, &direction))
-      continue;
+    if (setting->kind != VALUE_PLAIN || !is_route_key(setting->key, &direction)) continue;
     const int a = find_array(kernel, setting->name, direction);
     if (a < 0)
       return setting_refuse(setting, error, "the kernel %s no array '%s'",

@@ -37,6 +37,7 @@ static bool read_for_loop(Scenario *scenario, const Setting *setting, Params *pa
   if ((!is_for_every_name(setting) && !nest_find_loop(&scenario->kernel, setting, setting->name, loop, error)) ||
       !setting_integer(setting, params, value, error))
     return false;
+  if (*loop < 0 && *value != 0) return setting_refuse(setting, error, "a number needs a loop's name in place of `*`");
   for (int l = 0; l < scenario->kernel.loop_count; l++)
     if (*loop < 0 || l == *loop)
       note_choice(schedule, setting, l);

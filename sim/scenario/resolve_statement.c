@@ -32,7 +32,6 @@ static bool is_same_element(const Token *one, const Token *other) {
 
 // What an earlier assignment of the iteration has written need not be fetched.
 static bool is_written_before(const Token *first, const Token *element) {
-
   bool ended = false;
   for (const Token *earlier = element; earlier-- > first;) {
     ended |= earlier->kind == TOKEN_END;
@@ -100,8 +99,7 @@ bool resolve_statement(Nest *nest, const Section *section, GError **error) {
     const Setting *setting = section_at(section, s);
     if (setting->kind == VALUE_DEFAULT) continue;
     if (setting->key == special_keys()->statement) statement = setting;
-    if (setting->key == special_keys()->scalars && setting->choice > 0 && !add_scalar(nest, setting, error))
-      return false;
+    if (setting->key == special_keys()->scalars && !add_scalar(nest, setting, error)) return false;
   }
   return statement == NULL || set_statement(nest, statement->text->str, error) ||
          setting_prefix_error(statement, error);

@@ -29,12 +29,6 @@ static const char *take(Splitter *splitter, size_t length) {
   return g_intern_string(text);
 }
 
-static const Array *find_array(const Kernel *kernel, const char *name) {
-  for (const Array *array = kernel->arrays; array < kernel->arrays + kernel->array_count; array++)
-    if (strcmp(array->name, name) == 0) return array;
-  return NULL;
-}
-
 static bool read_subscripts(Splitter *splitter, Token *token, GError **error) {
   for (; *splitter->at == '[' && token->dimensions < MAX_DIMENSIONS; splitter->at++) {
     splitter->at++;
@@ -44,7 +38,7 @@ static bool read_subscripts(Splitter *splitter, Token *token, GError **error) {
       return refuse(error, "'%.60s' is no subscript of %s", text, token->text);
     if (!nest_evaluate(&splitter->nest, text, &token->index[token->dimensions++], error)) return false;
   }
-  const int dimensions = find_array(splitter->nest.kernel, token->text)->dimensions;
+  const int dimensions = kernel_find_array(splitter->nest.kernel, token->text)->dimensions;
   return token->dimensions == dimensions || refuse(error, "%s needs %d subscripts", token->text, dimensions);
 }
 
@@ -58,7 +52,7 @@ static bool read_name(Splitter *splitter, Token *token, GError **error) {
   const Kernel *kernel = splitter->nest.kernel;
   token->text = take(splitter, strspn(splitter->at, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"));
   g_autofree char *function = c_function_declaration(token->text);
-  if (find_array(kernel, token->text) != NULL && *splitter->at == '[') {
+  if (kernel_find_array(kernel, token->text) != NULL && *splitter->at == '[') {
     token->kind = TOKEN_ELEMENT;
     token->is_written = begins_assignment(splitter);
     token->is_read = !token->is_written;
@@ -97,7 +91,8 @@ static bool read_operator(Splitter *splitter, Token *token, GError **error) {
     target->is_read = strcmp(token->text, "=") != 0;
     target->is_summed = strcmp(token->text, "+=") == 0 || strcmp(token->text, "-=") == 0;
     return g_strv_contains(ASSIGNMENTS, token->text) ||
-           refuse(error, "an element of %s must be followed by an assignment", before->text);
+           refuse(error, "an element of %s must be followed by an assignment, with spaces between operators",
+                  before->text);
   }
   splitter->depth += (*token->text == '(') - (*token->text == ')');
   if (*token->text == ';' && splitter->depth == 0) token->kind = TOKEN_END;
@@ -112,20 +107,28 @@ static bool read_token(Splitter *splitter, Token *token, GError **error) {
   const Token *before = last_token(splitter);
   if (before != NULL && before->is_written) return read_operator(splitter, token, error);
   if (g_ascii_isalpha(*splitter->at) || *splitter->at == '_') return read_name(splitter, token, error);
-  if (!g_ascii_isdigit(*splitter->at)) return read_operator(splitter, token, error);
+  if (!g_ascii_isdigit(splitter->at[*splitter->at == '.'])) return read_operator(splitter, token, error);
   read_number(splitter, token);
   return true;
+}
+
+// Whether an operator has been read whose right side is still to come.
+static bool awaits_operand(const Splitter *splitter) {
+  const Token *last = last_token(splitter);
+  return last != NULL && last->kind == TOKEN_TEXT && strchr("+-*/%<>=!&|^~?:", *last->text) != NULL;
 }
 
 static bool read_all(Splitter *splitter, GError **error) {
   for (size_t spaces; *(splitter->at += spaces = strspn(splitter->at, " \t\r\n")) != '\0';) {
     Token token = {.follows_space = spaces > 0 && !begins_assignment(splitter)};
     if (!read_token(splitter, &token, error)) return false;
+    if (token.kind == TOKEN_END && awaits_operand(splitter)) return refuse(error, "an assignment ends too soon");
     if (begins_assignment(splitter) && !token.is_written)
       return refuse(error, "each assignment must begin with an element of an array");
     g_array_append_val(splitter->tokens, token);
   }
-  if (last_token(splitter) == NULL || last_token(splitter)->is_written || splitter->depth > 0)
+  if (last_token(splitter) == NULL || last_token(splitter)->is_written || splitter->depth > 0 ||
+      awaits_operand(splitter))
     return refuse(error, "it ends too soon");
   if (!begins_assignment(splitter)) g_array_append_vals(splitter->tokens, &(Token){.kind = TOKEN_END, .text = ";"}, 1);
   return true;

@@ -97,7 +97,10 @@ static json_t *sizes_json(const int64_t *sizes, int dimensions) {
 }
 
 static json_t *per_step_json(const Kernel *kernel) {
-  const Formula *formula = &kernel->compute_per_step;
+  // Params are written as numbers. Exact arithmetic, which reads those, would refuse 16^0.5.
+  Formula folded = kernel->compute_per_step;
+  formula_fold_constants(&folded);
+  const Formula *formula = &folded;
   if (formula->count == 0) return NULL;
   if (formula->count == 1 && formula->items->operation == FORMULA_NUMBER) return real_json(formula->items->number);
   const char *names[MAX_LOOPS];
@@ -114,7 +117,9 @@ static json_t *storage_json(const Array *array, const Key *key) {
   if (key == keys->block) return sizes_json(array->block, array->dimensions);
   if (key == keys->type) return array->type > 0 ? json_string(key->choices[array->type]) : NULL;
   if (key == keys->keep) return array->keep ? json_string("true") : NULL;
-  return key == keys->home && array->home != HOME_MEMORY ? json_string(key->choices[array->home]) : NULL;
+  return key == keys->home && (array->home_is_given || array->home != HOME_MEMORY)
+             ? json_string(key->choices[array->home])
+             : NULL;
 }
 
 static json_t *loop_json(const Scenario *scenario, const Key *key, int loop) {
@@ -179,6 +184,7 @@ static GPtrArray *names_for(const Scenario *scenario, const Key *key) {
     for (int l = 0; l < kernel->loop_count; l++) g_ptr_array_add(names, g_strdup(kernel->loops[l].name));
   else
     for (int a = 0; a < kernel->array_count + kernel->scratch_count; a++) {
+      if (a < kernel->array_count && kernel->arrays[a].is_relation) continue;
       const char *name =
           a < kernel->array_count ? kernel->arrays[a].name : kernel->scratch[a - kernel->array_count].name;
       if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL)) g_ptr_array_add(names, g_strdup(name));
@@ -256,7 +262,8 @@ static json_t *written_value_json(const Scenario *scenario, const Key *key, cons
   if (value == NULL) return NULL;
   const Key *common = key_common(&SCENARIO_KEYS, key);
   g_autofree char *text = yaml_flow_text(value);
-  const bool is_default = !(key->flags & KEY_AUTO) && g_strcmp0(text, (common ? common : key)->fallback) == 0;
+  const bool is_default = !(key->flags & KEY_AUTO) && key != special_keys()->home &&
+                          g_strcmp0(text, (common ? common : key)->fallback) == 0;
   return is_default ? NULL : json_incref(value);
 }
 

@@ -27,5 +27,6 @@ GStrv scenario_choice_keys(const Scenario *scenario, const Choices *choices);
 // sets both directions gives that of the gets. Fails if the key is unknown or not numeric, and on a param.
 bool scenario_value_curve(const Scenario *scenario, const char *dotted, Curve *value, GError **error);
 
-// The cores along each loop of the schedule's grid that has several, as in `i=2 j=4`. The caller frees it.
+// The cores along each loop of the grid that has several, as in `i=2 j=4`, or along every loop for one core. The caller
+// frees it.
 char *schedule_grid_text(const Scenario *scenario);

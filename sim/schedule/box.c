@@ -2,6 +2,8 @@
 
 #include "base/count.h"
 
+#include <inttypes.h>
+
 Range index_range(const Index *index, int loops, const Tile *tile) {
   Range range = {index->low.constant, index->high.constant};
   for (int loop = 0; loop < loops; loop++) {
@@ -21,6 +23,19 @@ Tile tile_of_nest(const Kernel *kernel) {
   Tile tile = {0};
   for (int loop = 0; loop < kernel->loop_count; loop++) tile.size[loop] = kernel->loops[loop].trips;
   return tile;
+}
+
+Tile tile_first(const Scenario *scenario) {
+  Tile tile = tile_of_nest(&scenario->kernel);
+  for (int loop = 0; loop < scenario->kernel.loop_count; loop++)
+    tile.size[loop] = MIN(tile.size[loop], scenario->schedule.tile[loop]);
+  return tile;
+}
+
+void tile_append_text(GString *text, const Kernel *kernel, const int64_t *sizes) {
+  for (int loop = 0; loop < kernel->loop_count; loop++)
+    g_string_append_printf(text, "%s%s: %" PRId64, loop > 0 ? ", " : "{", kernel->loops[loop].name, sizes[loop]);
+  g_string_append_c(text, '}');
 }
 
 static inline void enclose(const Kernel *kernel, const Array *array, const Tile *tile, const Range *trims, Box *box) {

@@ -30,6 +30,10 @@ Range index_range(const Index *index, int loops, const Tile *tile);
 const Index *array_box_indices(const Kernel *kernel, const Array *array, int *count);
 
 Tile tile_of_nest(const Kernel *kernel);
+Tile tile_first(const Scenario *scenario);
+
+// As `{i: 4, j: 8}`.
+void tile_append_text(GString *text, const Kernel *kernel, const int64_t *sizes);
 
 // The tile of the step at that position.
 void plan_tile(const Plan *plan, int64_t position, Tile *tile);

@@ -1,9 +1,9 @@
 #include "schedule/capacity.h"
 
 #include "base/count.h"
-#include "schedule/clip.h"
+#include "scenario/kernel.h"
+#include "schedule/box.h"
 #include "schedule/middle.h"
-#include "schedule/routed.h"
 
 #include <inttypes.h>
 
@@ -19,23 +19,31 @@ int64_t capacity_needed(const Scenario *scenario) {
 
 static bool fits(const Scenario *scenario) { return capacity_needed(scenario) <= scenario->platform.scratchpad.size; }
 
+// The step by which a side may shrink: whole blocks, and none of a reduction under halo exchange.
+static int64_t unit_of(const Scenario *scenario, int loop) {
+  const int64_t side = scenario->schedule.tile[loop], unit = kernel_tile_unit(&scenario->kernel, loop);
+  if (scenario->schedule.sharing == SHARING_EXCHANGE && kernel_reduces(&scenario->kernel, loop)) return side;
+  return MIN(side, unit);
+}
+
 // Halves the longest side until the tile fits, then gives that side as much back as it can take.
 static bool shrink_to_fit(Scenario *scenario) {
-  int64_t *side = NULL, too_long = 0;
+  int64_t *const tile = scenario->schedule.tile, *side = NULL, unit = 1, too_long = 0;
   while (!fits(scenario)) {
-    side = scenario->schedule.tile;
-    for (int loop = 1; loop < scenario->kernel.loop_count; loop++)
-      if (scenario->schedule.tile[loop] > *side) side = &scenario->schedule.tile[loop];
-    if (*side == 1) return false;
-    too_long = *side;
-    *side /= 2;
+    side = NULL;
+    for (int loop = 0; loop < scenario->kernel.loop_count; loop++)
+      if (tile[loop] > unit_of(scenario, loop) && (side == NULL || tile[loop] > *side)) side = &tile[loop];
+    if (side == NULL) return false;
+    unit = unit_of(scenario, (int)(side - tile));
+    too_long = count_divide_up(*side, unit);
+    *side = too_long / 2 * unit;
   }
-  while (side != NULL && *side + 1 < too_long) {
-    const int64_t fitting = *side;
-    *side += (too_long - fitting) / 2;
+  while (side != NULL && *side / unit + 1 < too_long) {
+    const int64_t fitting = *side / unit;
+    *side += (too_long - fitting) / 2 * unit;
     if (fits(scenario)) continue;
-    too_long = *side;
-    *side = fitting;
+    too_long = *side / unit;
+    *side = fitting * unit;
   }
   return true;
 }
@@ -55,11 +63,8 @@ static void append_advice(GString *text, const Scenario *scenario) {
     g_string_append(text, " bytes");
     return;
   }
-  g_string_append(text, "the tile {");
-  for (int loop = 0; loop < smaller.kernel.loop_count; loop++)
-    g_string_append_printf(text, "%s%s: %" PRId64, loop > 0 ? ", " : "", smaller.kernel.loops[loop].name,
-                           smaller.schedule.tile[loop]);
-  g_string_append(text, "} would fit");
+  tile_append_text(g_string_append(text, "the tile "), &smaller.kernel, smaller.schedule.tile);
+  g_string_append(text, " would fit");
 }
 
 bool capacity_check_named(const Plan *plan, const char *key, const char *memory, GError **error) {

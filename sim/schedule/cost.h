@@ -68,6 +68,11 @@ bool cost_is_staged(const Platform *platform);
 // What a host thread then spends on the transfer. 0 for an empty one.
 double cost_of_staging(const Platform *platform, Transfer transfer);
 
+// The shared channels that can be busy at once, since each needs a place in the queue.
+static inline int64_t dma_usable_channels(const Dma *dma) {
+  return dma->queue > 0 ? MIN(dma->shared_channels, dma->queue) : dma->shared_channels;
+}
+
 // The time over which the cores' starts spread: that of gets, or that of puts if the kernel reads nothing.
 double cost_skew(const Scenario *scenario);
 

@@ -137,10 +137,9 @@ static int64_t bytes_in_union(const Plan *plan, int first, int last) {
 static Box region_of(const Plan *plan, int a) {
   const Kernel *kernel = &plan->scenario->kernel;
   const Tile nest = tile_of_nest(kernel);
-  bool unused;
   Box region;
   if (plan->domain != NULL)
-    region = *domain_box(plan->domain, a, &unused);
+    region = *domain_box(plan->domain, a);
   else
     box_of_tile(kernel, &kernel->arrays[a], &nest, &region);
   storage_clip(&kernel->arrays[a], &region);

@@ -67,10 +67,7 @@ Site domain_site(const Domain *domain, int64_t position) {
     site.cell += (run->digit + nth) * domain->spans[region->level];
     if (position - offset > start) site.joint = nth > 0 ? run->slice->own_joint : run->joint;
     site.joint_end = position + (nth > 0 ? run->count - nth : 1);
-    if (!region->whole) {
-      site.run_first = start + (run->slice->whole ? region->whole_first : run->steps);
-      site.run_end = start + (run->slice->whole ? region->whole_end : run->steps + run->count);
-    }
+    if (!region->whole) site.run_end = start + (run->slice->whole ? region->whole_end : run->steps + run->count);
     region = run->slice;
   }
   site.clip = region->whole ? NULL : region->clip;
@@ -133,10 +130,9 @@ void domain_tally(const Domain *domain, int64_t first, int64_t end, JointVisitor
 
 KnownSteps *domain_known_steps(Domain *domain) { return &domain->known; }
 
-const Box *domain_box(const Domain *domain, int array, bool *constant) {
-  *constant = (domain->regions.changing >> array & 1U) == 0;
-  return &domain->boxes[array];
-}
+const Box *domain_box(const Domain *domain, int array) { return &domain->boxes[array]; }
+
+bool domain_box_is_constant(const Domain *domain, int array) { return (domain->regions.changing >> array & 1U) == 0; }
 
 const Clip *domain_clip(Domain *domain, const Tile *tile) {
   const Clip *clip = clipper_clip(domain->regions.clipper, tile);

@@ -10,9 +10,9 @@ typedef struct {
   const Clip *clip;   // NULL if the tile is whole
   const Clip *output; // of its output tile over all reduction steps; NULL if that is whole
   bool begins_tile, ends_tile;
-  int64_t run_first, run_end; // the positions of the steps around it that have consecutive cells and the same clip
-  uint32_t joint;             // on a uniform plan, steps are equal wherever this is
-  int64_t joint_end;          // the steps from this one up to that position have its joint
+  int64_t run_end;   // of the steps around it that have consecutive cells and the same clip
+  uint32_t joint;    // on a uniform plan, steps are equal wherever this is
+  int64_t joint_end; // the steps from this one up to that position have its joint
 } Site;
 
 // Replaces the grid's counts of tiles and steps in the plan by the domain's, and sets Plan.domain.
@@ -44,7 +44,8 @@ typedef struct {
 KnownSteps *domain_known_steps(Domain *domain);
 
 // The box that the whole nest touches, and whether every step touches just that.
-const Box *domain_box(const Domain *domain, int array, bool *constant);
+const Box *domain_box(const Domain *domain, int array);
+bool domain_box_is_constant(const Domain *domain, int array);
 
 // NULL if the tile has no iteration.
 const Clip *domain_clip(Domain *domain, const Tile *tile);

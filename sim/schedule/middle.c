@@ -2,8 +2,6 @@
 
 #include "base/count.h"
 #include "scenario/copy.h"
-#include "schedule/clip.h"
-#include "schedule/routed.h"
 
 #include <math.h>
 #include <string.h>
@@ -53,7 +51,7 @@ void middle_use_link(Platform *platform) {
   platform->dma.latency_per_byte.count = 0;
   for (int direction = 0; direction < DIRECTIONS; direction++) {
     platform->bus.costs[direction] = (BusCosts){.per_byte = platform->middle.per_byte};
-    platform->dma.costs[direction].setup = platform->middle.setup;
+    platform->dma.costs[direction].setup = middle_setup(platform, (Direction)direction);
     platform->dma.costs[direction].latency = platform->middle.latency;
   }
 }

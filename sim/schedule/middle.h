@@ -21,5 +21,10 @@ bool middle_check_platform(const Platform *platform, const char *user, GError **
 // Gives the platform the costs of the cores' transfers to and from the middle memory, in place of those of the bus.
 void middle_use_link(Platform *platform);
 
+// Over the network, a command has the DMA engine's own setup.
+static inline double middle_setup(const Platform *platform, Direction direction) {
+  return platform->middle.is_network ? platform->dma.costs[direction].setup : platform->middle.setup;
+}
+
 // Moves the room for arrays whose home is the scratchpad from the outer plan to the inner one of a full middle tile.
 void middle_place_residents(const Scenario *scenario, Plan *outer, Plan *inner);

@@ -256,3 +256,8 @@ void plan_tally_all(const Plan *plan, int64_t team, StepVisitor *visit, void *co
 static inline bool step_moves_off_chip(const Plan *plan, const Step *step, int a) {
   return (step->received >> a & 1U) == 0 && plan->scenario->kernel.arrays[a].home == HOME_MEMORY;
 }
+
+// Whether a worker without a grid has consecutive tiles.
+static inline bool plan_deals_chunks(const Plan *plan) { return plan->scenario->schedule.sharing != SHARING_EXCHANGE; }
+
+static inline bool plan_uses_network(const Plan *plan) { return plan->multicasts || plan->splits; }

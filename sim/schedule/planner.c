@@ -5,7 +5,6 @@
 #include "schedule/access/check.h"
 #include "schedule/access/packing.h"
 #include "schedule/box.h"
-#include "schedule/clip.h"
 #include "schedule/domain.h"
 #include "schedule/known_transfers.h"
 #include "schedule/levels.h"
@@ -47,13 +46,12 @@ static void set_extent(const Array *array, const Box *whole, ArrayPlan *sized) {
 }
 
 // The box around all of an array's boxes, under affine bounds.
-static Box whole_in_domain(const Plan *plan, int a, bool *constant) {
+static Box whole_in_domain(const Plan *plan, int a) {
   const Kernel *kernel = &plan->scenario->kernel;
-  Box whole = *domain_box(plan->domain, a, constant);
-  bool unused;
+  Box whole = *domain_box(plan->domain, a);
   for (int other = 0; other < kernel->array_count; other++)
     if (plan->arrays[other].source == plan->arrays[a].source)
-      box_join(&kernel->arrays[a], &whole, domain_box(plan->domain, other, &unused));
+      box_join(&kernel->arrays[a], &whole, domain_box(plan->domain, other));
   return whole;
 }
 
@@ -68,12 +66,7 @@ static void separate_boxes(Plan *plan) {
 static void size_arrays(Plan *plan) {
   const Kernel *kernel = &plan->scenario->kernel;
   const Schedule *schedule = &plan->scenario->schedule;
-  Tile nest, first;
-  for (int loop = 0; loop < kernel->loop_count; loop++) {
-    nest.first[loop] = first.first[loop] = 0;
-    nest.size[loop] = kernel->loops[loop].trips;
-    first.size[loop] = MIN(schedule->tile[loop], nest.size[loop]);
-  }
+  const Tile nest = tile_of_nest(kernel), first = tile_first(plan->scenario);
   plan->uniform = levels_have_few_kinds(plan);
   for (int p = 0; p < kernel->producer_count; p++)
     for (int level = 0; level < plan->level_count; level++)
@@ -100,7 +93,8 @@ static void size_arrays(Plan *plan) {
       sized->buffer_bytes = schedule->access == ACCESS_DMA ? storage_buffer_bytes(plan, a, &box)
                                                            : packing_buffer_bytes(plan, array, &first);
     } else {
-      const Box whole = whole_in_domain(plan, a, &sized->constant);
+      const Box whole = whole_in_domain(plan, a);
+      sized->constant = domain_box_is_constant(plan->domain, a);
       set_extent(array, &whole, sized);
     }
     // Each tile puts from a buffer of its own, even where their boxes are the same.

@@ -70,10 +70,8 @@ static bool try_to_unite(Grouping *grouping, int leader, int first, int last) {
 
 static void start_groups(Grouping *grouping) {
   const Kernel *kernel = &grouping->scenario->kernel;
-  Tile tile = tile_of_nest(kernel);
-  box_of_tile(kernel, grouping->array, &tile, &grouping->whole);
-  for (int loop = 0; loop < kernel->loop_count; loop++)
-    tile.size[loop] = MIN(tile.size[loop], grouping->scenario->schedule.tile[loop]);
+  const Tile nest = tile_of_nest(kernel), tile = tile_first(grouping->scenario);
+  box_of_tile(kernel, grouping->array, &nest, &grouping->whole);
   for (int r = 0; r < grouping->array->reference_count; r++) {
     Group *group = &grouping->groups[grouping->group_of[r] = r];
     box_of_reference(kernel, grouping->array, r, &tile, &group->box);

@@ -81,7 +81,6 @@ static void add_run(Builder *builder, Region *region, Run run) {
     region->run_count++;
   }
   clipper_add_slices(builder->regions->clipper, region->clip, cut->loop, &builder->tile, run.slice->clip, run.count);
-  if (run.slice->whole && region->whole_end == 0) region->whole_first = region->steps;
   region->steps += run.count * run.slice->steps;
   region->tiles += run.count * run.slice->tiles;
   if (run.slice->whole) region->whole_end = region->steps;

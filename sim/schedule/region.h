@@ -25,11 +25,11 @@ struct Region {
   int64_t kinds;      // level_kind of the tiles above it
   int level;
 
-  bool whole;                     // the bounds leave all of it
-  int64_t steps, tiles;           // the second counts output tiles, and means nothing within one
-  int64_t whole_first, whole_end; // the steps of its whole slices
-  uint32_t own_joint;             // with a copy of itself
-  uint32_t latest_joint;          // with `latest_before`, the slice that it last came right after
+  bool whole;            // the bounds leave all of it
+  int64_t steps, tiles;  // the second counts output tiles, and means nothing within one
+  int64_t whole_end;     // of the steps of its whole slices
+  uint32_t own_joint;    // with a copy of itself
+  uint32_t latest_joint; // with `latest_before`, the slice that it last came right after
   const Region *latest_before;
   int run_count;
   Run runs[];

@@ -118,7 +118,7 @@ static int list_rules(const Scenario *scenario, const Choices *open, Rule listed
        "the middle memory is not used without a schedule.middle.tile"},
       {!uses.copies, "platform.core.copy_per_byte", "halos are copied only under `schedule.sharing: buffer`"},
       {!uses.exchanges && !uses.multicasts && !uses.splits && !uses.distributes, "platform.network.*",
-       "the network serves only `schedule.sharing: exchange`, multicast and split reductions"},
+       "the network serves only `schedule.sharing: exchange`, multicast, split reductions and distributed arrays"},
       {!uses.multicasts, "platform.network.per_command", "no array is multicast"},
       {!uses.multicasts && schedule->multicast == MULTICAST_ON, "schedule.multicast",
        "no array is the same for all cores along a loop of schedule.grid"},

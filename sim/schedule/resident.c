@@ -38,9 +38,8 @@ static void add_nest(Touched *touched) {
     add_tile(touched, &nest);
     return;
   }
-  bool unused;
   for (int a = 0; a < kernel->array_count; a++)
-    if ((touched->arrays >> a & 1U) != 0) add_box(touched, &kernel->arrays[a], *domain_box(plan->domain, a, &unused));
+    if ((touched->arrays >> a & 1U) != 0) add_box(touched, &kernel->arrays[a], *domain_box(plan->domain, a));
 }
 
 // Cuts the output tiles first .. end-1 into rectangles. They lie within `tile`, which has `within` of them.

@@ -55,15 +55,13 @@ static char *key_needing_dma(const Plan *plan) {
 // A put writes whole blocks, so two output tiles must not share one.
 static bool check_written_blocks(const Plan *plan, const Array *array, GError **error) {
   const Kernel *kernel = &plan->scenario->kernel;
-  const int64_t *sizes = plan->scenario->schedule.tile;
-  Tile tile = tile_of_nest(kernel);
-  for (int loop = 0; loop < kernel->loop_count; loop++) tile.size[loop] = MIN(tile.size[loop], sizes[loop]);
+  const Tile tile = tile_first(plan->scenario);
   Box box;
   box_of_tile(kernel, array, &tile, &box);
   for (const Level *level = plan->levels; level < plan->levels + plan->output_levels; level++)
     for (int d = 0; d < array->dimensions; d++) {
       const bool whole = box.low[d] % array->block[d] == 0 && box.extent[d] % array->block[d] == 0 &&
-                         storage_moves_by_blocks(array, level->loop, sizes[level->loop]);
+                         storage_moves_by_blocks(array, level->loop, plan->scenario->schedule.tile[level->loop]);
       if (array->index[d].low.per_loop[level->loop] != 0 && !whole)
         return error_set(error, ERROR_INFEASIBLE,
                          "schedule.tile.%s: two tiles would write one block of %s, whose blocks are %" PRId64

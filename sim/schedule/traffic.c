@@ -5,7 +5,7 @@
 #include "schedule/cost.h"
 #include "schedule/storage.h"
 
-// Counting a plan that is not uniform visits every step.
+// Counting a plan whose boxes change shape visits every step.
 enum { MAX_UNEVEN_STEPS = 100000000 };
 
 static const double MOST_STEP_CYCLES = 1e18;
@@ -98,7 +98,7 @@ static bool relays_halo(const Plan *plan) {
 }
 
 bool traffic_count(Plan *plan, GError **error) {
-  if (!plan->uniform && plan->steps > MAX_UNEVEN_STEPS)
+  if (!plan->uniform && !plan->repeats_in_chunks && plan->steps > MAX_UNEVEN_STEPS)
     return error_set(error, ERROR_INPUT,
                      "schedule.tile: a kernel whose boxes change shape may have at most %d steps; use larger tiles",
                      MAX_UNEVEN_STEPS);

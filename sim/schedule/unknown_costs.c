@@ -47,7 +47,7 @@ static bool check_sharing(const Plan *plan, GError **error) {
 
 static bool check_network(const Plan *plan, GError **error) {
   const Platform *platform = &plan->scenario->platform;
-  if (!plan->multicasts && !plan->splits) return true;
+  if (!plan_uses_network(plan)) return true;
   const char *const purpose = plan->multicasts ? "`multicast: true` passes gets on to other cores"
                                                : "cores that split a reduction exchange sums";
   return cost_need(platform->network.per_byte, "platform.network.per_byte", purpose, error) &&

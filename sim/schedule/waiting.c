@@ -9,8 +9,6 @@
 
 static bool has_bit(unsigned bits, int bit) { return (bits >> bit & 1U) != 0; }
 
-static bool deals_chunks(const Plan *plan) { return plan->scenario->schedule.sharing != SHARING_EXCHANGE; }
-
 static TileOrder order_of_schedule(const Plan *plan) {
   TileOrder order = {0};
   int place = 0;
@@ -29,8 +27,8 @@ static bool varies_on_a_worker(const Plan *plan, const Level *level) {
   if (schedule_has_grid(&plan->scenario->schedule)) return level->count > plan->grid[level->loop];
   if (plan->tiles % plan->workers != 0) return true;
   const int64_t span = level->span / plan->steps_per_tile;
-  return deals_chunks(plan) ? span % (plan->tiles / plan->workers) != 0
-                            : plan->workers % count_multiply(span, level->count) != 0;
+  return plan_deals_chunks(plan) ? span % (plan->tiles / plan->workers) != 0
+                                 : plan->workers % count_multiply(span, level->count) != 0;
 }
 
 // Whether the dependence surely leads to another tile of the loop.
@@ -95,7 +93,8 @@ bool waiting_has_one_worker(const Plan *plan, const Dependence *dependence, int 
     if (plan->grid[loop] > 1 && has_bit(dependence->forward | dependence->backward, loop)) return false;
   }
   if (has_grid) return true;
-  if (kernel_is_bounded(&plan->scenario->kernel) || !deals_chunks(plan) || !waiting_keeps_positions(plan)) return false;
+  if (kernel_is_bounded(&plan->scenario->kernel) || !plan_deals_chunks(plan) || !waiting_keeps_positions(plan))
+    return false;
   const int64_t cycle = plan->levels[place].span * plan->levels[place].count / plan->steps_per_tile;
   return plan->tiles % count_multiply(plan->workers, cycle) == 0;
 }

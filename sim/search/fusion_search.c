@@ -30,7 +30,7 @@ typedef struct {
 
 void fusion_search(const ProgramSearch *search, Program *program) {
   g_autofree Prefix *best = g_new0(Prefix, program->stage_count + 1);
-  const double tie = 1 + TUNE_TIE * tune_objective_sensitivity(search->options.objective, program_platform(program));
+  const double tie = tune_objective_margin(search->options.objective, program_platform(program), TUNE_TIE);
   for (int last = 0; last < program->stage_count; last++) {
     Prefix *own = &best[last + 1];
     *own = (Prefix){CANNOT_RUN, last};

@@ -213,7 +213,7 @@ static void climb(Pipeline *pipeline, Program **at, double value) {
   const TuneOptions *options = &pipeline->search->options;
   const int of_a_stage = 2 * (1 + MAX_LOOPS + pipeline->count), changes = 1 + pipeline->count * of_a_stage;
   const double limit = pipeline->steps + CLIMB_STEPS * fmax(options->effort, 1);
-  const double gain = 1 + LEAST_GAIN * tune_objective_sensitivity(options->objective, program_platform(*at));
+  const double gain = tune_objective_margin(options->objective, program_platform(*at), LEAST_GAIN);
   for (int change = 0, idle = 0; idle < changes && pipeline->steps < limit && !tune_is_interrupted(options);) {
     g_autoptr(Program) next = program_copy(*at);
     const bool changed = change == 0 ? halve_all(pipeline, next)
@@ -235,7 +235,7 @@ static void climb(Pipeline *pipeline, Program **at, double value) {
 bool pipeline_search(const ProgramSearch *search, Program *program, GError **error) {
   g_auto(Groups) groups;
   if (!groups_init(&groups, program, error)) return false;
-  if (groups.count == 1) return program_tune_groups(search, program, 1, error);
+  if (groups.count == 1) return program_tune_groups(search, program, error);
   g_autofree Member *members = g_new0(Member, groups.count);
   Pipeline pipeline = {search, program, members, groups.count, 0};
   if (!measure_work(&pipeline, &groups, error)) return false;

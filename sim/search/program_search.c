@@ -25,7 +25,7 @@ static ProgramCandidate tune_candidate(const Contest *contest, const char *name,
   ProgramCandidate candidate = {name, program_copy(given), NULL, INFINITY};
   const bool tuned = given->mode == MODE_PIPELINED
                          ? pipeline_search(contest->search, candidate.program, &candidate.error)
-                         : program_tune_groups(contest->search, candidate.program, 1, &candidate.error);
+                         : program_tune_groups(contest->search, candidate.program, &candidate.error);
   if (tuned)
     candidate.value = program_cost_value(contest->search, given,
                                          program_judge(contest->search, candidate.program, false, &candidate.error));
@@ -36,8 +36,8 @@ static ProgramCandidate tune_candidate(const Contest *contest, const char *name,
 // Ties go to the simpler way, which is the one that was tried first.
 static bool beats(const Contest *contest, const ProgramCandidate *candidate, const ProgramCandidate *other) {
   return candidate->program != NULL &&
-         candidate->value * (1 + TUNE_TIE * tune_objective_sensitivity(contest->search->options.objective,
-                                                                       program_platform(candidate->program))) <
+         candidate->value * tune_objective_margin(contest->search->options.objective,
+                                                  program_platform(candidate->program), TUNE_TIE) <
              other->value;
 }
 
@@ -103,7 +103,7 @@ bool program_tune_automatic(Program *program, bool analytic, GError **error) {
   const ProgramSearch search = {.options.analytic = analytic};
   if (!program->mode_is_automatic || program->stage_count == 1)
     return program->mode == MODE_PIPELINED ? pipeline_search(&search, program, error)
-                                           : program_tune_groups(&search, program, 1, error);
+                                           : program_tune_groups(&search, program, error);
   g_autoptr(GArray) candidates = program_search(&search, program, error);
   if (candidates == NULL) return false;
   Program *best = g_array_index(candidates, ProgramCandidate, 0).program;

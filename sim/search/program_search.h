@@ -5,7 +5,7 @@
 
 // One way to run the program, tuned.
 typedef struct {
-  const char *name; // its mode, or `partly fused`
+  const char *name; // its mode, `partly fused`, or `partly fused and pipelined`
   Program *program; // NULL if it cannot run
   GError *error;    // and then this says why
   double value;

@@ -9,9 +9,8 @@
 
 #include <string.h>
 
-// The work to compare a group with others, and the steps for a whole candidate.
+// The work to compare a group with others.
 static const double GROUP_WORK = 10e3;
-enum { MOST_JUDGED_STEPS = 300000 };
 
 double program_cost_value(const ProgramSearch *search, const Program *program, ProgramCost cost) {
   return isinf(cost.cycles) ? INFINITY
@@ -55,13 +54,13 @@ bool program_tune_group(const ProgramSearch *search, Scenario *scenario, const C
   return true;
 }
 
-bool program_tune_groups(const ProgramSearch *search, Program *program, double effort, GError **error) {
+bool program_tune_groups(const ProgramSearch *search, Program *program, GError **error) {
   g_auto(Groups) groups;
   if (!groups_init(&groups, program, error)) return false;
   for (const StageGroup *group = groups.at; group < groups.at + groups.count; group++) {
     g_autofree Scenario *scenario = scenario_copy(group->scenario);
     const Choices free = program_search_choices(search, scenario);
-    if (!program_tune_group(search, scenario, &free, effort, program->stages[group->last].scenario, NULL, error))
+    if (!program_tune_group(search, scenario, &free, 1, program->stages[group->last].scenario, NULL, error))
       return program_name_stage(program, group->last, error);
   }
   return true;

@@ -16,6 +16,9 @@ typedef struct {
   double cycles, dynamic_joules;
 } ProgramCost;
 
+// A candidate is simulated if it takes no more steps than this, and is otherwise predicted.
+enum { MOST_JUDGED_STEPS = 300000 };
+
 #define CANNOT_RUN ((ProgramCost){INFINITY, 0})
 
 double program_cost_value(const ProgramSearch *search, const Program *program, ProgramCost cost);
@@ -29,7 +32,7 @@ bool program_tune_group(const ProgramSearch *search, Scenario *scenario, const C
                         Scenario *last_stage, ProgramCost *cost, GError **error);
 
 // The same for every group, each with all its choices.
-bool program_tune_groups(const ProgramSearch *search, Program *program, double effort, GError **error);
+bool program_tune_groups(const ProgramSearch *search, Program *program, GError **error);
 
 // Simulates the program, unless it is to be predicted or is too long for that.
 ProgramCost program_judge(const ProgramSearch *search, const Program *program, bool predicted, GError **error);

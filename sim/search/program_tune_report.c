@@ -7,11 +7,7 @@
 #include "result/columns.h"
 
 #include "scenario/program_write.h"
-
 #include "search/program_search.h"
-
-// A candidate beside the winner is simulated if it takes no more steps than this, and is otherwise predicted.
-enum { MOST_STEPS = 300000 };
 
 static const ProgramCandidate *candidate_at(const GArray *candidates, guint number) {
   return &g_array_index(candidates, ProgramCandidate, number);
@@ -21,7 +17,7 @@ static const ProgramCandidate *candidate_at(const GArray *candidates, guint numb
 static const ProgramResult *evaluate(const GArray *candidates, guint number, const ProgramResult *winner,
                                      ProgramResult *result) {
   const Program *program = candidate_at(candidates, number)->program;
-  const ResultOptions options = {.analytic = !winner->total->simulated, .machine.step_limit = MOST_STEPS};
+  const ResultOptions options = {.analytic = !winner->total->simulated, .machine.step_limit = MOST_JUDGED_STEPS};
   if (number == 0) return winner;
   if (program == NULL) return NULL;
   if (program_evaluate(program, &options, result_estimate_spread, result, NULL)) return result;
@@ -63,7 +59,13 @@ static void print_rows(FILE *stream, Format format, const GArray *candidates, co
   table_end(table);
 }
 
-static void print_comparison(FILE *stream, const GArray *candidates, const ProgramResult *winner) {
+static double figure_of(TuneObjective objective, const ProgramResult *result) {
+  return tune_objective_figure(objective, program_platform(result->groups.program), result_makespan(result->total),
+                               result->total->dynamic_joules);
+}
+
+static void print_comparison(FILE *stream, TuneObjective objective, const GArray *candidates,
+                             const ProgramResult *winner) {
   const char *const names[] = {"", "cycles", "vs best", "read", "written", "energy"};
   const bool has_energy = !isnan(result_energy(winner->total));
   g_autoptr(Table) table = table_new(stream, FORMAT_TEXT, names, (int)G_N_ELEMENTS(names) - !has_energy);
@@ -75,7 +77,7 @@ static void print_comparison(FILE *stream, const GArray *candidates, const Progr
     g_autofree char *cycles = g_strconcat(result->simulated == winner->total->simulated ? "" : "~",
                                           number_brief(round(result_makespan(result))).text, NULL);
     g_autofree char *lag = g_strdup_printf(
-        "%+.2f%%", 100 * (result_makespan(result) / fmax(result_makespan(winner->total), G_MINDOUBLE) - 1));
+        "%+.2f%%", 100 * (figure_of(objective, evaluated) / fmax(figure_of(objective, winner), G_MINDOUBLE) - 1));
     const NumberText read = number_bytes((double)result->moved_bytes[DIRECTION_GET]),
                      written = number_bytes((double)result->moved_bytes[DIRECTION_PUT]);
     const NumberText joules = number_joules(has_energy ? result_energy(result) : 0);
@@ -91,7 +93,8 @@ static void print_comparison(FILE *stream, const GArray *candidates, const Progr
                      candidate_at(candidates, c)->error->message);
 }
 
-void program_tune_report_print(FILE *stream, Format format, const GArray *candidates, const ProgramResult *winner) {
+void program_tune_report_print(FILE *stream, Format format, TuneObjective objective, const GArray *candidates,
+                               const ProgramResult *winner) {
   if (format != FORMAT_TEXT) {
     print_rows(stream, format, candidates, winner);
     return;
@@ -99,5 +102,5 @@ void program_tune_report_print(FILE *stream, Format format, const GArray *candid
   program_report_print(stream, winner, NULL);
   if (candidates->len == 1) return;
   fputc('\n', stream);
-  print_comparison(stream, candidates, winner);
+  print_comparison(stream, objective, candidates, winner);
 }

@@ -138,6 +138,7 @@ static void raise_bus_costs(Scenario *scenario) {
 
 static void raise_core_costs(Scenario *scenario) {
   scenario->kernel.compute *= 1 + PERTURBATION;
+  formula_scale(&scenario->kernel.compute_per_step, 1 + PERTURBATION);
   for (DmaCosts *dma = scenario->platform.dma.costs; dma < scenario->platform.dma.costs + DIRECTIONS; dma++)
     dma->issue *= 1 + PERTURBATION;
 }

@@ -184,6 +184,18 @@ bool space_waits(Space *space, const Point *point) {
   return plan.waits;
 }
 
+// Outside the search, a schedule waits as soon as a dependence is in doubt.
+bool space_forbids_waiting(Space *space, const Point *point) {
+  if (!space->scenario.schedule.never_waits || space->scenario.kernel.dependence_count == 0) return false;
+  if (space_suspect(space, point).dependence != NULL) return true;
+  g_autofree Scenario *outside = scenario_copy(&space->scenario);
+  point_apply(point, &outside->schedule);
+  outside->schedule.never_waits = false;
+  g_auto(Plan) plan;
+  plan_lay_out(&plan, outside);
+  return plan.waits;
+}
+
 static bool give_up(const Space *space, Point *point, Option option) {
   if (point->option[option] == 0 || !offers_include(&space->offers, option, 0)) return false;
   offers_select(&space->offers, point, option, 0);
@@ -371,6 +383,9 @@ Point space_corner(const Space *space, int number) {
   Point point = space->given;
   for (int free = 0; free < tiled->count; free++)
     if ((number >> free & 1) == 0) point.tile[TIER_SCRATCHPAD][tiled->at[free]] = space->unit[tiled->at[free]];
+  const Subset *middle = &space->tiled[TIER_MIDDLE];
+  for (const int *loop = middle->at; loop < middle->at + middle->count && point.option[OPTION_MIDDLE]; loop++)
+    point.tile[TIER_MIDDLE][*loop] = MAX(point.tile[TIER_SCRATCHPAD][*loop], space->unit[*loop]);
   if (number >> tiled->count != 0) point.option[OPTION_FETCH] = FETCH_COLLABORATIVE;
   if (space->free.cores && !point.option[OPTION_GRID]) point.cores = 1;
   if (space->free.buffers) point.buffers[TIER_SCRATCHPAD] = 1;

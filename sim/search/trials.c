@@ -1,6 +1,7 @@
 #include "search/trials.h"
 
 #include "result/energy.h"
+#include "scenario/copy.h"
 #include "search/plainness.h"
 #include "search/planning_work.h"
 
@@ -60,7 +61,7 @@ double trials_value(const Trials *trials, double cycles, double dynamic_joules) 
 }
 
 double trials_margin(const Trials *trials, double fraction) {
-  return 1 + fraction * tune_objective_sensitivity(trials->options.objective, &trials->space.scenario.platform);
+  return tune_objective_margin(trials->options.objective, &trials->space.scenario.platform, fraction);
 }
 
 static void report_progress(const Trials *trials, bool simulated) {
@@ -83,8 +84,7 @@ static bool predict(Trials *trials, Trial *trial) {
   Space *space = &trials->space;
   trial->planning = planning_work(space, &trial->point);
   if (trial->planning > trials->most_planning) return false;
-  // Outside the search, a schedule waits as soon as a dependence is in doubt.
-  if (space->scenario.schedule.never_waits && space_suspect(space, &trial->point).dependence != NULL) return false;
+  if (space_forbids_waiting(space, &trial->point)) return false;
   g_auto(Plans) plans;
   if (!plan_trial(trials, trial, &space->scenario, &plans)) return false;
   double bound;

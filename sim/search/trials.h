@@ -10,7 +10,7 @@
 // Figures are values of the objective (tune_objective.h).
 typedef struct {
   Point point;
-  double planning; // the work of that
+  double planning; // the work to plan it
   int64_t steps;
   int64_t bytes;    // of the fullest scratchpad
   int complexity;   // plainness.h

@@ -32,6 +32,6 @@ double tune_objective_value(TuneObjective objective, const Platform *platform, d
   return ignores_time(objective, platform) ? figure * pow(fmax(cycles, 1), TIME_EXPONENT) : figure;
 }
 
-double tune_objective_sensitivity(TuneObjective objective, const Platform *platform) {
-  return ignores_time(objective, platform) ? TIME_EXPONENT : 1;
+double tune_objective_margin(TuneObjective objective, const Platform *platform, double fraction) {
+  return 1 + fraction * (ignores_time(objective, platform) ? TIME_EXPONENT : 1);
 }

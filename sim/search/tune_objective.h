@@ -17,6 +17,6 @@ double tune_objective_figure(TuneObjective objective, const Platform *platform, 
 // What a search ranks by. It grows with the objective, and with each of its arguments.
 double tune_objective_value(TuneObjective objective, const Platform *platform, double cycles, double dynamic_joules);
 
-// By about what fraction tune_objective_value grows if a schedule takes a fraction longer. Ties are judged on this
+// By about what factor tune_objective_value grows if a schedule takes `fraction` longer. Ties are judged on this
 // scale.
-double tune_objective_sensitivity(TuneObjective objective, const Platform *platform);
+double tune_objective_margin(TuneObjective objective, const Platform *platform, double fraction);

@@ -49,19 +49,13 @@ static GStrv list_settings(const Printer *printer, bool chosen) {
   return (GStrv)g_ptr_array_free(settings, FALSE);
 }
 
-static json_t *json_strings(char *const *strings, guint count) {
-  json_t *array = json_array();
-  for (guint s = 0; s < count; s++) json_array_append_new(array, table_json(cell_text(strings[s])));
-  return array;
-}
-
 static json_t *json_details(const Printer *printer, const Candidate *candidate) {
   json_t *details = result_json_details(printer->scenario, &candidate->result);
   if (candidate->role != ROLE_WINNER) return details;
   g_auto(GStrv) held = list_settings(printer, false);
   const GPtrArray *skipped = printer->summary->skipped;
-  json_object_set_new(details, "held", json_strings(held, g_strv_length(held)));
-  json_object_set_new(details, "skipped", json_strings((char **)skipped->pdata, skipped->len));
+  json_object_set_new(details, "held", table_json_texts((const char *const *)held, g_strv_length(held)));
+  json_object_set_new(details, "skipped", table_json_texts((const char *const *)skipped->pdata, skipped->len));
   return details;
 }
 

@@ -27,6 +27,11 @@ static void make_strategies_free(Platform *platform) {
   zero_if_unknown(&platform->network.synchronisation);
   zero_if_unknown(&platform->network.per_command);
   zero_if_unknown(&platform->cluster.barrier.points[0].value);
+  // A cost for their copies would give lanes to a chip that has none.
+  if (platform->lanes.count > 1) zero_if_unknown(&platform->lanes.copy);
+  zero_if_unknown(&platform->lanes.barrier);
+  zero_if_unknown(&platform->middle.setup);
+  if (platform->middle.per_byte.count == 0) platform->middle.per_byte = (Curve){1, {{1, 0}}};
 }
 
 // A schedule that an unknown cost has ruled out.

@@ -1,16 +1,9 @@
 #include "settings/config_written.h"
 
 #include "settings/config_private.h"
+#include "settings/expression.h"
 
 #include <string.h>
-
-static bool is_name_character(char character) { return g_ascii_isalnum(character) || character == '_'; }
-
-static bool text_names(const char *text, const char *name) {
-  for (const char *at = strstr(text, name); at != NULL; at = strstr(at + 1, name))
-    if ((at == text || !is_name_character(at[-1])) && !is_name_character(at[strlen(name)])) return true;
-  return false;
-}
 
 static bool is_named(const Config *config, const char *name) {
   for (const Section *section = config->sections; section < config->sections + config_all_sections(config); section++)
@@ -18,7 +11,9 @@ static bool is_named(const Config *config, const char *name) {
       const Setting *setting = section_at(section, s);
       const bool has_expression = setting->key->type == KEY_INDICES || setting->key->type == KEY_SIZES ||
                                   (setting->key->flags & KEY_EXPRESSION);
-      if (has_expression && text_names(setting->text->str, name)) return true;
+      if (has_expression && expression_names(setting->text->str, name)) return true;
+      // Emitted code checks a scalar against the param of its name.
+      if (g_str_has_suffix(setting->key->name, ".scalars.NAME") && strcmp(setting->name, name) == 0) return true;
     }
   return false;
 }

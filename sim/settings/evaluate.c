@@ -27,7 +27,9 @@ static int find_gathered(const Params *params, const char *name) {
 static const Setting *gather_from(Params *params, const Section *section, const Key *key) {
   for (guint s = 0; section != NULL && s < section->settings->len; s++) {
     const Setting *setting = section_at(section, s);
-    if (setting->key != key || (section == params->shared && find_gathered(params, setting->name) >= 0)) continue;
+    if (setting->key != key || setting->kind == VALUE_DEFAULT ||
+        (section == params->shared && find_gathered(params, setting->name) >= 0))
+      continue;
     if (params->count == MAX_PARAMS) return setting;
     params->params[params->count].setting = setting;
     params->params[params->count++].state = PARAM_WAITING;

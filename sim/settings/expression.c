@@ -211,6 +211,15 @@ static size_t name_length(const char *text) {
   return length;
 }
 
+bool expression_names(const char *text, const char *name) {
+  while (*text != '\0') {
+    const size_t length = name_length(text);
+    if (length == strlen(name) && strncmp(text, name, length) == 0) return true;
+    text += MAX(length, 1);
+  }
+  return false;
+}
+
 bool expression_is_name(const char *text) { return *text != '\0' && text[name_length(text)] == '\0'; }
 
 static bool parse_parenthesised(Parser *parser, Term *term) {

@@ -34,3 +34,6 @@ bool expression_compile(const char *text, NameLookup *lookup, void *context, For
 
 // Whether an expression can refer to this name.
 bool expression_is_name(const char *text);
+
+// Whether the name is one of those in the text.
+bool expression_names(const char *text, const char *name);

@@ -1,5 +1,7 @@
 #include "settings/section.h"
 
+#include "settings/expression.h"
+
 #include <string.h>
 
 static bool is_broad(const Setting *setting) {
@@ -70,7 +72,7 @@ bool section_check_required(const Section *section, GError **error) {
 
 static bool is_mentioned(const Section *section, const char *name) {
   for (guint s = 0; s < section->settings->len; s++)
-    if (strstr(section_at(section, s)->text->str, name) != NULL) return true;
+    if (expression_names(section_at(section, s)->text->str, name)) return true;
   return false;
 }
 

@@ -1,5 +1,7 @@
 #include "settings/yaml_write.h"
 
+#include "base/number.h"
+
 #include <stdbool.h>
 #include <string.h>
 
@@ -33,15 +35,6 @@ void yaml_append_scalar(GString *buffer, const char *text) {
   g_string_append_c(buffer, '"');
 }
 
-// With the fewest digits that read back as the same double.
-static void append_real(GString *buffer, double value) {
-  static const char *const FORMATS[] = {"%.15g", "%.16g", "%.17g"};
-  char text[G_ASCII_DTOSTR_BUF_SIZE];
-  for (size_t f = 0; f < G_N_ELEMENTS(FORMATS); f++)
-    if (g_ascii_strtod(g_ascii_formatd(text, sizeof text, FORMATS[f], value), NULL) == value) break;
-  g_string_append(buffer, text);
-}
-
 static void append_flow(GString *buffer, json_t *value);
 
 static void append_list(GString *buffer, json_t *list) {
@@ -69,7 +62,7 @@ static void append_flow(GString *buffer, json_t *value) {
   else if (json_is_string(value))
     yaml_append_scalar(buffer, json_string_value(value));
   else if (json_is_real(value))
-    append_real(buffer, json_real_value(value));
+    g_string_append(buffer, number_exact(json_real_value(value)).text);
   else
     g_string_append_printf(buffer, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
 }

@@ -163,7 +163,7 @@ static int64_t batch_steps_for(const Launch *launch, int64_t wanted) {
 }
 
 bool extrapolation_applies(const Launch *launch) {
-  if (!launch->plan->multicasts && !launch->plan->splits) return true;
+  if (!plan_uses_network(launch->plan)) return true;
   for (const Core *core = launch->cores; core < launch->cores + launch->core_count; core++)
     if (core->share.part->short_loops != 0) return false;
   return true;

@@ -141,6 +141,7 @@ static bool interleave(const Merge *merge, RowWriter *writer, Format format, GEr
     const Part *part = &merge->parts[point % merge->count];
     if (!read_row(part, row, cells, count)) return refuse_change(part, error);
     const RowSummary summary = row_stats_summarise(row->str, row->len, status_column);
+    if (cells && cells[status_column + 1].kind == CELL_EMPTY) cells[status_column + 1] = cell_text(""); // the message
     if (cells) table_format_row(row_writer_table(writer), cells, NULL, g_string_truncate(row, 0));
     row_writer_add(writer, &summary, row->str, row->len);
   }

@@ -1,4 +1,4 @@
-// Joins the shards of a sweep into what the whole sweep would have written.
+// Joins the shards of a sweep into the rows that the whole sweep would have written.
 #pragma once
 
 #include "sweep/row_writer.h"

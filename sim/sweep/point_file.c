@@ -30,6 +30,11 @@ static bool add_key_or_copy(PointFile *file, Config *config, const char *name, O
   return !key || slot >= 0;
 }
 
+static bool is_tuning_result(const char *name) {
+  return strcmp(name, "any_schedule_bound_cycles") == 0 || strcmp(name, "gap_percent") == 0 ||
+         g_str_has_prefix(name, "least_within_1_percent.") || g_str_has_prefix(name, "most_within_1_percent.");
+}
+
 // Fills `kept` with the file's number for each column that is kept.
 static bool read_header(PointFile *file, const CsvReader *reader, Config *config, const char *const *result_names,
                         int *kept, GError **error) {
@@ -37,7 +42,7 @@ static bool read_header(PointFile *file, const CsvReader *reader, Config *config
   const bool is_result = csv_reader_find(reader, "status") >= 0 && csv_reader_find(reader, "message") >= 0;
   for (int c = 0; c < header->count; c++) {
     const bool clashes = is_listed(result_names, header->cells[c]);
-    if (clashes && is_result) continue;
+    if (is_result && (clashes || is_tuning_result(header->cells[c]))) continue;
     kept[file->names->len] = c;
     if (clashes)
       add_column(file, unused_name(reader, header->cells[c]), -1);

@@ -125,7 +125,9 @@ static bool list_multiples(ValueRange *range, const Terms *terms, bool whole, GE
   long double number = first;
   do {
     char text[NUMBER_TEXT_SIZE];
-    format_number(whole && first == floorl(first) ? roundl(number) : number, text);
+    const long double value = whole && first == floorl(first) ? roundl(number) : number;
+    if (range->count > 0 && value > end) break;
+    format_number(value, text);
     if (range->count == 0 || strcmp(text, range->listed->pdata[range->count - 1]) != 0) {
       g_ptr_array_add(range->listed, g_strdup(text));
       range->count++;

@@ -20,9 +20,7 @@ void record_clear(Record *record) {
 }
 
 static json_t *texts_to_json(const char *const *texts) {
-  json_t *array = json_array();
-  for (; *texts; texts++) json_array_append_new(array, table_json(cell_text(*texts)));
-  return array;
+  return table_json_texts(texts, g_strv_length((char **)texts));
 }
 
 static GStrv texts_from_json(const json_t *array) {
@@ -63,8 +61,8 @@ int record_status_column(const Record *record) {
 
 void record_add_axis(Record *record, const char *key, const char *values, int64_t count) {
   if (!record->axes) record->axes = json_array();
-  json_array_append_new(record->axes, json_pack("{so so sI}", "key", table_json(cell_text(key)), "values",
-                                                table_json(cell_text(values)), "count", (json_int_t)count));
+  json_array_append_new(record->axes, json_pack("{so so sI}", "key", table_json_text(key), "values",
+                                                table_json_text(values), "count", (json_int_t)count));
 }
 
 int record_axis_count(const Record *record) { return (int)json_array_size(record->axes); }

@@ -30,7 +30,7 @@ typedef struct {
 
 // One transfer's way from a memory to another.
 typedef struct {
-  const Memory *source, *destination;
+  const Memory *source, *destination; // these only describe it; the path decides the time
   const Engine *engine;
   const Link *path[MAX_PATH];
   int path_length;

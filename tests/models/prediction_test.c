@@ -183,6 +183,42 @@ START_TEST(the_prediction_scales_with_the_costs) {
 }
 END_TEST
 
+START_TEST(a_free_network_does_not_hide_the_senders_latency) {
+  // The sender waits 1,000 cycles for each of its 128 gets in turn.
+  const Result result =
+      evaluate_yaml("platform: {cores: 4, scratchpad: {size: 1MiB}, dma: {latency: 1000}, bus: {per_byte: 0}, "
+                    "network: {per_byte: 0, synchronisation: 0}}\n"
+                    "kernel: {loops: {i: 32, j: 4096}, arrays: {X: {element: 4, read: [j]}, Y: {element: 4, write: "
+                    "[i]}}, compute: 0.1}\n"
+                    "schedule: {grid: {i: 4}, multicast: true, tile: {i: 8, j: 32}, buffers: 8}");
+  ck_assert_double_ge(result.simulation.makespan_cycles, 128 * 1000);
+  assert_close(result.predicted_cycles, result.simulation.makespan_cycles);
+}
+END_TEST
+
+START_TEST(channels_beyond_the_queue_change_no_prediction) {
+  static const char YAML[] = "platform: {cores: 4, scratchpad: {size: 1MiB}, dma: {queue: 1}, bus: {per_byte: 2}, "
+                             "network: {per_byte: 0.1, synchronisation: 1}}\n"
+                             "kernel: {loops: {i: 64, j: 256}, compute: 2, arrays: {A: {element: 4, read: [i, j]}, "
+                             "X: {element: 1, read: [j]}, B: {element: 8, write: [i]}}}\n"
+                             "schedule: {buffers: 1, tile: {i: 4, j: 4}, grid: {i: 2, j: 2}, multicast: true}";
+  assert_close(evaluate_yaml(YAML, "platform.dma.shared_channels=4").predicted_cycles,
+               evaluate_yaml(YAML, "platform.dma.shared_channels=1").predicted_cycles);
+}
+END_TEST
+
+START_TEST(a_wavefront_pays_for_staging_on_every_wait) {
+  const Result result = evaluate_yaml(
+      "platform: {cores: 4, scratchpad: {size: 1MiB}, bus: {per_byte: 0.1}, host: {staging: {setup: 5000}}}\n"
+      "kernel: {loops: {i: 1..64, j: 1..64}, compute: 2, "
+      "arrays: {A: {element: 8, read: [[i-1,j],[i,j-1]], write: [i,j]}}}\n"
+      "schedule: {tile: {i: 16, j: 16}}");
+  // Seven tiles follow each other, and each stages a get and a put.
+  ck_assert_double_ge(result.simulation.makespan_cycles, 14 * 5000);
+  ck_assert_double_eq_tol(result.predicted_cycles / result.simulation.makespan_cycles, 1, 0.02);
+}
+END_TEST
+
 Suite *prediction_suite(void) {
   Suite *suite = suite_create("prediction");
   TCase *tests = tcase_create("prediction");
@@ -205,6 +241,9 @@ Suite *prediction_suite(void) {
   tcase_add_test(tests, worked_examples_are_exact_or_within_a_percent);
   tcase_add_test(tests, the_parts_name_each_term);
   tcase_add_test(tests, the_prediction_scales_with_the_costs);
+  tcase_add_test(tests, a_free_network_does_not_hide_the_senders_latency);
+  tcase_add_test(tests, channels_beyond_the_queue_change_no_prediction);
+  tcase_add_test(tests, a_wavefront_pays_for_staging_on_every_wait);
   suite_add_tcase(suite, tests);
   return suite;
 }

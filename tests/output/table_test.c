@@ -95,7 +95,7 @@ END_TEST
 
 START_TEST(json_carries_nested_members) {
   const Cell cells[] = {cell_empty(), cell_empty(), cell_count(1)};
-  json_t *extra = json_pack("{s:[o, o]}", "more", table_json(cell_number(0.1)), table_json(cell_text("\xFF")));
+  json_t *extra = json_pack("{s:[o, o]}", "more", json_real(0.1), table_json_text("\xFF"));
   g_autofree char *text = write_table(FORMAT_JSON, cells, 1, extra, false);
   json_decref(extra);
   assert_contains(text, "\"size\": 1, \"more\": [0.1, \"\uFFFD\"]}\n]");

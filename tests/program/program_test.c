@@ -127,6 +127,49 @@ START_TEST(a_program_that_is_written_loads_back) {
 }
 END_TEST
 
+START_TEST(a_fused_stage_reads_nothing_beyond_its_input) {
+  // The consumer reaches 200 elements into the padding, but the producer touches only 402 elements of X.
+  static const char *const READS[] = {"stages.a.kernel.arrays.X.read=[i..i+2]",
+                                      "stages.a.kernel.arrays.X.read=[[i], [i+1], [i+2]]",
+                                      "stages.a.kernel.arrays.X.read=[i+1..i+3]"};
+  for (size_t r = 0; r < G_N_ELEMENTS(READS); r++)
+    ck_assert_int_eq(evaluate_program(NULL, TWO, "program.mode=fused", READS[r], "stages.a.kernel.arrays.T.shape=[400]",
+                                      "stages.b.kernel.arrays.T.read=[i..i+200]", "stages.b.schedule.tile.i=400")
+                         .moved_bytes[DIRECTION_GET],
+                     4 * 402);
+}
+END_TEST
+
+START_TEST(independent_stages_add_their_variances) {
+  Result stages[2];
+  const Result total =
+      evaluate_program(stages, TWO, "platform.variation={compute: 0.3, repetitions: 20}", "program.repeat=100");
+  const Result once = evaluate_program(stages, TWO, "platform.variation={compute: 0.3, repetitions: 20}");
+  ck_assert_double_gt(stages[0].scatter.deviation, 0);
+  assert_close(once.scatter.deviation, hypot(stages[0].scatter.deviation, stages[1].scatter.deviation));
+  assert_close(total.scatter.deviation, 10 * once.scatter.deviation);
+}
+END_TEST
+
+START_TEST(a_put_over_the_network_pays_the_setup_of_puts) {
+  // Each core has one tile in each stage: a get, its computation and a put. Both puts take 1,000 cycles.
+  const Result total =
+      evaluate_program(NULL, TWO, "stages.a.kernel.arrays.T.home=distributed",
+                       "platform.network={per_byte: 0, synchronisation: 0}", "platform.dma.put.setup=1000");
+  assert_totals(total, 100 + 100 + 1000 + 100 + 200 + 1000, 1600, 1600);
+}
+END_TEST
+
+START_TEST(stages_that_fetch_together_divide_whole_clusters) {
+  // An even split of 3 × 4 cores would need two clusters for each stage.
+  const Result total =
+      evaluate_program(NULL, TWO, "program.mode=pipelined", "program.params.n=1600",
+                       "platform={clusters: 3, cluster: {barrier: 0}, scratchpad: {scope: cluster}}",
+                       "stages.a.schedule.fetch=collaborative", "stages.b.schedule.fetch=collaborative");
+  ck_assert_int_eq(total.active_cores, 12);
+}
+END_TEST
+
 Suite *program_suite(void) {
   Suite *suite = suite_create("program");
   TCase *tests = tcase_create("program");
@@ -139,6 +182,10 @@ Suite *program_suite(void) {
   tcase_add_test(tests, an_array_in_the_scratchpads_must_stay_with_its_cores);
   tcase_add_loop_test(tests, a_bad_program_is_refused, 0, G_N_ELEMENTS(REFUSALS));
   tcase_add_test(tests, a_program_that_is_written_loads_back);
+  tcase_add_test(tests, a_fused_stage_reads_nothing_beyond_its_input);
+  tcase_add_test(tests, independent_stages_add_their_variances);
+  tcase_add_test(tests, a_put_over_the_network_pays_the_setup_of_puts);
+  tcase_add_test(tests, stages_that_fetch_together_divide_whole_clusters);
   suite_add_tcase(suite, tests);
   return suite;
 }

@@ -121,6 +121,16 @@ START_TEST(kernels_at_the_same_time_share_the_chip_and_the_links) {
 }
 END_TEST
 
+START_TEST(an_empty_cell_does_not_take_another_rows_value) {
+  // The design takes 53/30 s, so 106 s on the CPU are 60 times as long.
+  g_autofree char *csv = program_output(NULL, "printf 'label,cpu.original\\na,\\nb,106\\nc,\\n' | dmatile sweep "
+                                              "scenarios/dataflow/exercise-1.yaml --points - -j1");
+  assert_csv_cell(csv, 0, "speedup", "");
+  ck_assert_double_eq_tol(csv_text_number(csv, 1, "speedup"), 60, 0.1);
+  assert_csv_cell(csv, 2, "speedup", "");
+}
+END_TEST
+
 Suite *estimate_suite(void) {
   Suite *suite = suite_create("estimate");
   TCase *tests = tcase_create("estimate");
@@ -132,6 +142,7 @@ Suite *estimate_suite(void) {
   tcase_add_test(tests, a_design_is_swept);
   tcase_add_loop_test(tests, a_bad_design_is_refused, 0, G_N_ELEMENTS(REFUSALS));
   tcase_add_test(tests, kernels_at_the_same_time_share_the_chip_and_the_links);
+  tcase_add_test(tests, an_empty_cell_does_not_take_another_rows_value);
   suite_add_tcase(suite, tests);
   return suite;
 }

@@ -79,6 +79,17 @@ START_TEST(costs_read_back_as_curves) {
 }
 END_TEST
 
+START_TEST(a_formula_with_a_root_of_a_param_loads_back) {
+  const Scenario scenario =
+      scenario_from_yaml("platform: {cores: 1, scratchpad: {size: 1MiB}, bus: {per_byte: 0}}\n"
+                         "kernel: {params: {n: 16}, loops: {i: 10}, compute: 0, compute_per_step: 'n^0.5*i', "
+                         "arrays: {Y: {element: 4, write: [i], home: memory}}}");
+  g_autofree char *yaml = scenario_to_yaml(&scenario, NULL);
+  assert_close(evaluate_yaml(yaml).simulation.makespan_cycles, 4 * 10);
+  assert_contains(yaml, "home: memory");
+}
+END_TEST
+
 Suite *write_suite(void) {
   Suite *suite = suite_create("write");
   TCase *tests = tcase_create("write");
@@ -87,6 +98,7 @@ Suite *write_suite(void) {
   tcase_add_loop_test(tests, each_key_with_a_field_loads_back, 0, SCENARIO_KEYS.count);
   tcase_add_test(tests, json_has_defaults_and_splits_only_unequal_directions);
   tcase_add_test(tests, costs_read_back_as_curves);
+  tcase_add_test(tests, a_formula_with_a_root_of_a_param_loads_back);
   suite_add_tcase(suite, tests);
   return suite;
 }

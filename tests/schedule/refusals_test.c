@@ -82,6 +82,28 @@ START_TEST(a_strategy_that_cannot_apply_is_infeasible) {
 }
 END_TEST
 
+START_TEST(the_tile_that_would_fit_has_whole_blocks) {
+  // Two buffers of 4-byte elements in 16 KiB hold 2,048 elements each, which is two blocks.
+  assert_cannot_run(
+      ERROR_INFEASIBLE, "the tile {i: 32, j: 64} would fit",
+      "platform: {preset: cell, scratchpad: {size: 16KiB}, dma: {per_line: 1}}\n"
+      "kernel: {loops: {i: 96, j: 96}, compute: 1, arrays: {Y: {element: 4, write: [i, j], block: [32, 32]}}}\n"
+      "schedule: {tile: {i: 96, j: 96}}");
+}
+END_TEST
+
+START_TEST(contradictory_keys_are_refused) {
+  static const char *const CASES[][2] = {
+      {"schedule.tile.*=16", "needs a loop's name"},
+      {"schedule.grid.*=2", "needs a loop's name"},
+      {"platform.fitted.cores={least: 8, most: 2}", "it is above platform.fitted.cores.most"},
+      {"kernel.arrays.Y={keep: true, home: scratchpad}", "`keep` sends the array off chip"}};
+  for (size_t c = 0; c < G_N_ELEMENTS(CASES); c++)
+    assert_program_refused(ERROR_INPUT, CASES[c][1], WRITING("[i, j]"), CASES[c][0]);
+  assert_program_refused(ERROR_INPUT, "'stride' is neither", WRITING("[stride*i, j]"), "kernel.params.stride=none");
+}
+END_TEST
+
 Suite *refusals_suite(void) {
   Suite *suite = suite_create("refusals");
   TCase *tests = tcase_create("refusals");
@@ -92,6 +114,8 @@ Suite *refusals_suite(void) {
   tcase_add_test(tests, an_unknown_cost_is_refused_only_where_it_matters);
   tcase_add_test(tests, counts_that_overflow_are_refused);
   tcase_add_test(tests, a_strategy_that_cannot_apply_is_infeasible);
+  tcase_add_test(tests, the_tile_that_would_fit_has_whole_blocks);
+  tcase_add_test(tests, contradictory_keys_are_refused);
   suite_add_tcase(suite, tests);
   return suite;
 }

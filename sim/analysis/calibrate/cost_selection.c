@@ -270,8 +270,7 @@ static void list_entries(Selection *selection) {
   int found = 0;
   objective_assume(selection->objective, &selection->fit, NULL);
   for (int row = 0; row < selection->objective->rows; row++) {
-    const Scenario *scenario =
-        program_only_kernel(points_resolve(selection->objective->measurements->points, row, NULL), NULL);
+    const Scenario *scenario = measurements_kernel(selection->objective->measurements, row, NULL);
     if (scenario != NULL) used[scenario->schedule.cores] = true;
   }
   for (int cores = 1; cores <= MAX_CORES; cores++)

@@ -36,7 +36,7 @@ static bool take_step(Objective *objective, Fit *fit, double *residuals, double 
     Fit trial = *fit;
     const double predicted_gain = fit->loss - take_linear_step(&linear, &trial, *radius, least_gain);
     if (!(predicted_gain > least_gain)) return false;
-    trial.loss = objective_residuals(objective, &trial, work, NULL) ? residuals_loss(work, rows) : INFINITY;
+    objective_score_into(objective, &trial, work);
     const double gain = fit->loss - trial.loss;
     *radius = gain > predicted_gain / 2   ? fmin(2 * *radius, LARGEST_RADIUS)
               : gain > predicted_gain / 5 ? *radius
@@ -51,8 +51,7 @@ static bool take_step(Objective *objective, Fit *fit, double *residuals, double 
 
 static bool descend(Objective *objective, Fit *fit, double precision) {
   g_autofree double *residuals = g_new(double, objective->rows);
-  const bool runs = objective_residuals(objective, fit, residuals, NULL);
-  fit->loss = runs ? residuals_loss(residuals, objective->rows) : INFINITY;
+  objective_score_into(objective, fit, residuals);
   double radius = 1;
   for (int step = 0; step < objective->descent_limit && isfinite(fit->loss); step++)
     if (!take_step(objective, fit, residuals, &radius, precision * residuals_noise(objective, fit, residuals)))

@@ -137,7 +137,7 @@ void diagnostics_remark_on_directions(Objective *objective, Calibration *calibra
   for (int u = 0; u < calibration->fit.count; u++) sets_both |= calibration->fit.unknowns[u].key->second_field != 0;
   objective_assume(objective, &calibration->fit, NULL);
   for (int row = 0; row < objective->rows; row++) {
-    const Scenario *scenario = program_only_kernel(points_resolve(objective->measurements->points, row, NULL), NULL);
+    const Scenario *scenario = measurements_kernel(objective->measurements, row, NULL);
     for (Direction direction = DIRECTION_GET; scenario != NULL && direction <= DIRECTION_PUT; direction++)
       moves[direction] |= kernel_moves(&scenario->kernel, direction);
   }

@@ -103,3 +103,10 @@ double unknown_allowed(const Unknown *unknown, double value) {
   if ((unknown_is_param(unknown) ? fabs(value) : value) < least) value = unknown_is_alpha(unknown) ? least : 0;
   return CLAMP(value, key->least, key->most);
 }
+
+void fit_free_all(Fit *fit) {
+  for (Unknown *unknown = fit->unknowns; unknown < fit->unknowns + fit->count; unknown++) {
+    unknown->held = false;
+    if (isnan(unknown->value)) unknown->value = 0;
+  }
+}

@@ -190,8 +190,8 @@ bool search_finish(Objective *objective, Fit *fit, bool *finished, GError **erro
     if (!escape_once(objective, &trial, FINAL_PRECISION, error)) return false;
     const double gain = (fit->loss - trial.loss) / objective_noise(objective, &trial);
     *finished = settled && !(gain > CLEAR_GAIN);
-    const bool is_worth_adding = !*finished || (integers_differ(fit, &trial) && gain > FINAL_PRECISION);
-    if (!is_worth_adding || round == FINISH_ROUNDS || objective->step_budget <= 0) return true;
+    const bool is_worth_simulating = !*finished || (integers_differ(fit, &trial) && gain > FINAL_PRECISION);
+    if (!is_worth_simulating || round == FINISH_ROUNDS || objective->step_budget <= 0) return true;
     bool moved = false;
     if (!correction_move_if_better(objective, fit, &trial, &moved, error)) return false;
     // A gain that the simulator denies may only mean that the slope corrections are out of date.

@@ -22,6 +22,6 @@ bool search_escape(Objective *objective, Fit *fit, GError **error);
 // unless its last round still gained clearly.
 bool search_refine(Objective *objective, Fit *fit, bool *finished, GError **error);
 
-// Searches from the base point until no clearly better fit is found. The result is the new base point. Clears *finished
-// if the rounds, the steps of its last descent or the budget run out first.
+// Searches from the base point until no clearly better fit is found. The result is the new base point. Sets *finished
+// unless the rounds, the steps of its last descent or the budget run out first.
 bool search_finish(Objective *objective, Fit *fit, bool *finished, GError **error);

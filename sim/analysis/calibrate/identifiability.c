@@ -8,10 +8,7 @@ static const double LEAST_PART = 0.1;    // of an unknown's effect, for a partne
 
 static double *slopes_of_all(Objective *objective, const Fit *fit) {
   Fit freed = *fit;
-  for (Unknown *unknown = freed.unknowns; unknown < freed.unknowns + fit->count; unknown++) {
-    unknown->held = false;
-    if (isnan(unknown->value)) unknown->value = 0;
-  }
+  fit_free_all(&freed);
   g_autofree double *residuals = g_new0(double, objective->rows);
   // Slope corrections are left out, since the simulator's noise in them would make collinear unknowns look distinct.
   const int slope_correction_count = objective->slope_correction_count;

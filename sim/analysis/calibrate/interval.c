@@ -134,10 +134,7 @@ bool intervals_find(Objective *objective, const Fit *fit, Interval *intervals, G
   g_autofree Identifiability *identifiabilities = identifiability_measure(objective, fit);
   Profile profile = {
       objective, *fit, (quantile * quantile + SEARCH_SLACK) * objective_noise(objective, fit), identifiabilities, {0}};
-  for (Unknown *unknown = profile.fit.unknowns; unknown < profile.fit.unknowns + fit->count; unknown++) {
-    unknown->held = false;
-    if (isnan(unknown->value)) unknown->value = 0;
-  }
+  fit_free_all(&profile.fit);
   objective_score(objective, &profile.fit);
   double ends[2 * MAX_UNKNOWNS];
   if (!parallel_map((ParallelOptions){.workers = objective->workers, .unit = "interval ends"}, 2 * fit->count,

@@ -69,7 +69,7 @@ static bool model_cycles(const Objective *objective, const Scenario *scenario, b
 
 bool objective_run_row(const Objective *objective, int row, bool simulate, RowOutcome *outcome, GError **error) {
   const Measurements *measurements = objective->measurements;
-  const Scenario *scenario = program_only_kernel(points_resolve(measurements->points, row, error), error);
+  const Scenario *scenario = measurements_kernel(measurements, row, error);
   double measured = 0, modelled = 0;
   if (scenario != NULL && measurements_cycles(measurements, row, scenario, &measured, error) &&
       model_cycles(objective, scenario, simulate, &modelled, &outcome->simulated_steps, error)) {
@@ -115,10 +115,14 @@ double residuals_loss(const double *residuals, int rows) {
   return isnan(loss) ? INFINITY : loss;
 }
 
-double objective_score(Objective *objective, Fit *fit) {
-  g_autofree double *residuals = g_new(double, objective->rows);
+double objective_score_into(Objective *objective, Fit *fit, double *residuals) {
   const bool runs = objective_residuals(objective, fit, residuals, NULL);
   return fit->loss = runs ? residuals_loss(residuals, objective->rows) : INFINITY;
+}
+
+double objective_score(Objective *objective, Fit *fit) {
+  g_autofree double *residuals = g_new(double, objective->rows);
+  return objective_score_into(objective, fit, residuals);
 }
 
 // With a robust loss, the variance of least squares is replaced by the loss's mean squared slope over its mean

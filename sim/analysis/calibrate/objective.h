@@ -62,6 +62,9 @@ double residuals_loss(const double *residuals, int rows);
 // Sets the fit's loss, and returns it.
 double objective_score(Objective *objective, Fit *fit);
 
+// The same, and fills in the residuals.
+double objective_score_into(Objective *objective, Fit *fit, double *residuals);
+
 // The rise in loss that comes with moving one value by its standard error, given how the rows scatter about this fit.
 double objective_noise(Objective *objective, const Fit *fit);
 double residuals_noise(const Objective *objective, const Fit *fit, const double *residuals);

@@ -41,7 +41,8 @@ static void column_values_add(ColumnValues *seen, const char *cell) {
       !g_ptr_array_find_with_equal_func(seen->values, cell, g_str_equal, NULL))
     g_ptr_array_add(seen->values, g_strdup(cell));
   if (*cell == '\0') return;
-  seen->numeric &= quantity_parse(cell, &number, NULL);
+  seen->numeric &= quantity_parse(cell, &number, NULL) &&
+                   (seen->ends[0] == NULL || unit_as_plain(number.unit) == unit_as_plain(seen->least.unit));
   for (int end = 0; seen->numeric && end < 2; end++) {
     Quantity *known = end == 0 ? &seen->least : &seen->most;
     if (seen->ends[end] != NULL && (end == 0 ? number.real >= known->real : number.real <= known->real)) continue;
@@ -128,7 +129,7 @@ static bool fits_section(const Fit *fit, const char *prefix) {
 
 static bool measure_range(const Measurements *measurements, FittedRange *range, GError **error) {
   for (int row = 0; row < measurements->count; row++) {
-    const Scenario *scenario = program_only_kernel(points_resolve(measurements->points, row, error), error);
+    const Scenario *scenario = measurements_kernel(measurements, row, error);
     Result result;
     if (scenario == NULL || !result_evaluate(scenario, &(ResultOptions){.analytic = true}, &result, error))
       return false;

@@ -58,7 +58,7 @@ static Unknown placeholder(const char *name) {
 
 static const Scenario *resolve_first(Objective *objective, const Fit *fit, GError **error) {
   if (!objective_assume(objective, fit, error)) return NULL;
-  const Scenario *scenario = program_only_kernel(points_resolve(objective->measurements->points, 0, error), error);
+  const Scenario *scenario = measurements_kernel(objective->measurements, 0, error);
   if (scenario == NULL) measurements_name_error(objective->measurements, 0, error);
   return scenario;
 }
@@ -96,6 +96,15 @@ static void read_params(const Config *config, const char *const *names, Fit *par
   }
 }
 
+// Setting the trips of a mistyped loop would add that loop.
+static bool check_loops_exist(const Kernel *kernel, const char *const *names, GError **error) {
+  static const char PREFIX[] = "kernel.loops.";
+  for (; *names != NULL; names++)
+    if (g_str_has_prefix(*names, PREFIX) && kernel_find_loop(kernel, *names + strlen(PREFIX)) < 0)
+      return error_set(error, ERROR_INPUT, "--fit: %s: the kernel has no such loop", *names);
+  return true;
+}
+
 Prior *prior_read(Objective *objective, const char *const *names, GError **error) {
   if (!check_one_chip(objective->measurements, error)) return NULL;
   g_autofree Prior *prior = g_new0(Prior, 1);
@@ -103,6 +112,7 @@ Prior *prior_read(Objective *objective, const char *const *names, GError **error
   const Scenario *scenario = resolve_first(objective, &prior->missing, error);
   if (scenario == NULL) return NULL;
   prior->scenario = *scenario;
+  if (!check_loops_exist(&scenario->kernel, names, error)) return NULL;
   read_params(objective->measurements->config, names, &prior->params);
   return points_check(objective->measurements->points, NULL, NULL, error) ? g_steal_pointer(&prior) : NULL;
 }

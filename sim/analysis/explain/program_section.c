@@ -10,8 +10,6 @@
 #include <math.h>
 #include <string.h>
 
-static double percent(double part, double whole) { return whole > 0 ? 100 * part / whole : 0; }
-
 static void say_group(Explanation *explanation, const ProgramResult *whole, const StageGroup *group) {
   const Program *program = whole->groups.program;
   const Result *result = &whole->of_groups[group - whole->groups.at];

@@ -10,8 +10,6 @@
 
 #include <inttypes.h>
 
-static double percent(double part, double whole) { return whole > 0 ? 100 * part / whole : 0; }
-
 void explain_makespan(Explanation *explanation, const Subject *subject) {
   const Result *result = subject->result;
   const double makespan = result_makespan(result);

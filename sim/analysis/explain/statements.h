@@ -17,6 +17,8 @@ typedef struct {
   const char *stage; // which it is about; NULL for a lone kernel, and for a program as a whole
 } Explanation;
 
+static inline double percent(double part, double whole) { return whole > 0 ? 100 * part / whole : 0; }
+
 // An empty array of Statement, which frees their text.
 GArray *statements_new(void);
 

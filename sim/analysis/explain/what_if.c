@@ -89,10 +89,8 @@ static void try_faster_cores(WhatIf *what_if) {
   if (kernel->producer_count > 0) return;
   if (per_step->count == 0) {
     try_halving(what_if, &kernel->compute, NULL, "kernel.compute (cores twice as fast)");
-  } else if (per_step->count + 2 <= MAX_FORMULA_ITEMS) {
+  } else if (formula_scale(per_step, 0.5)) {
     halve(&kernel->compute);
-    per_step->items[per_step->count++] = (FormulaItem){.operation = FORMULA_NUMBER, .number = 2};
-    per_step->items[per_step->count++] = (FormulaItem){.operation = FORMULA_DIVIDE};
     try_change(what_if, "half of kernel.compute and kernel.compute_per_step (cores twice as fast)");
   }
 }

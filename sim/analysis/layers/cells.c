@@ -52,7 +52,11 @@ static bool read_number(const LayerCells *cells, int column, int64_t *size, GErr
   if (csv_reader_integer(cells->csv, cells->row, column, size, NULL) && *size >= 0) return true;
   double number = 0;
   const bool huge = csv_reader_number(cells->csv, cells->row, column, &number, NULL) && number > 0x1p53;
-  return cells_refuse(cells, column, huge ? "is too large" : "is not a whole number", error);
+  return cells_refuse(cells, column,
+                      huge         ? "is too large"
+                      : number < 0 ? "is not a size, since it is negative"
+                                   : "is not a whole number",
+                      error);
 }
 
 // Without brackets or a times sign, `1 200` could be one number.

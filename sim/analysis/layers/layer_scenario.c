@@ -2,6 +2,8 @@
 
 #include "scenario/choices.h"
 
+#include <string.h>
+
 // The base's keys that name no loop and no array hold for every layer, and so does a `none` for all of those.
 static void adopt_base(Scenario *scenario, const Scenario *base) {
   Schedule *schedule = &scenario->schedule;
@@ -28,7 +30,12 @@ static void adopt_base(Scenario *scenario, const Scenario *base) {
 bool layer_scenario(const char *kernel, const Scenario *base, Scenario *scenario, GError **error) {
   // Only the kernel is wanted from this text, but a scenario does not load without a platform.
   g_autofree char *yaml = g_strconcat("platform: {preset: cell}\n", kernel, NULL);
-  if (!scenario_load_text(scenario, yaml, NULL, error)) return false;
+  g_autoptr(GError) fault = NULL;
+  if (!scenario_load_text(scenario, yaml, NULL, &fault)) {
+    // The message begins with a line of this text, which the user never sees.
+    const char *cause = g_str_has_prefix(fault->message, "text:") ? strchr(fault->message, ' ') + 1 : fault->message;
+    return error_set(error, (ErrorKind)fault->code, "its kernel is refused: %s", cause);
+  }
   adopt_base(scenario, base);
   return true;
 }

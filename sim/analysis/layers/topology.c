@@ -49,10 +49,7 @@ static bool read_rows(Reader *reader, GError **error) {
   GError *fault = NULL;
   for (CsvRow row; csv_reader_next(reader->csv, &row, &fault);)
     if (!read_row(reader, &row, error)) return false;
-  if (fault != NULL) {
-    g_propagate_error(error, fault);
-    return false;
-  }
+  if (!error_pass_on(error, fault)) return false;
   return reader->layers->len > 0 ||
          error_set(error, ERROR_INPUT,
                    "%s: has no layers: each needs a row with its name, and then M, N and K or a convolution's 7 sizes",

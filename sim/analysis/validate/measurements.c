@@ -1,5 +1,8 @@
 #include "analysis/validate/measurements.h"
 
+#include "scenario/program.h"
+
+#include <math.h>
 #include <string.h>
 
 enum { MAX_MEASUREMENTS = 10000000 };
@@ -76,7 +79,12 @@ bool measurements_cycles(const Measurements *measurements, int row, const Scenar
                          GError **error) {
   const Measurement *measurement = &measurements->measured[row];
   *cycles = measurement->in_seconds ? measurement->time * scenario->platform.clock : measurement->time;
+  if (!isfinite(*cycles)) return error_set(error, ERROR_INPUT, "the measured time is too long to count in cycles");
   return *cycles > 0 || error_set(error, ERROR_INPUT, "platform.clock: a measurement in seconds needs a clock; set it");
+}
+
+const Scenario *measurements_kernel(const Measurements *measurements, int row, GError **error) {
+  return program_only_kernel(points_resolve(measurements->points, row, error), error);
 }
 
 void measurements_name_error(const Measurements *measurements, int row, GError **error) {

@@ -24,6 +24,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Measurements, measurements_free)
 // Fails if the points have no measured column, and lists those that they have.
 bool measurements_require(const Measurements *measurements, const char *path, GError **error);
 
+// The row's scenario, which lasts until another row is selected. Fails on a program of several stages.
+const Scenario *measurements_kernel(const Measurements *measurements, int row, GError **error);
+
 // The row's measurement on the clock of its scenario. Fails on seconds without a clock.
 bool measurements_cycles(const Measurements *measurements, int row, const Scenario *scenario, double *cycles,
                          GError **error);

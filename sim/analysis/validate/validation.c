@@ -23,7 +23,6 @@ typedef struct {
 typedef struct {
   double cycles[MODELS], reference, clock;
   bool paper_applies;
-
 } Times;
 
 void validation_free(Validation *validation) {
@@ -104,7 +103,6 @@ static bool store_comparison(const ItemReply *reply, void *context, G_GNUC_UNUSE
   memcpy(row->cycles, times.cycles, sizeof row->cycles);
   row->reference = times.reference;
   row->clock = times.clock;
-
   job->validation->paper_applies |= times.paper_applies;
 
   const char *text = reply->bytes + sizeof times;
@@ -120,9 +118,18 @@ typedef struct {
 } PointCheck;
 
 static void find_ignored(const void *document, void *context) {
-
   const PointCheck *check = context;
   ignored_keys_add(check->ignored, check->config, document, NULL);
+}
+
+// A mistyped loop or array passes for a key, and would give one group without a name.
+static void note_empty_groups(const Validation *validation, const char *const *by) {
+  for (int g = 0; by[g] != NULL && validation->failures < validation->count; g++) {
+    bool has_value = false;
+    for (const Comparison *row = validation->rows; row < validation->rows + validation->count; row++)
+      has_value |= row->groups != NULL && *row->groups[g] != '\0';
+    if (!has_value) terminal_note("--by %s: no point has a value for it", by[g]);
+  }
 }
 
 Validation *validation_run(Measurements *measurements, const ResultOptions *options, const char *const *by, int workers,
@@ -140,6 +147,7 @@ Validation *validation_run(Measurements *measurements, const ResultOptions *opti
                              .rows = g_new0(Comparison, measurements->count)};
   const bool ran = parallel_run((ParallelOptions){.workers = workers, .unit = "points"}, measurements->count, compare,
                                 store_comparison, &(Job){validation, options, by}, error);
+  if (ran) note_empty_groups(validation, by);
   return ran ? g_steal_pointer(&validation) : NULL;
 }
 

@@ -35,7 +35,7 @@ static const char *const SUMMARY_HEADINGS[SUMMARY_COLUMNS] = {"by",       "value
 
 // For text, a figure has a fixed number of decimals, which `buffer` holds.
 static Cell figure(double number, int decimals, Format format, char *buffer) {
-  if (format != FORMAT_TEXT || !isfinite(number)) return cell_number(number);
+  if (format != FORMAT_TEXT || !(fabs(number) < 1e15)) return cell_number(number);
   const double unit = pow(10, -decimals);
   g_snprintf(buffer, FIGURE_SIZE, "%.*f", decimals, fabs(number) < unit / 2 ? 0 : number);
   return cell_verbatim(buffer);

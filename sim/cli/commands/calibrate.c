@@ -96,7 +96,7 @@ static bool run(const Invocation *invocation, GError **error) {
   objective_init(&objective, measurements, &invocation->result, invocation->workers);
   g_autoptr(Calibration) calibration = calibration_run(&objective, (const char *const *)keys, error);
   if (calibration == NULL) return false;
-  if (g_strcmp0(invocation->output, "-") != 0) print_report(calibration, invocation->format);
+  if (!outfile_names_stdout(invocation->output)) print_report(calibration, invocation->format);
   return file == NULL || write_preset(&objective, calibration, path, file, error);
 }
 

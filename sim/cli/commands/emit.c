@@ -16,7 +16,6 @@ static bool run(const Invocation *invocation, GError **error) {
   g_autoptr(Config) config = NULL;
   const Program *given = invocation_resolve(invocation, &SCENARIO_KIND, invocation->arguments[0], &config, error);
   if (given == NULL) return false;
-  invocation_note_unused_sweep(invocation, config, invocation->arguments[0]);
   g_autoptr(Program) program = program_copy(given);
   g_autofree char *code = !program_tune_automatic(program, false, error) ? NULL
                           : into != NULL                                 ? replacement_make(program, into, error)

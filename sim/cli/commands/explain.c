@@ -16,7 +16,7 @@ static bool run(const Invocation *invocation, GError **error) {
     open[stage].access = true; // an explanation also tries the other ways of access
   }
   invocation_note_ignored_keys(config, program, open);
-  LongRun long_run = {0};
+  LongRun long_run = {.advice = long_run_advice(&invocation->result.machine, false)};
   ResultOptions options = invocation->result;
   options.machine.progress = long_run_watch;
   options.machine.context = &long_run;

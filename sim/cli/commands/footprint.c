@@ -1,7 +1,7 @@
 #include "schedule/footprint.h"
 #include "cli/command.h"
 #include "cli/scenario_files.h"
-#include "scenario/resolve.h"
+#include "scenario/kernel.h"
 #include "schedule/legality/legality.h"
 #include "search/tune.h"
 

@@ -43,7 +43,7 @@ static bool run(const Invocation *invocation, GError **error) {
   if (invocation->argument_count > 0 && invocation->output != NULL)
     return error_set(error, ERROR_INPUT, "name the file once, with or without -o");
   const char *path = invocation->argument_count > 0 ? invocation->arguments[0] : invocation->output;
-  const bool is_named = path != NULL && strcmp(path, "-") != 0;
+  const bool is_named = !outfile_means_stdout(path);
   if (is_named && g_file_test(path, G_FILE_TEST_IS_REGULAR))
     return error_set(error, ERROR_INPUT, "%s exists already, and is left as it is", path);
   if (!outfile_write(path, STARTER, strlen(STARTER), error)) return false;

@@ -4,6 +4,7 @@
 #include "analysis/layers/topology.h"
 #include "analysis/layers/topology_nest.h"
 #include "base/outfile.h"
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/scenario_files.h"
 #include "output/terminal.h"
@@ -22,17 +23,11 @@ static char *element_text, *accumulator_text, *mac_text, *depthwise_text, *eleme
     *effort_text;
 static char **dimension_texts;
 
-static bool is_onnx(const char *path) {
-  g_autofree char *lower = g_ascii_strdown(path, -1);
-  return g_str_has_suffix(lower, ".onnx");
-}
+static bool is_onnx(const char *path) { return g_ascii_strcasecmp(text_extension(path), "onnx") == 0; }
 
 // Keeps `*cycles` if the option is not given.
 static bool read_cycles(const char *option, const char *text, double *cycles, GError **error) {
-  if (text != NULL && !quantity_parse_number(text, cycles, error)) {
-    g_prefix_error(error, "%s: ", option);
-    return false;
-  }
+  if (text != NULL && !quantity_parse_number(text, cycles, error)) return error_prefix(error, "%s: ", option);
   return *cycles >= 0 || error_set(error, ERROR_INPUT, "%s: must not be negative", option);
 }
 
@@ -138,7 +133,7 @@ static bool list_layers(const Invocation *invocation, GError **error) {
 static bool run_job(const Invocation *invocation, const NetworkJob *job, GError **error) {
   g_auto(Network) network;
   if (!network_run(job, &network, error)) return false;
-  const bool prints_program = g_strcmp0(invocation->output, "-") == 0;
+  const bool prints_program = outfile_names_stdout(invocation->output);
   if (!layers_print(prints_program ? stderr : stdout, invocation->format, job, &network, error))
     return invocation->output != NULL && error_prefix(error, "%s was not written, since ", invocation->output);
   if (invocation->output == NULL) return true;

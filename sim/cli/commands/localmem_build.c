@@ -14,6 +14,8 @@ static const GOptionEntry OPTIONS[] = {
 static bool run(const Invocation *invocation, GError **error) {
   g_autoptr(GArray) sizes = localmem_parse_sizes(sizes_text != NULL ? sizes_text : "1024,4096", error);
   if (sizes == NULL) return false;
+  g_autoptr(Outfile) file = outfile_open(invocation->output, error);
+  if (file == NULL) return false;
   const BenchmarkRun benchmarks = {invocation->sets, sizes, invocation->result, invocation->workers};
   int unsettled;
   g_autoptr(Database) database = benchmark_run(&benchmarks, &unsettled, error);
@@ -22,8 +24,6 @@ static bool run(const Invocation *invocation, GError **error) {
     terminal_note("%d of %u runs had no steady state within %d steps, so their figures are the analytic model's; "
                   "--every-event simulates all in full",
                   unsettled, 2 * database->len, BENCHMARK_MOST_STEPS);
-  g_autoptr(Outfile) file = outfile_open(invocation->output, error);
-  if (file == NULL) return false;
   const bool to_stdout = outfile_stream(file) == stdout;
   database_write(database, outfile_stream(file), invocation->format);
   if (!outfile_commit(file, error)) return false;
@@ -33,7 +33,6 @@ static bool run(const Invocation *invocation, GError **error) {
 
 const Command localmem_build_command = {
     .name = "localmem build",
-    .usage = "",
     .summary = "Simulate every access pattern without and with local memory",
     .description = "Writes a database of bandwidths for the platform that --set describes, and says\n"
                    "which patterns always gain from local memory, always lose, or vary with the size.",

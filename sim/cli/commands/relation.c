@@ -8,6 +8,7 @@
 #include "result/columns.h"
 #include "scenario/keys.h"
 #include "scenario/routes/route.h"
+#include "settings/config_locate.h"
 
 static char *size, *processors, *from, *to, *grid, *to_grid, *pairs, *element, *platform;
 static gboolean transpose, measure;
@@ -71,8 +72,14 @@ static bool read_subject(const Invocation *invocation, Subject *subject, GError 
   if (path == NULL && platform == NULL && invocation->sets[0] == NULL) return true;
   subject->config = invocation_load(invocation, &SCENARIO_KIND, path, error);
   if (subject->config == NULL || !set_keys(subject->config, error)) return false;
-  subject->scenario = program_only_kernel(config_resolve(subject->config, error), error);
-  if (subject->scenario == NULL) return false;
+  const Program *program = config_resolve(subject->config, error);
+  if (program == NULL) return false;
+  invocation_note_unused_sweep(invocation, subject->config, path);
+  subject->scenario = program_only_kernel(program, error);
+  if (subject->scenario == NULL) {
+    config_locate_error(subject->config, error);
+    return false;
+  }
   const Kernel *kernel = &subject->scenario->kernel;
   subject->route = kernel->redistribution;
   subject->element = kernel->arrays[kernel->array_count - 1].element;

@@ -125,6 +125,7 @@ static bool evaluate(Batch *batch, Program *program, Run *run, GError **error) {
   ResultOptions options = batch->invocation->result;
   options.machine.progress = long_run_watch;
   options.machine.context = &batch->watch;
+  batch->watch.advice = long_run_advice(&options.machine, true);
   run->chosen = program_automatic_keys(program);
   if (!program_tune_automatic(program, options.analytic, error)) return false;
   const Scenario *last = program->stages[program->stage_count - 1].scenario;
@@ -178,8 +179,7 @@ static bool run_jobs(Batch *batch, Job *jobs, guint count, GError **error) {
   if (batch->table != NULL) table_end(batch->table);
   if (jobs[0].error == NULL)
     return failures == 0 || error_set(error, worst, "%u of %u scenarios gave no result", failures, count);
-  g_propagate_error(error, jobs[0].error);
-  return false;
+  return error_pass_on(error, jobs[0].error);
 }
 
 static bool run(const Invocation *invocation, GError **error) {

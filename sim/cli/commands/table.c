@@ -13,7 +13,6 @@ extern const Command sweep_command;
 extern const Command plot_command;
 extern const Command merge_command;
 extern const Command numbers_command;
-
 extern const Command presets_command;
 extern const Command layers_command;
 extern const Command probes_command;
@@ -40,9 +39,8 @@ const Command *const COMMANDS[] = {
     &emit_command,
     &sweep_command,
     &plot_command,
-        &merge_command,
+    &merge_command,
     &numbers_command,
-
     &presets_command,
     &layers_command,
     &probes_command,

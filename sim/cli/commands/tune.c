@@ -50,7 +50,7 @@ static bool write_winner(const char *path, const Program *winner, GError **error
 }
 
 static bool prints_report(const Invocation *invocation) {
-  return g_strcmp0(invocation->output, "-") != 0 || interrupted;
+  return !outfile_names_stdout(invocation->output) || interrupted;
 }
 
 static void clear_progress(Watcher *watcher) {
@@ -87,7 +87,8 @@ static Program *tune_program(const Invocation *invocation, const Program *progra
   const ResultOptions run = {.analytic = options->tune.analytic || interrupted, .machine = options->winner};
   const bool ran = winner != NULL && program_evaluate(winner, &run, result_estimate_spread, &result, error);
   clear_progress(options->tune.context);
-  if (ran && prints_report(invocation)) program_tune_report_print(stdout, invocation->format, candidates, &result);
+  if (ran && prints_report(invocation))
+    program_tune_report_print(stdout, invocation->format, options->tune.objective, candidates, &result);
   return ran ? program_copy(winner) : NULL;
 }
 
@@ -115,7 +116,8 @@ static bool run(const Invocation *invocation, GError **error) {
   note_ignored_keys(config, program);
 
   sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt, .sa_flags = SA_RESTART}, NULL);
-  Watcher watcher = {.search = progress_start("schedules", 0, 1)};
+  Watcher watcher = {.search = progress_start("schedules", 0, 1),
+                     .long_run.advice = long_run_advice(&invocation->result.machine, true)};
   const TuneSummaryOptions options = {.tune = {.objective = (TuneObjective)objective,
                                                .analytic = invocation->result.analytic,
                                                .effort = (double)effort,

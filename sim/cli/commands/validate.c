@@ -152,7 +152,7 @@ static bool run(const Invocation *invocation, GError **error) {
       !(validation_write_rows(validation, NULL, outfile_stream(file), FORMAT_CSV, error) &&
         outfile_commit(file, error)))
     return false;
-  const bool reports = has_results && g_strcmp0(invocation->output, "-") != 0;
+  const bool reports = has_results && !outfile_names_stdout(invocation->output);
   if (reports && !print_report(validation, &request, invocation->format, error)) return false;
   fflush(stdout);
   return check_failures(validation, error) && check_gate(validation, request.max_error, error);

@@ -21,7 +21,6 @@ static void draw_part(const Figure *figure, const Field *field, const char *titl
     if (isnan(length) || length == 0) continue;
     if (!begun)
       script_begin_layer(figure->script, title,
-
                          "using (($2+$3)/2):1:2:3:($1-half):($1+half) with boxxyerror fillstyle solid noborder "
                          "linecolor '%s'",
                          colour);

@@ -27,7 +27,6 @@ void figure_caption(const Figure *figure, const char *title, const char *remark)
 
 // The same for a figure that draws only the best row in each place. The remark, and a note to the user, name the swept
 // fields that are not among those `shown`.
-
 void figure_title(const Figure *figure, const char *title, const GPtrArray *shown);
 
 static inline bool figure_is_in_seconds(const Figure *figure) {

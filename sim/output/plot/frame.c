@@ -6,9 +6,13 @@
 #include <string.h>
 
 const Field *frame_find(const Frame *frame, const char *name) {
-  for (guint f = 0; name != NULL && f < frame->fields->len; f++)
-    if (g_ascii_strcasecmp(((const Field *)frame->fields->pdata[f])->name, name) == 0) return frame->fields->pdata[f];
-  return NULL;
+  const Field *found = NULL;
+  for (guint f = 0; name != NULL && f < frame->fields->len; f++) {
+    const Field *field = frame->fields->pdata[f];
+    if (strcmp(field->name, name) == 0) return field;
+    if (found == NULL && g_ascii_strcasecmp(field->name, name) == 0) found = field;
+  }
+  return found;
 }
 
 const Field *frame_figure(const Frame *frame, const char *name) {

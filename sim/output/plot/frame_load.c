@@ -42,11 +42,13 @@ void frame_free(Frame *frame) {
 
 static void clear_source(void *source) { g_clear_pointer(&((Source *)source)->first_rows, g_hash_table_unref); }
 
+static bool is_key(const char *name) { return strchr(name, '.') != NULL; }
+
 // The letter case of a header must not change what it means. A loop's capital is kept only in a key that is otherwise
 // as dmatile writes it.
 static char *usual_spelling(const char *name) {
   int users_part = 0;
-  g_autofree char *key = strchr(name, '.') != NULL ? key_respell(&SCENARIO_KEYS, name, &users_part) : NULL;
+  g_autofree char *key = is_key(name) ? key_respell(&SCENARIO_KEYS, name, &users_part) : NULL;
   return g_strcmp0(key, name) == 0 ? g_strdup(name) : g_ascii_strdown(name, -1);
 }
 
@@ -63,8 +65,10 @@ static bool is_defined_by_dmatile(const Field *field) {
 }
 
 static void add_source(Frame *frame, GArray *sources, const CsvReader *reader, int column, bool keeps_text) {
-  const char *header = column >= 0 ? csv_reader_header(reader)->cells[column] : NULL;
-  if (header == NULL || frame_find(frame, header) != NULL) return;
+  if (column < 0) return;
+  for (guint s = 0; s < sources->len; s++)
+    if (g_array_index(sources, Source, s).column == column) return;
+  const char *header = csv_reader_header(reader)->cells[column];
   Field *field = g_new0(Field, 1);
   field->name = usual_spelling(header);
   field->heading = g_strdup(is_defined_by_dmatile(field) ? field->name : header);
@@ -88,8 +92,7 @@ static bool list_sources(Frame *frame, const CsvReader *reader, const FrameReque
   for (column = 0; column < csv_reader_header(reader)->count; column++) {
     // A spreadsheet's user may have moved a key behind `status`, or a result in front of it.
     const char *name = csv_reader_header(reader)->cells[column];
-    if (strchr(name, '.') != NULL || (column < end && columns_find(name) == NULL))
-      add_source(frame, sources, reader, column, true);
+    if (is_key(name) || (column < end && columns_find(name) == NULL)) add_source(frame, sources, reader, column, true);
   }
   *own = sources->len;
   for (const char *const *name = request->labels; *name != NULL; name++) {
@@ -124,7 +127,7 @@ static bool passes(const CsvRow *row, const GArray *filters) {
     Quantity found, wanted;
     if (g_ascii_strcasecmp(cell, filter->value) != 0 &&
         !(quantity_parse(cell, &found, NULL) && quantity_parse(filter->value, &wanted, NULL) &&
-          found.real == wanted.real))
+          found.real == wanted.real && unit_as_plain(found.unit) == unit_as_plain(wanted.unit)))
       return false;
   }
   return true;
@@ -171,7 +174,7 @@ static bool read_row(Frame *frame, const CsvReader *reader, const CsvRow *row, c
     const Source *source = &g_array_index(sources, Source, s);
     const char *text = row->cells[source->column];
     double number = NAN;
-    if (g_ascii_isalpha(*text) && strchr(source->field->name, '.') != NULL && text_labels_total(text))
+    if (g_ascii_isalpha(*text) && is_key(source->field->name) && text_labels_total(text))
       return error_set(error, ERROR_INPUT, "%s:%" PRId64 ": this is a row of totals, and no result; delete it",
                        frame->path, row->line);
     if (source->first_rows != NULL) number = read_label(source, text, frame->rows);
@@ -194,10 +197,7 @@ static bool read_rows(Frame *frame, CsvReader *reader, const GArray *sources, co
     if (!passes(&row, filters)) continue;
     if (!read_status(frame, &row, status_column, error) || !read_row(frame, reader, &row, sources, error)) return false;
   }
-  if (fault != NULL) {
-    g_propagate_error(error, fault);
-    return false;
-  }
+  if (!error_pass_on(error, fault)) return false;
   return frame->rows > 0 || error_set(error, ERROR_INPUT, "%s: %s", frame->path,
                                       filters->len > 0 ? "no row matches --where" : "there is no row to plot");
 }
@@ -206,7 +206,11 @@ static bool read_rows(Frame *frame, CsvReader *reader, const GArray *sources, co
 // copied.
 static int rank_of(const Field *field) {
   if (names_rows(field)) return 0;
-  return strchr(field->name, '.') != NULL ? 1 : 2;
+  return is_key(field->name) ? 1 : 2;
+}
+
+static bool names_a_cost(const char *name) {
+  return g_str_has_suffix(name, "_cycles") || g_str_has_suffix(name, "_seconds") || g_str_has_suffix(name, "_joules");
 }
 
 static void find_swept(Frame *frame, guint own, const char *figure) {
@@ -214,8 +218,7 @@ static void find_swept(Frame *frame, guint own, const char *figure) {
   for (int rank = 0; rank <= 2; rank++)
     for (guint f = 0; f < own && groups < frame->rows; f++) {
       Field *field = frame->fields->pdata[f];
-      const bool is_result = field == frame_find(frame, figure) || g_str_has_suffix(field->name, "_cycles") ||
-                             g_str_has_suffix(field->name, "_seconds") || g_str_has_suffix(field->name, "_joules");
+      const bool is_result = field == frame_find(frame, figure) || (!is_key(field->name) && names_a_cost(field->name));
       if (rank_of(field) != rank || field->texts->len == 1 || is_result) continue;
       const guint before = groups;
       g_ptr_array_add(frame->swept, field);

@@ -2,6 +2,7 @@
 #include "output/plot/plot.h"
 
 #include "output/plot/series.h"
+#include "output/terminal.h"
 
 #include <string.h>
 
@@ -68,13 +69,18 @@ static bool choose_value(Figure *figure, GError **error) {
 
 static bool is_tile(const Field *field) { return field != NULL && strstr(field->name, ".tile.") != NULL; }
 
+static bool is_series(const Figure *figure, const Field *field) {
+  const char *const *name = figure->request->series;
+  while (*name != NULL && frame_find(figure->frame, *name) != field) name++;
+  return *name != NULL;
+}
+
 // The swept field that makes the best axis: a numeric one, with the most values, and the last of equals.
 static const Field *find_axis(const Figure *figure, const Field *taken, bool tiles_only) {
   const Field *best = NULL;
   for (guint f = 0; f < figure->frame->swept->len; f++) {
     const Field *field = figure->frame->swept->pdata[f];
-    if (field == taken || (tiles_only && !is_tile(field)) || g_strv_contains(figure->request->series, field->name))
-      continue;
+    if (field == taken || (tiles_only && !is_tile(field)) || is_series(figure, field)) continue;
     if (best == NULL || field->numeric > best->numeric ||
         (field->numeric == best->numeric && field->texts->len >= best->texts->len))
       best = field;
@@ -117,9 +123,24 @@ static bool draw_heatmap(const Figure *figure, const Field *x, GError **error) {
   return free_to_turn && x_place < y_place ? figure_heatmap(figure, y, x, error) : figure_heatmap(figure, x, y, error);
 }
 
+static void note_unused_options(const PlotRequest *request, PlotKind kind) {
+  const bool has_bars = kind == PLOT_BARS || kind == PLOT_BREAKDOWN;
+  const struct {
+    const char *name;
+    bool unused;
+  } options[] = {{"--log", request->log != AXES_ANY && (has_bars || kind == PLOT_ROOFLINE)},
+                 {"--series", *request->series != NULL && (has_bars || kind == PLOT_HEATMAP)},
+                 {"--y", request->y != NULL && kind == PLOT_BREAKDOWN}};
+  for (size_t o = 0; o < G_N_ELEMENTS(options); o++)
+    if (options[o].unused)
+      terminal_note("%s has no effect on the kind '%s'; --kind chooses another", options[o].name,
+                    PLOT_KIND_NAMES[kind]);
+}
+
 static bool draw(const Figure *figure, GError **error) {
   const PlotKind kind = figure->request->kind != PLOT_ANY ? figure->request->kind : choose_kind(figure);
   const Field *x = frame_find(figure->frame, figure->request->x);
+  note_unused_options(figure->request, kind);
   if (kind == PLOT_HEATMAP) return draw_heatmap(figure, x, error);
   if (kind == PLOT_MEASURED) return figure_measured(figure, error);
   if (kind == PLOT_PARETO) return figure_pareto(figure, x, error);

@@ -108,7 +108,6 @@ static void append_formatted(GString *line, Picture picture, const char *format,
       const int width = va_arg(arguments, int);
       append_wrapped(line, picture, width, va_arg(arguments, const char *));
     } else if (*format == 's')
-
       g_string_append(line, va_arg(arguments, const char *));
     else if (*format == 'd')
       g_string_append_printf(line, "%d", va_arg(arguments, int));

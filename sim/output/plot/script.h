@@ -42,7 +42,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Script, script_clear)
 // Appends one line. The format takes %d, %g for a double in any locale, %s for gnuplot's own words, and %q for any
 // other text, which it quotes so that it stays text. A tick's text is a format to gnuplot, and takes %t.
 // %w takes a width and a text, which it quotes and breaks into lines.
-
 void script_line(Script *script, const char *format, ...);
 
 // How many lines %w makes of the text.

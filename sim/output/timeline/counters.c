@@ -1,8 +1,10 @@
 #include "output/timeline/counters.h"
 
+#include "base/count.h"
+
 static int compare_counters(const Reading *a, const Reading *b) {
-  if (a->cluster != b->cluster) return a->cluster < b->cluster ? -1 : 1;
-  if (a->owner != b->owner) return a->owner < b->owner ? -1 : 1;
+  if (a->cluster != b->cluster) return count_compare(a->cluster, b->cluster);
+  if (a->owner != b->owner) return count_compare(a->owner, b->owner);
   return (int)a->counter - (int)b->counter;
 }
 

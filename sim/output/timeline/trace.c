@@ -27,7 +27,7 @@ static NumberText time_text(double cycles) {
 }
 
 static void print_text(FILE *stream, const char *text) {
-  json_t *string = table_json(cell_text(text));
+  json_t *string = table_json_text(text);
   json_dumpf(string, stream, JSON_ENCODE_ANY);
   json_decref(string);
 }

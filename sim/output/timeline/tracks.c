@@ -3,7 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-// A worker's tracks, in order. Those of a sender and of a host thread are numbered by their stream.
+// A worker's tracks, in order. A sender's is numbered by its stream, and a host thread's by its array.
+// The stages of a program share a worker's other tracks, but have their own of these two kinds.
 enum {
   ROW_CORE,
   ROW_GETS,
@@ -25,12 +26,14 @@ typedef struct {
   int64_t launch;
   const char *track; // its name, unless it is a shared channel's
   int64_t row;       // the channels that a cluster shares come after all its workers' rows
+  int stage;         // that has the track to itself, or 0
 } Placed;
 
 static int compare_placed(const void *first, const void *second) {
   const Placed *a = first, *b = second;
   COMPARE_FIELD(a->span.cluster, b->span.cluster);
   COMPARE_FIELD(a->row, b->row);
+  COMPARE_FIELD(a->stage, b->stage);
   COMPARE_FIELD(a->span.begin, b->span.begin);
   COMPARE_FIELD(a->span.end, b->span.end);
   COMPARE_FIELD(a->launch, b->launch);
@@ -115,7 +118,9 @@ void tracks_add(Tracks *tracks, const Stage *stages, const Span *recorded, const
   Placed placed = {.span = slice->span, .launch = slice->launch, .row = row_of(stages, recorded)};
   const bool controls = stages->inner_count > 0 && recorded->outer_step == NO_STEP;
   if (controls) placed.span.cluster = CONTROLLER_CLUSTER;
-  void *key = GSIZE_TO_POINTER((placed.span.cluster + 1) * (int64_t)FIRST_SHARED_ROW + placed.row);
+  if (placed.row < FIRST_SHARED_ROW && placed.row % ROWS >= ROW_SENDER) placed.stage = slice->span.stage;
+  const int64_t owner = (int64_t)placed.stage * (MAX_CORES + 1) + placed.span.cluster + 1;
+  void *key = GSIZE_TO_POINTER(owner * FIRST_SHARED_ROW + placed.row);
   if (placed.row < FIRST_SHARED_ROW && (placed.track = g_hash_table_lookup(tracks->name_of_row, key)) == NULL) {
     g_autofree char *name = name_track(stages, recorded, placed.row % ROWS);
     placed.track = g_string_chunk_insert(tracks->names, name);
@@ -139,7 +144,8 @@ void tracks_lay_out(Tracks *tracks, Timeline *timeline) {
   g_array_set_size(timeline->slices, count);
   for (guint p = 0; p < count; p++) {
     const Placed *each = &placed[p];
-    if (p == 0 || each->row != each[-1].row || each->span.cluster != each[-1].span.cluster) {
+    if (p == 0 || each->row != each[-1].row || each->stage != each[-1].stage ||
+        each->span.cluster != each[-1].span.cluster) {
       char *name = each->track != NULL ? g_strdup(each->track)
                                        : g_strdup_printf("cluster %" PRId64 " channel %" PRId64, each->span.cluster,
                                                          each->row - FIRST_SHARED_ROW);

@@ -126,10 +126,11 @@ static bool check_common_costs(const Plan *plan, GError **error) {
   g_autofree Scenario *scenario = g_memdup2(plan->scenario, sizeof *scenario);
   for (Direction direction = DIRECTION_GET; direction <= DIRECTION_PUT; direction++) {
     DmaCosts *costs = &scenario->platform.dma.costs[direction];
-    costs->per_line = 0;
+    costs->per_line = costs->per_command = 0;
     if (direction == DIRECTION_PUT || scenario->platform.memory.latency > 0)
       *costs = (DmaCosts){.per_byte = costs->per_byte};
   }
+  scenario->platform.dma.latency_per_byte.count = 0;
   Plan relieved = *plan;
   relieved.scenario = scenario;
   return cost_check_known(&relieved, error);

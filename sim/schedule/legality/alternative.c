@@ -1,6 +1,7 @@
 #include "schedule/legality/alternative.h"
 
 #include "base/count.h"
+#include "schedule/box.h"
 #include "schedule/legality/hazard.h"
 
 #include <inttypes.h>
@@ -82,12 +83,6 @@ static void find_legal(Search *search, int loop) {
   try_uncut(search, UINT_MAX);
 }
 
-static void append_tile(GString *text, const Kernel *kernel, const int64_t *tile) {
-  for (int loop = 0; loop < kernel->loop_count; loop++)
-    g_string_append_printf(text, "%s%s: %" PRId64, loop > 0 ? ", " : "tile: {", kernel->loops[loop].name, tile[loop]);
-  g_string_append_c(text, '}');
-}
-
 // The keys in which the schedule differs from the given one, besides its tile.
 static void append_changes(GString *text, const Scenario *scenario, const Schedule *schedule) {
   const Kernel *kernel = &scenario->kernel;
@@ -119,7 +114,7 @@ char *alternative_describe(const Scenario *scenario, int loop) {
   if (search->best_bytes == COUNT_OVERFLOW) return g_strdup("no legal schedule was found");
   GString *text = g_string_new(scenario->schedule.uses_middle ? "without schedule.middle, " : "");
   if (schedule_has_grid(&scenario->schedule)) g_string_append(text, "without schedule.grid, ");
-  append_tile(g_string_append(text, "a legal schedule is {"), &scenario->kernel, search->best.tile);
+  tile_append_text(g_string_append(text, "a legal schedule is {tile: "), &scenario->kernel, search->best.tile);
   append_changes(text, scenario, &search->best);
   g_string_append_c(text, '}');
   if (!is_done(search))

@@ -37,8 +37,6 @@ static bool gets_after_puts(const Plan *plan, const Dependence *dependence) {
   return true;
 }
 
-static bool deals_chunks(const Plan *plan) { return plan->scenario->schedule.sharing != SHARING_EXCHANGE; }
-
 static bool has_grid(const Plan *plan) { return schedule_has_grid(&plan->scenario->schedule); }
 
 // For a dependence that leads to a later output tile.
@@ -139,7 +137,7 @@ static bool stay_in_place_on_grid(const Plan *plan, isl_map *steps) {
 // Whether no pair of steps, each leading to a later one, spans the start of a worker's share.
 static bool stay_with_their_workers(const Plan *plan, isl_map *steps) {
   if (plan->workers == 1) return true;
-  if (steps == NULL || !deals_chunks(plan)) return false;
+  if (steps == NULL || !plan_deals_chunks(plan)) return false;
   if (has_grid(plan)) return stay_in_place_on_grid(plan, steps);
   if (!waiting_keeps_positions(plan)) return false;
   isl_map *to_cell = cells_of_digits(plan, isl_space_domain(isl_map_get_space(steps)));

@@ -49,6 +49,9 @@ static const struct {
     {"input X 1x2x6x6; MaxPool X Y kernel_shape=3,3 strides=2,2 ceil_mode=1", "1x2x3x3", 0, 4 * 72, 4 * 18, 7 * 18 * 9},
     {"input X 2x3x4x4; GlobalAveragePool X Y", "2x3x1x1", 0, 4 * 96, 4 * 6, 7 * 96},
     {"input X 2x3x4; ReduceMean X Y axes=-2, keepdims=0", "2x4", 0, 4 * 24, 4 * 8, 7 * 24},
+    // Nothing reads the indices, and x × x gets x once.
+    {"input X 1x2x4x4; MaxPool X Y,I kernel_shape=2,2 strides=2,2", "1x2x2x2", 0, 4 * 32, 4 * 8, 7 * 32},
+    {"input X 2x3; Mul X,X Y", "2x3", 0, 4 * 6, 4 * 6, 7 * 6},
     {"input X 2x1x4; input Z 3x1; Add X,Z Y", "2x3x4", 0, 4 * (8 + 3), 4 * 24, 7 * 24},
     {"input X 2x3x4; weight S 3; BatchNormalization X,S,S,S,S Y", "2x3x4", 0, 4 * (24 + 6), 4 * 24, 7 * 24},
     {"input X 2x3x4; Softmax X Y axis=1", "2x3x4", 0, 4 * 24, 4 * 24, 7 * 4 * 24},
@@ -275,6 +278,14 @@ START_TEST(a_topology_file_keeps_outputs_on_chip_on_request) {
 }
 END_TEST
 
+START_TEST(the_network_is_not_written_over) {
+  g_autoptr(Scratch) folder = folder_with("input X 2x3; Relu X Y");
+  g_auto(Ran) ran =
+      program_run(folder, "cp net.onnx copy && " LAYERS " -o net.onnx; status=$?; cmp net.onnx copy && exit $status");
+  assert_fails(ran, 2, "the network");
+}
+END_TEST
+
 Suite *onnx_suite(void) {
   Suite *suite = suite_create("onnx");
   TCase *tests = tcase_create("onnx");
@@ -290,6 +301,7 @@ Suite *onnx_suite(void) {
   tcase_add_test(tests, an_intermediate_stays_on_chip_and_run_reproduces_the_program);
   tcase_add_test(tests, what_the_network_gives_out_or_reads_in_parts_goes_off_chip);
   tcase_add_test(tests, a_topology_file_keeps_outputs_on_chip_on_request);
+  tcase_add_test(tests, the_network_is_not_written_over);
   suite_add_tcase(suite, tests);
   return suite;
 }

@@ -72,6 +72,19 @@ START_TEST(a_refusal_names_its_cause) {
 }
 END_TEST
 
+START_TEST(each_stage_has_its_own_host_threads) {
+  g_autoptr(Scratch) folder = scratch_new();
+  scratch_write(folder, "two.yaml",
+                "platform: {preset: tesla-c2050-pcie, host: {staging: {per_byte: 1}}}\nstages:\n"
+                "  a: {kernel: {loops: {i: 64}, compute: 1, arrays: {A: {element: 4, read: [i]}, "
+                "B: {element: 4, write: [i]}}}}\n"
+                "  b: {kernel: {loops: {i: 64}, compute: 1, arrays: {P: {element: 4, read: [i]}, "
+                "Q: {element: 4, read: [i]}, R: {element: 4, write: [i]}}}}\n");
+  assert_prints(folder, "dmatile run two.yaml --gantt | grep -oE '(producer|consumer) .' | sort",
+                "consumer B\nconsumer R\nproducer A\nproducer P\nproducer Q\n");
+}
+END_TEST
+
 Suite *trace_command_suite(void) {
   Suite *suite = suite_create("trace_command");
   TCase *cases = tcase_create("trace_command");
@@ -80,6 +93,7 @@ Suite *trace_command_suite(void) {
   tcase_add_test(cases, the_manuals_timeline_is_current);
   tcase_add_test(cases, a_files_name_stays_text);
   tcase_add_loop_test(cases, a_refusal_names_its_cause, 0, G_N_ELEMENTS(REFUSALS));
+  tcase_add_test(cases, each_stage_has_its_own_host_threads);
   suite_add_tcase(suite, cases);
   return suite;
 }

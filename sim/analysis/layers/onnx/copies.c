@@ -98,8 +98,10 @@ static bool lower_slice(Node *node, GError **error) {
   const Dims *input = &node->inputs[0]->dims;
   List starts, ends, axes, steps;
   if (!node_list(node, "starts", 1, &starts, error) || !node_list(node, "ends", 2, &ends, error) ||
-      !node_list(node, "steps", 4, &steps, error) || !read_axes(node, starts.count, &axes, error))
+      !node_list(node, "steps", 4, &steps, error))
     return false;
+  if (starts.count < 0) return error_set(error, ERROR_INPUT, "it needs `starts` and `ends`");
+  if (!read_axes(node, starts.count, &axes, error)) return false;
   if (ends.count != starts.count || (steps.count >= 0 && steps.count != starts.count))
     return error_set(error, ERROR_INPUT, "its lists differ in length");
   Dims dims = *input;
@@ -244,9 +246,10 @@ static bool lower_resize(Node *node, GError **error) {
   if (node_attribute(node, "axes") != NULL || (sizes.count != dims.rank && !has_list && !has_tensor))
     return error_set(error, ERROR_INPUT, "it needs constant scales or sizes, for every axis in order");
   for (int axis = 0; axis < dims.rank; axis++) {
+    // ONNX multiplies in single precision, in which 10 × 0.7 is 7.
     const double scale = has_list ? (double)listed->floats[axis] : has_tensor ? scales->values[axis] : 0;
-    dims.at[axis] =
-        sizes.count == dims.rank ? sizes.at[axis] : (int64_t)fmin(fmax((double)dims.at[axis] * scale, -1), 0x1p62);
+    const float size = (float)dims.at[axis] * (float)scale;
+    dims.at[axis] = sizes.count == dims.rank ? sizes.at[axis] : (int64_t)fmin(fmax((double)size, -1), 0x1p62);
   }
   if (!stream_to(node, &dims, error)) return false;
   node->nest.operations = (double)dims_elements(&dims);

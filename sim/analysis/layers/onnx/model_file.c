@@ -2,6 +2,8 @@
 // read.
 #include "analysis/layers/onnx/model_file.h"
 
+#include "base/file_use.h"
+
 #include <string.h>
 
 // Data of more bytes than this are weights. The varints of MAX_VALUES negative numbers fit.
@@ -80,6 +82,11 @@ static const char *find_fault(const Onnx__Model *model, Cursor file) {
 }
 
 Onnx__Model *model_file_read(const char *path, GError **error) {
+  if (!file_use_input(path, "the network", error)) return NULL;
+  if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+    error_format(error, ERROR_INPUT, "%s: is a folder", path);
+    return NULL;
+  }
   g_autoptr(GError) failure = NULL;
   g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, &failure);
   if (file == NULL) {

@@ -119,9 +119,11 @@ static void merge_if_alike(NodeNest *nest, int outer, int inner) {
 static NodeNest simplified(const NodeNest *original) {
   NodeNest nest = *original;
   nest.operands = g_array_new(FALSE, FALSE, sizeof(Operand));
+  // A nest must write something, so the last result stays if none is used.
   const Operand *last = NULL;
   for (guint number = 0; number < original->operands->len; number++)
-    if (operand_at(original, number)->written) last = operand_at(original, number);
+    if (operand_at(original, number)->written && (last == NULL || last->tensor->uses == 0))
+      last = operand_at(original, number);
   for (guint number = 0; number < original->operands->len; number++) {
     Operand operand = *operand_at(original, number);
     drop_single_trips(&nest, &operand);

@@ -10,6 +10,7 @@ typedef enum {
   FOLD_MULTIPLY,
   FOLD_DIVIDE,
   FOLD_MODULO,
+  FOLD_REMAINDER,
   FOLD_LEAST,
   FOLD_MOST,
   FOLD_EQUAL,
@@ -35,6 +36,8 @@ static double fold(Fold kind, const double *x) {
     return x[0] / x[1];
   case FOLD_MODULO:
     return x[0] - floor(x[0] / x[1]) * x[1];
+  case FOLD_REMAINDER:
+    return fmod(x[0], x[1]);
   case FOLD_LEAST:
     return fmin(fmin(x[0], x[1]), x[2]);
   case FOLD_MOST:
@@ -62,15 +65,26 @@ static void fold_values(Node *node) {
   Tensor *output = node->outputs[0];
   const GArray *operands = node->nest.operands;
   const int64_t count = dims_elements(&output->dims);
+  const Fold kind =
+      node->variant == FOLD_MODULO && node_integer(node, "fmod", 0) != 0 ? FOLD_REMAINDER : (Fold)node->variant;
   output->has_values = count <= MAX_VALUES && operands->len - 1 <= MOST_FOLDED_INPUTS;
   for (guint read = 1; read < operands->len; read++)
     output->has_values &= g_array_index(operands, Operand, read).tensor->has_values;
   for (int64_t at = 0; at < count && output->has_values; at++) {
     double x[MOST_FOLDED_INPUTS] = {NAN, NAN, NAN};
     for (guint read = 1; read < operands->len; read++) x[read - 1] = node_nest_value(&node->nest, read, at);
-    const double value = fold((Fold)node->variant, x);
+    const double value = fold(kind, x);
     output->values[at] = tensor_is_integral(output) ? trunc(value) : value;
     output->has_values = isfinite(value);
+  }
+}
+
+// As in x × x, which gets x once.
+static void drop_repeated_inputs(GArray *operands) {
+  for (guint read = operands->len - 1; read > 1; read--) {
+    guint first = 1;
+    while (g_array_index(operands, Operand, first).tensor != g_array_index(operands, Operand, read).tensor) first++;
+    if (first < read) g_array_remove_index(operands, read);
   }
 }
 
@@ -87,6 +101,7 @@ static bool lower_as(Node *node, size_t inputs, int type, GError **error) {
   node->nest.operations = (double)dims_elements(&dims);
   node->pointwise = true;
   fold_values(node);
+  drop_repeated_inputs(node->nest.operands);
   return true;
 }
 
