@@ -31,11 +31,37 @@ bool source_region_find(const char *path, const char *text, SourceRegion *region
                    path);
 }
 
+static void add_to_digest(GChecksum *checksum, const char *at, const char *end) {
+  for (; at < end; at++)
+    if (!g_ascii_isspace(*at)) g_checksum_update(checksum, (const guchar *)at, 1);
+}
+
+// The lines with `#define` or `#undef` between these offsets, each with those that continue it.
+static GMatchInfo *find_macros(const char *text, size_t begin, size_t end) {
+  g_autoptr(GRegex) regex = g_regex_new(
+      "(^(\\xef\\xbb\\xbf)?|(?<=[\\r\\n]))[ \\t]*#[ \\t]*(define|undef)\\b([^\\\\\\r\\n]++|\\\\(\\r\\n|[\\s\\S]))*+",
+      G_REGEX_RAW, 0, NULL);
+  GMatchInfo *match = NULL;
+  g_regex_match_full(regex, text, (gssize)end, (int)begin, 0, &match, NULL);
+  return match;
+}
+
 char *source_region_digest(const char *text, SourceRegion region) {
   g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-  for (const char *at = text + region.begin; at < text + region.end; at++)
-    if (!g_ascii_isspace(*at)) g_checksum_update(checksum, (const guchar *)at, 1);
+  g_autoptr(GMatchInfo) macros = find_macros(text, 0, region.begin);
+  for (int begin, end; g_match_info_matches(macros); g_match_info_next(macros, NULL))
+    if (g_match_info_fetch_pos(macros, 0, &begin, &end)) add_to_digest(checksum, text + begin, text + end);
+  add_to_digest(checksum, text + region.begin, text + region.end);
   return g_strdup_printf("sha256-%.*s", DIGEST_DIGITS, g_checksum_get_string(checksum));
+}
+
+bool source_region_check_macros(const char *path, const char *text, SourceRegion region, GError **error) {
+  g_autoptr(GMatchInfo) macros = find_macros(text, region.begin, region.end);
+  int begin, line = 1;
+  if (!g_match_info_matches(macros) || !g_match_info_fetch_pos(macros, 0, &begin, NULL)) return true;
+  for (const char *at = text; at < text + begin; at++) line += *at == '\n';
+  return error_set(error, ERROR_INPUT, "%s:%d: `emit` replaces the whole region, so define this macro outside it", path,
+                   line);
 }
 
 char *source_read(const char *path, GError **error) {

@@ -10,7 +10,10 @@ typedef struct {
 // The text must have just one. `path` is for the message.
 bool source_region_find(const char *path, const char *text, SourceRegion *region, GError **error);
 
-// It does not depend on the region's spaces and line ends. The caller frees it.
+// Refuses a macro that is defined or undefined within the region.
+bool source_region_check_macros(const char *path, const char *text, SourceRegion region, GError **error);
+
+// Of the region and the macros before it, without spaces and line ends. The caller frees it.
 char *source_region_digest(const char *text, SourceRegion region);
 
 // Reads a C file that the command must not write over. The caller frees the text.

@@ -47,6 +47,10 @@ static const struct {
      1},
     {"double",
      "for (i = 38; i > 0; i -= 3) for (int c = 0; c <= SIDE - 1; c = c + 1) C[i][c] = fmax(A[c][i], 1e-3) / 7;", 1, 1},
+    // Each sum is cut to an integer, so their order matters.
+    {"int", FOR(j, 0, 40) FOR(k, 0, 40) "z[0] += 0.7 * (A[k][j] - 7);", 1, 1},
+    {"int", FOR(j, 0, 40) FOR(k, 0, 40) "z[0] = z[0] - 0.7 * (A[k][j] - 7);", 1, 1},
+    {"float", "\n#ifdef __clang__\n#pragma unroll 4\n#endif\n" FOR(i, 0, 70) "z[i] = y[i] > 3 ? x[i] : 0;", 1, 1},
 };
 
 START_TEST(the_emitted_code_computes_the_same_and_moves_what_was_simulated) {
@@ -112,6 +116,11 @@ static const char *const REFUSALS[][2] = {
     {FOR(i, 0, 9) "y[i] = *x;", "`*` is not supported here"},
     {FOR(i, 0, 9) "y[i] = x[i]++;", "`++` stands inside an expression"},
     {FOR(i, 0, 9) "y[i] = i < 8 ? x[i + 1] : 0;", "x is read only under a condition"},
+    {FOR(i, 0, 20) "y[i] = i < 10 ? x[i] : 0;", "x is read only under a condition"},
+    {FOR(i, 0, 20) "y[i] = alpha ? x[i] : 0;", "x is read only under a condition"},
+    {FOR(i, 0, 9) "for (unsigned u = i - 1; u <= i + 1; u++) y[i] += x[u + 1];", "as unsigned"},
+    {FOR(i, 0, 9) "y[i] = x[i + (0u - 1) % 8 + 1];", "as unsigned"},
+    {"\n#define ONE 1\n y[0] = ONE;", "k.c:12: `emit` replaces the whole region"},
     {FOR(i, 0, 9) "y[i] = 0; z[i] = 1;", "the counter i must be a local variable that only this loop's body reads"},
     {FOR(i, 0, 9) "y[i] = 0;\n#pragma endscop\n z[0] = i;\n#pragma scop", "several regions"},
     {"for (i = 1; i < 9; i *= 2) y[i] = 0;", "must add a constant"},
@@ -158,6 +167,48 @@ START_TEST(what_lies_around_the_region_is_checked) {
 }
 END_TEST
 
+// Each is what stands before the region, the region, and what `import` must then say.
+static const char *const DECLARATIONS[][3] = {
+    {"typedef double T; { typedef float T; }", "for (int i = 0; i < 160 / sizeof(T); i++) y[i] = 0;", "{i: 20}"},
+    {"enum { PAD = 2 }; double (*V)[n + PAD] = (void *)y;", "for (int i = 0; i < 9; i++) V[i][0] = 0;", "n+2]"},
+    {"enum { M = 0x80000000 };", "for (int i = 0; i < 9; i++) y[i] = n < M;", "((unsigned int)2147483648)"},
+    {"int repeat = n;", "for (int i = 0; i < 9; i++) y[i] = repeat;", "rename this variable"}};
+
+START_TEST(names_mean_what_they_do_in_c) {
+  g_autoptr(Scratch) folder = scratch_new();
+  g_autofree char *text = g_strdup_printf("void f(double *y, int n) {\n%s\n#pragma scop\n%s\n#pragma endscop\n}\n",
+                                          DECLARATIONS[_i][0], DECLARATIONS[_i][1]);
+  scratch_write(folder, "k.c", text);
+  g_auto(Ran) ran = program_run(folder, IMPORT " 2>&1");
+  assert_contains(ran.out, DECLARATIONS[_i][2]);
+}
+END_TEST
+
+START_TEST(a_changed_macro_is_noticed) {
+  g_autoptr(Scratch) folder = scratch_new();
+  scratch_write(folder, "k.c",
+                "#define N \\\n 100\ndouble y[N];\nvoid f(void) {\n#pragma scop\nfor (int i = 0; i < N; i++) y[i] = "
+                "1;\n#pragma endscop\n}\n");
+  g_free(program_output(
+      folder,
+      IMPORT " --set schedule.tile.i=8 -o k.yaml && sed 's/$/\r/' k.c >same.c && dmatile emit k.yaml --into same.c"));
+  g_auto(Ran) ran = program_run(folder, "sed s/100/200/ k.c >other.c && dmatile emit k.yaml --into other.c");
+  assert_fails(ran, 2, "a macro has changed");
+}
+END_TEST
+
+START_TEST(tune_chooses_nothing_that_emit_refuses) {
+  // Every row reads all of y, so only one tile of all 40 rows needs no waiting.
+  g_autoptr(Scratch) folder = scratch_new();
+  c_kernel_write(folder, "double", FOR(i, 0, 40) FOR(j, 0, 40) "y[i] -= A[i][j] * y[j];");
+  g_autofree char *expected = c_kernel_expected(folder);
+  g_auto(Ran) small = program_run(folder, IMPORT " -o k.yaml && dmatile tune k.yaml --analytic");
+  assert_fails(small, 2, "the least scratchpad that would do is 13");
+  g_free(program_output(folder, "dmatile tune k.yaml --set platform.scratchpad.size=16KiB --analytic -o tuned.yaml"));
+  c_kernel_assert_emits(folder, "tuned.yaml", expected);
+}
+END_TEST
+
 Suite *from_c_suite(void) {
   Suite *suite = suite_create("from_c");
   TCase *tests = tcase_create("from_c");
@@ -166,6 +217,9 @@ Suite *from_c_suite(void) {
   tcase_add_test(tests, the_files_names_do_not_reach_the_emitted_code);
   tcase_add_loop_test(tests, what_cannot_be_represented_is_refused_with_its_line, 0, G_N_ELEMENTS(REFUSALS));
   tcase_add_test(tests, what_lies_around_the_region_is_checked);
+  tcase_add_loop_test(tests, names_mean_what_they_do_in_c, 0, G_N_ELEMENTS(DECLARATIONS));
+  tcase_add_test(tests, a_changed_macro_is_noticed);
+  tcase_add_test(tests, tune_chooses_nothing_that_emit_refuses);
   suite_add_tcase(suite, tests);
   return suite;
 }

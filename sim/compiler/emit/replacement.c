@@ -10,7 +10,9 @@ static bool check_unchanged(const Program *program, const char *path, const char
   g_autofree char *digest = source_region_digest(source, region);
   return program->source_digest == NULL || strcmp(digest, program->source_digest) == 0 ||
          error_set(error, ERROR_INPUT,
-                   "%s: its region is not the one that the scenario was imported from; import it again", path);
+                   "%s: its region is not the one that the scenario was imported from, or a macro has changed; import "
+                   "it again",
+                   path);
 }
 
 // That of the region's first line of code. The caller frees it.

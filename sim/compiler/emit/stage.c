@@ -6,9 +6,7 @@
 #include <string.h>
 
 const char *stage_loop(const EmittedStage *stage, int loop) {
-  return loop == stage->kernel->loop_count
-             ? REPEAT_COUNTER
-             : identifier_for(stage->identifiers, "loop", stage->kernel->loops[loop].name, "");
+  return identifier_for(stage->identifiers, "loop", stage->kernel->loops[loop].name, "");
 }
 
 const char *stage_argument(const EmittedStage *stage, const char *name) {

@@ -93,6 +93,9 @@ static bool read_binary(const Reading *reading, const json_t *node, Linear *line
   if (strcmp(sign, "*") == 0)
     return linear_add(linear, left_is_constant ? &right : &left, left_is_constant ? left.constant : right.constant) ||
            refuse(reading, node, "it overflows", error);
+  if (strstr(syntax_type(node), "unsigned") != NULL && left_is_constant && right_is_constant &&
+      MIN(left.constant, right.constant) < 0)
+    return refuse(reading, node, "it takes a negative number as unsigned", error);
   g_autofree char *cause = g_strdup_printf("it has the operator `%s`", sign);
   return (left_is_constant && right_is_constant && fold(sign, left.constant, right.constant, &linear->constant)) ||
          refuse(reading, node, cause, error);
@@ -152,8 +155,12 @@ static bool look_up(void *context, const char *name, Term *term, GError **error)
   SizeNames *names = context;
   if (names->count == MAX_VARIABLES) return error_set(error, ERROR_INPUT, "it is too long");
   term->slope[names->count] = 1;
-  return read_variable(&(Reading){names->reader, "", false}, names->node,
-                       g_hash_table_lookup(names->reader->by_name, name), &names->values[names->count++], error);
+  Linear *value = &names->values[names->count++];
+  const json_t *declaration = g_hash_table_lookup(names->reader->by_name, name);
+  const int64_t *enumerator = g_hash_table_lookup(names->reader->enumerators, syntax_text(declaration, "id"));
+  if (enumerator != NULL) *value = (Linear){.constant = *enumerator};
+  return enumerator != NULL ||
+         read_variable(&(Reading){names->reader, "", false}, names->node, declaration, value, error);
 }
 
 bool affine_read_size(const Reader *reader, const json_t *node, Linear *linear, GError **error) {

@@ -10,7 +10,7 @@
 typedef struct {
   const Reader *reader;
   ScopStatement *statement;
-  bool is_conditional; // the node in hand is evaluated only sometimes
+  Guard guard; // of the node in hand
 } Writer;
 
 static bool write_value(const Writer *writer, const json_t *node, GError **error);
@@ -74,7 +74,7 @@ static bool read_access(const Reader *reader, const json_t *node, ScopAccess *ac
 
 static bool write_element(const Writer *writer, const json_t *node, GError **error) {
   ScopStatement *statement = writer->statement;
-  ScopAccess access = {.is_read = true, .is_conditional = writer->is_conditional};
+  ScopAccess access = {.is_read = true, .guard = writer->guard};
   if (!read_access(writer->reader, node, &access, error)) return false;
   const ScopArray *array = scop_array(writer->reader->scop, access.array);
   g_string_append(statement->text, array->name);
@@ -91,7 +91,9 @@ static bool write_variable(const Writer *writer, const json_t *node, GError **er
   const char *id = syntax_variable(node);
   const int64_t *enumerator = g_hash_table_lookup(reader->enumerators, id);
   const ScopLoop *loop = reader_find_loop(reader, id);
-  if (enumerator != NULL) {
+  if (enumerator != NULL && (*enumerator > INT32_MAX || *enumerator <= INT32_MIN)) {
+    g_string_append_printf(statement->text, "((%s)%" PRId64 ")", C_TYPES[syntax_arithmetic_type(node)], *enumerator);
+  } else if (enumerator != NULL) {
     g_string_append_printf(statement->text, *enumerator < 0 ? "(%" PRId64 ")" : "%" PRId64, *enumerator);
   } else if (loop != NULL) {
     g_string_append_printf(statement->text, "(%s)%c", C_TYPES[loop->type], MARK_VALUE);
@@ -157,6 +159,10 @@ static bool write_call(const Writer *writer, const json_t *node, GError **error)
   return true;
 }
 
+static Guard guard_of(const char *condition) {
+  return strchr(condition, MARK_SUBSCRIPT) != NULL && strchr(condition, MARK_VALUE) == NULL ? GUARD_DATA : GUARD_OTHER;
+}
+
 static bool write_operation(const Writer *writer, const json_t *node, GError **error) {
   const char *sign = syntax_text(node, "opcode");
   const int operands = syntax_children(node);
@@ -172,11 +178,12 @@ static bool write_operation(const Writer *writer, const json_t *node, GError **e
   writer->statement->operations++;
   if (operands == 1)
     g_string_append_printf(text, "%s%s", strchr("+-!~", text->str[text->len - 1]) != NULL ? " " : "", sign);
+  Writer inner = *writer;
   for (int c = 0; c < operands; c++) {
+    const size_t start = text->len;
     if (c > 0) g_string_append_printf(text, " %s ", operands == 2 ? sign : c == 1 ? "?" : ":");
-    if (!write_value(&(Writer){writer->reader, writer->statement, writer->is_conditional || (branches && c > 0)},
-                     syntax_child(node, c), error))
-      return false;
+    if (!write_value(&inner, syntax_child(node, c), error)) return false;
+    if (branches && c == 0) inner.guard = MAX(inner.guard, guard_of(text->str + start));
   }
   return true;
 }
@@ -216,13 +223,15 @@ static bool adds_to_target(const Reader *reader, const ScopAccess *target, const
          first.array == target->array && memcmp(first.index, target->index, sizeof first.index) == 0;
 }
 
-// A get fetches an element whatever the condition says, so the element must exist.
+// A get fetches an element whatever the condition says, so the element must exist. Where only data decide, any
+// array that is always used at the same subscript shows that it does.
 static bool check_conditions(const Reader *reader, const json_t *node, const ScopStatement *statement, GError **error) {
   for (guint a = 0; a < statement->accesses->len; a++) {
     const ScopAccess *access = scop_access(statement, a);
     bool exists = scop_array(reader->scop, access->array)->has_length;
     for (guint other = 0; other < statement->accesses->len; other++)
-      exists |= !scop_access(statement, other)->is_conditional &&
+      exists |= scop_access(statement, other)->guard == GUARD_NONE &&
+                (access->guard == GUARD_DATA || scop_access(statement, other)->array == access->array) &&
                 memcmp(scop_access(statement, other)->index, access->index, sizeof(Linear)) == 0;
     if (!exists)
       return reader_refuse(reader, node, error,
@@ -245,6 +254,19 @@ static bool check_target(const Reader *reader, const json_t *target, GError **er
          reader_refuse(reader, target, error, "the region has more than %d statements", MOST_STATEMENTS);
 }
 
+// Continues the target of `T += value` as `T = T + (value)`.
+static bool write_ordered_sum(const Writer *writer, const json_t *node, GError **error) {
+  ScopStatement *statement = writer->statement;
+  g_array_index(statement->accesses, ScopAccess, 0).is_read = false;
+  statement->operations = 1;
+  g_string_append(statement->text, " = ");
+  if (!write_element(writer, syntax_strip(syntax_child(node, 0)), error)) return false;
+  g_string_append_printf(statement->text, " %c (", *syntax_text(node, "opcode"));
+  if (!write_value(writer, syntax_child(node, 1), error)) return false;
+  g_string_append_c(statement->text, ')');
+  return check_conditions(writer->reader, node, statement, error);
+}
+
 bool assignment_read(const Reader *reader, const json_t *node, GError **error) {
   const json_t *target = syntax_strip(syntax_child(node, 0)), *value = syntax_child(node, 1);
   if (!check_target(reader, target, error)) return false;
@@ -255,17 +277,21 @@ bool assignment_read(const Reader *reader, const json_t *node, GError **error) {
                                .text = g_string_new(NULL),
                                .linears = g_array_new(FALSE, FALSE, sizeof(Linear))};
   memcpy(statement->loops, reader->loops, sizeof reader->loops);
-  const Writer writer = {reader, statement, false};
+  const Writer writer = {reader, statement, GUARD_NONE};
   if (!write_element(&writer, target, error)) return false;
   const char *sign = syntax_text(node, "opcode");
+  // A sum that is cut to an integer at every step depends on its order, and only `+=` and `-=` may be reordered.
+  const bool truncates = value != NULL && c_type_is_integer(syntax_arithmetic_type(target)) &&
+                         !c_type_is_integer(syntax_arithmetic_type(syntax_strip(value)));
+  if (truncates && (*sign == '+' || *sign == '-')) return write_ordered_sum(&writer, node, error);
   if (value == NULL) {
     sign = *sign == '+' ? "+=" : "-=";
-  } else if (strcmp(sign, "=") == 0 && adds_to_target(reader, scop_access(statement, 0), syntax_strip(value))) {
+  } else if (!truncates && strcmp(sign, "=") == 0 &&
+             adds_to_target(reader, scop_access(statement, 0), syntax_strip(value))) {
     sign = syntax_is_operator(syntax_strip(value), "+") ? "+=" : "-=";
     value = syntax_child(syntax_strip(value), 1);
   }
   ScopAccess *written = &g_array_index(statement->accesses, ScopAccess, 0);
-  written->is_written = true;
   written->is_read = strcmp(sign, "=") != 0;
   statement->operations = written->is_read;
   g_string_append_printf(statement->text, " %s %s", sign, value == NULL ? "1" : "");

@@ -67,7 +67,7 @@ char *import_c(const char *path, const char *const *flags, const char *const *as
   SourceRegion region;
   g_auto(TranslationUnit) unit = {0};
   if (source == NULL || !source_region_find(path, source, &region, error) ||
-      !translation_unit_read(&unit, path, flags, error))
+      !source_region_check_macros(path, source, region, error) || !translation_unit_read(&unit, path, flags, error))
     return NULL;
   g_autoptr(Scop) scop = region_read(&unit, error);
   Distribution distribution;

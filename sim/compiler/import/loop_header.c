@@ -45,8 +45,8 @@ static bool read_limit(const Reader *reader, const json_t *node, const char *id,
                          step > 0 ? "< or <=" : "> or >=");
   if (!affine_read(reader, syntax_child(condition, !side), "the loop's bound", limit, error)) return false;
   if (sign[1] == '\0') limit->constant += step > 0 ? -1 : 1;
-  const bool wraps = step > 0 ? start->constant < 0 && linear_is_constant(start)
-                              : limit->constant + step < 0 && linear_is_constant(limit);
+  const Linear least = linear_extreme(step > 0 ? *start : *limit, reader->loops, reader->depth, false);
+  const bool wraps = least.constant + MIN(step, 0) < 0 && linear_is_constant(&least);
   return !(wraps && strstr(syntax_type(syntax_child(condition, side)), "unsigned") != NULL) ||
          reader_refuse(reader, node, error, "the loop compares a negative number as unsigned");
 }

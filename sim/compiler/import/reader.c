@@ -1,6 +1,7 @@
 #include "compiler/import/reader.h"
 
 #include "scenario/c_names.h"
+#include "scenario/statement.h"
 
 #include <string.h>
 
@@ -12,11 +13,13 @@ static void note_enumerators(Reader *reader, const json_t *enumeration) {
     while (given != NULL && !syntax_is(given, "ConstantExpr")) given = syntax_child(given, 0);
     if (given != NULL) value = g_ascii_strtoll(syntax_text(given, "value"), NULL, 10);
     g_hash_table_insert(reader->enumerators, (char *)syntax_text(enumerator, "id"), g_memdup2(&value, sizeof value));
+    if (syntax_begin(enumerator) < reader->unit->begin)
+      g_hash_table_insert(reader->by_name, (char *)syntax_text(enumerator, "name"), (json_t *)enumerator);
     value += value < INT64_MAX;
   }
 }
 
-// A function that ends before the region, or begins after it, declares nothing that the region can see.
+// A function, block or loop that ends before the region, or begins after it, declares nothing that the region can see.
 static void note_declarations(Reader *reader, const json_t *node) {
   if (syntax_is(node, "EnumDecl")) note_enumerators(reader, node);
   if (syntax_is(node, "VarDecl") || syntax_is(node, "ParmVarDecl") || syntax_is(node, "TypedefDecl")) {
@@ -27,7 +30,7 @@ static void note_declarations(Reader *reader, const json_t *node) {
   for (int c = 0; c < syntax_children(node) && syntax_is(node, "FunctionDecl"); c++)
     if (syntax_is(syntax_child(node, c), "CompoundStmt") && strcmp(syntax_text(node, "storageClass"), "extern") != 0)
       g_hash_table_add(reader->defined, (char *)syntax_text(node, "name"));
-  if (syntax_is(node, "FunctionDecl") &&
+  if ((syntax_is(node, "FunctionDecl") || syntax_is(node, "CompoundStmt") || syntax_is(node, "ForStmt")) &&
       (syntax_end(node) < reader->unit->begin || syntax_begin(node) > reader->unit->end))
     return;
   for (int c = 0; c < syntax_children(node); c++) note_declarations(reader, syntax_child(node, c));
@@ -74,6 +77,9 @@ bool reader_note_variable(const Reader *reader, const json_t *node, const json_t
 static bool check_scalar(const Reader *reader, const json_t *node, const json_t *declaration, GError **error) {
   const char *name = syntax_text(declaration, "name");
   if (declaration == NULL) return reader_refuse(reader, node, error, "this names neither a variable nor a constant");
+  if (strcmp(name, REPEAT_COUNTER) == 0)
+    return reader_refuse(reader, node, error,
+                         "a scenario keeps the name %s for its count of repeats; rename this variable", name);
   if (syntax_arithmetic_type(declaration) == 0)
     return reader_refuse(reader, node, error, "%s has the type `%s`, and a scalar must be a plain number", name,
                          syntax_type(declaration));

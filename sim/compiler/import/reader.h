@@ -8,8 +8,8 @@
 typedef struct {
   const TranslationUnit *unit;
   Scop *scop;
-  GHashTable *declarations; // of variables and enumerators, by their identities
-  GHashTable *by_name;      // the last variable or type of each name before the region
+  GHashTable *declarations; // of variables and types, by their identities
+  GHashTable *by_name;      // the last variable, enumerator or type of each name before the region
   GHashTable *enumerators;  // their values, by their identities
   GHashTable *defined;      // the names of functions that have a body
   int depth;

@@ -52,6 +52,8 @@ static bool read_statement(Reader *reader, const json_t *node, GError **error) {
                                          {"GotoStmt", "a `goto`"},
                                          {"CallExpr", "a call"}};
   node = syntax_strip(node);
+  if (syntax_is(node, "AttributedStmt"))
+    return read_statement(reader, syntax_child(node, syntax_children(node) - 1), error);
   if (syntax_is(node, "ForStmt")) return read_loop(reader, node, error);
   if (syntax_is(node, "DeclStmt")) return check_declarations(reader, node, error);
   if (syntax_is(node, "CompoundAssignOperator") || syntax_is_operator(node, "=") || syntax_is_operator(node, "++") ||
@@ -137,18 +139,11 @@ static bool check_counter(const Reader *reader, const Place *place, const ScopLo
                                  scop->path, loop->line, loop->name);
 }
 
-static bool is_name_taken(const Scop *scop, const char *name) {
-  bool taken = strcmp(name, REPEAT_COUNTER) == 0;
-  for (int s = 0; s < scop->scalar_count; s++) taken |= strcmp(scop->scalars[s].name, name) == 0;
-  for (int a = 0; a < (int)scop->arrays->len; a++) taken |= strcmp(scop_array(scop, a)->name, name) == 0;
-  return taken;
-}
-
 // An inner block may hide a name, which a scenario cannot.
 static void name_loops(const Scop *scop, const ScopStatement *statement) {
   for (int depth = 0; depth < statement->depth; depth++) {
     ScopLoop *loop = (ScopLoop *)statement->loops[depth];
-    bool taken = is_name_taken(scop, loop->name);
+    bool taken = scop_has_name(scop, loop->name) || strcmp(loop->name, REPEAT_COUNTER) == 0;
     for (int outer = 0; outer < depth; outer++) taken |= strcmp(statement->loops[outer]->name, loop->name) == 0;
     if (taken) g_snprintf(loop->name + strlen(loop->name), sizeof loop->name - strlen(loop->name), "_%d", depth + 1);
   }

@@ -41,9 +41,7 @@ static void append_trips(const Writer *writer, const ScopLoop *loop, bool as_cou
 
 // Keeps only the greatest of those that differ in their constants.
 static void add_end(GArray *ends, const ScopStatement *statement, Linear end) {
-  for (int depth = statement->depth - 1; depth >= 0; depth--)
-    linear_substitute(&end, depth,
-                      end.factors[depth] > 0 ? &statement->loops[depth]->high : &statement->loops[depth]->low);
+  end = linear_extreme(end, statement->loops, statement->depth, true);
   end.constant++;
   for (guint e = 0; e < ends->len; e++) {
     Linear *known = &g_array_index(ends, Linear, e);
@@ -219,13 +217,6 @@ static void append_params(const Writer *writer, GPtrArray *missing) {
   }
 }
 
-static bool is_passed(const Scop *scop, const char *name) {
-  bool passed = false;
-  for (int s = 0; s < scop->scalar_count; s++) passed |= strcmp(scop->scalars[s].name, name) == 0;
-  for (int a = 0; a < (int)scop->arrays->len; a++) passed |= strcmp(scop_array(scop, a)->name, name) == 0;
-  return passed;
-}
-
 static void append_program(const Writer *writer, const char *digest) {
   const Scop *scop = writer->scop;
   if (writer->distribution->repeats) {
@@ -236,7 +227,7 @@ static void append_program(const Writer *writer, const char *digest) {
   g_string_append_printf(writer->text, "  source: {digest: %s", digest);
   int listed = 0;
   for (guint v = 0; v < scop->variables->len; v++)
-    if (!is_passed(scop, scop->variables->pdata[v]))
+    if (!scop_has_name(scop, scop->variables->pdata[v]))
       g_string_append_printf(writer->text, "%s%s", listed++ > 0 ? ", " : ", variables: [",
                              (const char *)scop->variables->pdata[v]);
   g_string_append_printf(writer->text, "%s}   # for `emit --into`\n", listed > 0 ? "]" : "");

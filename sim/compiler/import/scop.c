@@ -3,6 +3,7 @@
 #include "scenario/kernel.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static bool add_term(int64_t *sum, int64_t value, int64_t times) {
   const __int128 result = *sum + (__int128)value * times;
@@ -16,10 +17,13 @@ bool linear_add(Linear *sum, const Linear *other, int64_t times) {
   return fits;
 }
 
-bool linear_substitute(Linear *linear, int term, const Linear *value) {
-  const int64_t factor = linear->factors[term];
-  linear->factors[term] = 0;
-  return linear_add(linear, value, factor);
+Linear linear_extreme(Linear linear, const ScopLoop *const *loops, int depth, bool greatest) {
+  while (depth-- > 0) {
+    const int64_t factor = linear.factors[depth];
+    linear.factors[depth] = 0;
+    linear_add(&linear, (factor > 0) == greatest ? &loops[depth]->high : &loops[depth]->low, factor);
+  }
+  return linear;
 }
 
 bool linear_is_constant(const Linear *linear) {
@@ -61,4 +65,11 @@ void scop_free(Scop *scop) {
   g_array_unref(scop->arrays);
   g_ptr_array_unref(scop->variables);
   g_free(scop);
+}
+
+bool scop_has_name(const Scop *scop, const char *name) {
+  bool has = false;
+  for (int s = 0; s < scop->scalar_count; s++) has |= strcmp(scop->scalars[s].name, name) == 0;
+  for (int a = 0; a < (int)scop->arrays->len; a++) has |= strcmp(scop_array(scop, a)->name, name) == 0;
+  return has;
 }

@@ -13,9 +13,8 @@ typedef struct {
   int64_t constant, factors[TERMS];
 } Linear;
 
-// Each is false on overflow.
+// False on overflow.
 bool linear_add(Linear *sum, const Linear *other, int64_t times);
-bool linear_substitute(Linear *linear, int term, const Linear *value);
 
 bool linear_is_constant(const Linear *linear);
 
@@ -31,6 +30,9 @@ typedef struct {
   Linear counter;
 } ScopLoop;
 
+// Its greatest or least value within so many loops, as a function of the scalars.
+Linear linear_extreme(Linear linear, const ScopLoop *const *loops, int depth, bool greatest);
+
 typedef struct {
   const char *id, *name;
   int type;
@@ -44,9 +46,13 @@ typedef struct {
   Linear shape[MAX_DIMENSIONS];
 } ScopArray;
 
+// When an element is evaluated: always, or under a condition on the arrays' data, or under any other.
+typedef enum { GUARD_NONE, GUARD_DATA, GUARD_OTHER } Guard;
+
 typedef struct {
   int array;
-  bool is_read, is_written, is_conditional;
+  bool is_read;
+  Guard guard;
   Linear index[MAX_DIMENSIONS];
 } ScopAccess;
 
@@ -76,6 +82,9 @@ typedef struct {
 Scop *scop_new(const char *path);
 void scop_free(Scop *scop);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scop, scop_free)
+
+// Whether a scalar or an array has the name.
+bool scop_has_name(const Scop *scop, const char *name);
 
 static inline const ScopAccess *scop_access(const ScopStatement *statement, guint number) {
   return &g_array_index(statement->accesses, ScopAccess, number);
