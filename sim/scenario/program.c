@@ -9,7 +9,8 @@ void program_resize(Program *program, int stage_count) {
   if (stage_count == program->stage_count) return;
   while (program->stage_count > stage_count) g_free(program->stages[--program->stage_count].scenario);
   program->stages = g_renew(ProgramStage, program->stages, stage_count);
-  for (int s = program->stage_count; s < stage_count; s++)
+  // Static analysis cannot see that the count is never negative.
+  for (int s = MAX(program->stage_count, 0); s < stage_count; s++)
     program->stages[s] = (ProgramStage){.scenario = g_new0(Scenario, 1)};
   program->stage_count = stage_count;
 }
