@@ -135,13 +135,15 @@ static bool read_row(const Part *part, GString *row, Cell *cells, int count) {
 
 static bool interleave(const Merge *merge, RowWriter *writer, Format format, GError **error) {
   const int status_column = record_status_column(&merge->whole), count = (int)g_strv_length(merge->whole.columns);
+  const int message_column = status_column + 1;
   g_autoptr(GString) row = g_string_new(NULL);
   g_autofree Cell *cells = format == FORMAT_CSV ? NULL : g_new(Cell, count);
   for (int64_t point = 0; point < merge->whole.points; point++) {
     const Part *part = &merge->parts[point % merge->count];
     if (!read_row(part, row, cells, count)) return refuse_change(part, error);
     const RowSummary summary = row_stats_summarise(row->str, row->len, status_column);
-    if (cells && cells[status_column + 1].kind == CELL_EMPTY) cells[status_column + 1] = cell_text(""); // the message
+    if (cells && message_column < count && cells[message_column].kind == CELL_EMPTY)
+      cells[message_column] = cell_text("");
     if (cells) table_format_row(row_writer_table(writer), cells, NULL, g_string_truncate(row, 0));
     row_writer_add(writer, &summary, row->str, row->len);
   }
