@@ -29,12 +29,16 @@ const void *invocation_resolve(const Invocation *invocation, const DocumentKind 
   return document;
 }
 
+const Scenario *scenario_files_only_kernel(const Config *config, const Program *program, GError **error) {
+  const Scenario *scenario = program_only_kernel(program, error);
+  if (program != NULL && scenario == NULL) config_locate_error(config, error);
+  return scenario;
+}
+
 const Scenario *invocation_resolve_kernel(const Invocation *invocation, const char *path, Config **config,
                                           GError **error) {
   const Program *program = invocation_resolve(invocation, &SCENARIO_KIND, path, config, error);
-  const Scenario *scenario = program_only_kernel(program, error);
-  if (program != NULL && scenario == NULL) config_locate_error(*config, error);
-  return scenario;
+  return scenario_files_only_kernel(*config, program, error);
 }
 
 void invocation_note_unused_sweep(const Invocation *invocation, const Config *config, const char *path) {

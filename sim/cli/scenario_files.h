@@ -17,6 +17,9 @@ const void *invocation_resolve(const Invocation *invocation, const DocumentKind 
 const Scenario *invocation_resolve_kernel(const Invocation *invocation, const char *path, Config **config,
                                           GError **error);
 
+// As program_only_kernel, but a refusal names the file and the line.
+const Scenario *scenario_files_only_kernel(const Config *config, const Program *program, GError **error);
+
 // Tells the user if the file has a sweep section.
 void invocation_note_unused_sweep(const Invocation *invocation, const Config *config, const char *path);
 

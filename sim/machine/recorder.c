@@ -42,7 +42,7 @@ _Noreturn static void refuse_length(const Launch *launch, double reached) {
                number_brief(MAX_SPANS).text, number_brief(round(reached)).text, from, from + length);
 }
 
-// Fills in the span's times, which are full ones, and where it ran.
+// Adds the stage and the worker to the span. Its times are full ones.
 static void add(const Core *core, Span span, LongTicks begin, LongTicks moves, LongTicks end) {
   Launch *launch = core->launch;
   launch->recorded.horizon = MAX(launch->recorded.horizon, end);

@@ -17,5 +17,6 @@ void report_print_outside_fit(FILE *stream, const Scenario *scenario, const Resu
 // What limits the run, and its regime.
 void report_print_limit(FILE *stream, const Scenario *scenario, const Result *result);
 
-// Where the time went, and the traffic, the room and the energy.
+// Where the time went, and the traffic, the room and the energy. `sharing` names the time that a core
+// spends on halos and sums.
 void report_print_usage(FILE *stream, const Scenario *scenario, const char *sharing, const Result *result);

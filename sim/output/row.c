@@ -79,7 +79,7 @@ static bool is_json_number(const char *text) {
          (point == NULL || g_ascii_isdigit(point[1])) && text_is_number(text) && isfinite(g_ascii_strtod(text, NULL));
 }
 
-void row_append_json_cell(GString *buffer, const Cell *cell) {
+static void append_json_cell(GString *buffer, const Cell *cell) {
   if (is_number(cell))
     append_number(buffer, cell);
   else if (cell->kind == CELL_EMPTY)
@@ -94,7 +94,7 @@ void row_append_json(GString *buffer, const Cell *cells, char *const *labels, in
   for (int c = 0; c < count; c++) {
     g_string_append(buffer, c == 0 ? "{" : ", ");
     g_string_append(g_string_append(buffer, labels[c]), ": ");
-    row_append_json_cell(buffer, &cells[c]);
+    append_json_cell(buffer, &cells[c]);
   }
   if (json_object_size(extra) > 0)
     json_dump_callback(extra, append_dumped, g_string_append(buffer, ", "), JSON_EMBED | JSON_REAL_PRECISION(15));

@@ -12,7 +12,6 @@ void row_append_csv(GString *buffer, const Cell *cells, int count, bool printabl
 
 // One line. `labels` are the names as row_append_json_text writes them.
 void row_append_json(GString *buffer, const Cell *cells, char *const *labels, int count, const json_t *extra);
-void row_append_json_cell(GString *buffer, const Cell *cell);
 void row_append_json_text(GString *buffer, const char *text);
 
 // One line, not yet aligned: each cell is ROW_LEFT or ROW_RIGHT, then its printable text.

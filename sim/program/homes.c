@@ -22,6 +22,7 @@ static bool use_network(Platform *platform, GError **error) {
   const char *const purpose = "a distributed array moves over the network";
   const double per_byte = platform->network.per_byte;
   // Each core has a link of its own, so a transfer's rate does not depend on the others.
+  // Only the lower bound reads this setup. A command pays that of its own direction.
   platform->middle =
       (Middle){.size = COUNT_OVERFLOW - 1,
                .per_byte = {2, {{1, per_byte}, {INT32_MAX, per_byte}}},

@@ -46,12 +46,9 @@ static bool check_pair(const Groups *groups, const StageGroup *writer, const Sta
   g_auto(Plan) written = {0}, used = {0};
   // A plan that fails is reported when its own stage is evaluated.
   if (!plan_init(&written, writer->scenario, NULL) || !plan_init(&used, user->scenario, NULL)) return true;
-  if (written.workers == 1 && used.workers == 1 && !writer->scenario->schedule.uses_middle &&
-      !user->scenario->schedule.uses_middle)
-    return true;
-  const bool is_comparable = !writer->scenario->schedule.uses_middle && !user->scenario->schedule.uses_middle &&
-                             groups_array(groups, array->name)->has_one_view;
-  if (!is_comparable)
+  const bool has_middle_tiles = writer->scenario->schedule.uses_middle || user->scenario->schedule.uses_middle;
+  if (!has_middle_tiles && written.workers == 1 && used.workers == 1) return true;
+  if (has_middle_tiles || !groups_array(groups, array->name)->has_one_view)
     return error_set(error, ERROR_INFEASIBLE,
                      "kernel.arrays.%s: it cannot stay in the scratchpads across a change of shape, or with middle "
                      "tiles; fuse the stages, or set its home to `distributed`",

@@ -68,7 +68,6 @@ static inline int64_t result_buffers(const Scenario *scenario, const Result *res
   const Schedule *schedule = &scenario->schedule;
   if (schedule->access != ACCESS_DMA) return result->lanes.depth;
   int64_t most = 0;
-  for (int a = 0; a < scenario->kernel.array_count; a++)
-    most = MAX(most, schedule->array_buffers[a] > 0 ? schedule->array_buffers[a] : schedule->buffers);
+  for (int a = 0; a < scenario->kernel.array_count; a++) most = MAX(most, schedule_buffers_of(schedule, a));
   return most;
 }

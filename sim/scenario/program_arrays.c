@@ -49,10 +49,7 @@ static bool add_storage(ProgramArray *known, const Array *array, GError **error)
   if (array->home_is_given) known->home = array->home;
   known->home_is_given |= array->home_is_given;
   known->keep |= array->keep;
-  if (known->keep && known->home != HOME_MEMORY)
-    return error_set(error, ERROR_INPUT, "kernel.arrays.%s: `keep` sends the array off chip, but its `home` is on chip",
-                     array->name);
-  return add_shape(known, array, error);
+  return array_check_keep(array->name, known->keep, known->home, error) && add_shape(known, array, error);
 }
 
 static void add_use(ProgramArray *known, const Kernel *kernel, const Array *array, int stage) {
@@ -159,4 +156,10 @@ void program_arrays_apply(GHashTable *arrays, Kernel *kernel) {
     if (known->shaped != NULL) memcpy(array->shape, known->shaped->shape, sizeof array->shape);
     for (int d = 0; d < array->dimensions && known->shaped == NULL; d++) array->extent[d] = extent_of(known, d);
   }
+}
+
+bool array_check_keep(const char *name, bool keep, Home home, GError **error) {
+  return !keep || home == HOME_MEMORY ||
+         error_set(error, ERROR_INPUT, "kernel.arrays.%s: `keep` sends the array off chip, but its `home` is on chip",
+                   name);
 }

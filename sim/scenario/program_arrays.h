@@ -31,3 +31,6 @@ bool program_array_can_move(const ProgramArray *array);
 
 // Gives each of the kernel's arrays what other stages say of it: its home, its shape and its blocks.
 void program_arrays_apply(GHashTable *arrays, Kernel *kernel);
+
+// Refuses `keep` together with a home on chip, whether one stage gives both or two stages give one each.
+bool array_check_keep(const char *name, bool keep, Home home, GError **error);

@@ -1,6 +1,7 @@
 #include "scenario/resolve_storage.h"
 
 #include "base/count.h"
+#include "scenario/program_arrays.h"
 #include "scenario/special_keys.h"
 
 #include <inttypes.h>
@@ -35,12 +36,6 @@ static bool check_writes(const Kernel *kernel, const Setting *setting, const Arr
   return true;
 }
 
-static bool check_keep(const Array *array, GError **error) {
-  return !array->keep || array->home == HOME_MEMORY ||
-         error_set(error, ERROR_INPUT, "kernel.arrays.%s: `keep` sends the array off chip, but its `home` is on chip",
-                   array->name);
-}
-
 static bool apply(const Nest *nest, const Setting *setting, Array *array, GError **error) {
   const SpecialKeys *keys = special_keys();
   if (setting->key == keys->type) {
@@ -49,7 +44,7 @@ static bool apply(const Nest *nest, const Setting *setting, Array *array, GError
   }
   if (setting->key == keys->keep) {
     array->keep = setting->choice != 0;
-    return check_keep(array, error);
+    return array_check_keep(array->name, array->keep, array->home, error);
   }
   array->home_is_given |= setting->key == keys->home;
   if (setting->key == keys->home && setting->choice == HOME_MEMORY) return true;
@@ -59,7 +54,7 @@ static bool apply(const Nest *nest, const Setting *setting, Array *array, GError
   if (setting->key == keys->shape)
     return read_sizes(nest, setting, array, array->shape, error) && check_writes(nest->kernel, setting, array, error);
   array->home = (Home)setting->choice;
-  return check_keep(array, error);
+  return array_check_keep(array->name, array->keep, array->home, error);
 }
 
 static bool apply_to_scratch(const Nest *nest, const Setting *setting, Array *array, GError **error) {

@@ -315,3 +315,7 @@ typedef struct {
   Kernel kernel;
   Schedule schedule;
 } Scenario;
+
+static inline int64_t schedule_buffers_of(const Schedule *schedule, int array) {
+  return schedule->array_buffers[array] > 0 ? schedule->array_buffers[array] : schedule->buffers;
+}

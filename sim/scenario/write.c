@@ -100,12 +100,11 @@ static json_t *per_step_json(const Kernel *kernel) {
   // Params are written as numbers. Exact arithmetic, which reads those, would refuse 16^0.5.
   Formula folded = kernel->compute_per_step;
   formula_fold_constants(&folded);
-  const Formula *formula = &folded;
-  if (formula->count == 0) return NULL;
-  if (formula->count == 1 && formula->items->operation == FORMULA_NUMBER) return real_json(formula->items->number);
+  if (folded.count == 0) return NULL;
+  if (folded.count == 1 && folded.items->operation == FORMULA_NUMBER) return real_json(folded.items->number);
   const char *names[MAX_LOOPS];
   for (int l = 0; l < kernel->loop_count; l++) names[l] = kernel->loops[l].name;
-  g_autofree char *text = formula_text(formula, names);
+  g_autofree char *text = formula_text(&folded, names);
   return json_string(text);
 }
 

@@ -49,11 +49,6 @@ static int64_t summed_span(const Kernel *kernel, const Index *index, const Index
   return count_add(most, last);
 }
 
-static void copy_tile(const Scenario *scenario, int64_t *size) {
-  for (int loop = 0; loop < scenario->kernel.loop_count; loop++)
-    size[loop] = MIN(scenario->schedule.tile[loop], scenario->kernel.loops[loop].trips);
-}
-
 // Whether several references together touch all of the range around them, and so are as good as one.
 static bool references_fill_range(const Kernel *kernel, const Array *array) {
   if (array->mixed) return false;
@@ -96,9 +91,8 @@ int coverage_overlapping_loop(const Plan *plan, int a) {
     const int loop = plan->levels[level].loop;
     if (!array_uses_loop(array, loop) || !array_keeps_shape(array, loop)) return loop;
   }
-  int64_t size[MAX_LOOPS], trips[MAX_LOOPS];
-  copy_tile(plan->scenario, size);
-  for (int loop = 0; loop < kernel->loop_count; loop++) trips[loop] = kernel->loops[loop].trips;
+  Tile first = tile_first(plan->scenario), nest = tile_of_nest(kernel);
+  int64_t *size = first.size, *trips = nest.size;
   for (const Index *index = array->index; index < array->index + array->dimensions; index++) {
     IndexMove cut[MAX_LOOPS];
     const int count = list_moves(kernel, index, size, cut);
@@ -153,8 +147,8 @@ static int64_t bytes_in_grid(const Plan *plan, int a) {
   const Box region = region_of(plan, a);
   for (int dimension = 0; dimension < array->dimensions; dimension++) {
     const Index *index = &array->index[dimension];
-    int64_t size[MAX_LOOPS];
-    copy_tile(plan->scenario, size);
+    Tile first = tile_first(plan->scenario);
+    int64_t *size = first.size;
     IndexMove cut[MAX_LOOPS];
     const int count = list_moves(kernel, index, size, cut);
     // Boxes that touch merge into one span; the remaining loops lay copies of it apart.

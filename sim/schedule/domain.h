@@ -10,7 +10,7 @@ typedef struct {
   const Clip *clip;   // NULL if the tile is whole
   const Clip *output; // of its output tile over all reduction steps; NULL if that is whole
   bool begins_tile, ends_tile;
-  int64_t run_end;   // of the steps around it that have consecutive cells and the same clip
+  int64_t run_end;   // the position after the steps around it that have consecutive cells and the same clip
   uint32_t joint;    // on a uniform plan, steps are equal wherever this is
   int64_t joint_end; // the steps from this one up to that position have its joint
 } Site;

@@ -84,7 +84,7 @@ static void size_arrays(Plan *plan) {
       plan->uniform =
           plan->uniform && array_keeps_shape(array, loop) && storage_moves_by_blocks(array, loop, schedule->tile[loop]);
     }
-    sized->depth = schedule->array_buffers[a] > 0 ? schedule->array_buffers[a] : schedule->buffers;
+    sized->depth = schedule_buffers_of(schedule, a);
     if (plan->domain == NULL) {
       Box box, whole;
       box_of_tile(kernel, array, &first, &box);

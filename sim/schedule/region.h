@@ -27,7 +27,7 @@ struct Region {
 
   bool whole;            // the bounds leave all of it
   int64_t steps, tiles;  // the second counts output tiles, and means nothing within one
-  int64_t whole_end;     // of the steps of its whole slices
+  int64_t whole_end;     // the step after its last whole slice
   uint32_t own_joint;    // with a copy of itself
   uint32_t latest_joint; // with `latest_before`, the slice that it last came right after
   const Region *latest_before;

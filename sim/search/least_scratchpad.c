@@ -24,7 +24,7 @@ int64_t search_least_bytes(Trials *trials) {
     const Point point = space_corner(&trials->space, number);
     if (planning_work(&trials->space, &point) > trials->most_planning) continue;
     const int64_t bytes = space_bytes(&trials->space, &point);
-    if (bytes < least && !space_forbids_waiting(&trials->space, &point) && runs_somewhere(trials, &point, NULL))
+    if (bytes < least && !space_would_wait(&trials->space, &point) && runs_somewhere(trials, &point, NULL))
       least = bytes;
   }
   return least;

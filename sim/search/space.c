@@ -185,15 +185,13 @@ bool space_waits(Space *space, const Point *point) {
 }
 
 // Outside the search, a schedule waits as soon as a dependence is in doubt.
-bool space_forbids_waiting(Space *space, const Point *point) {
+bool space_would_wait(Space *space, const Point *point) {
   if (!space->scenario.schedule.never_waits || space->scenario.kernel.dependence_count == 0) return false;
   if (space_suspect(space, point).dependence != NULL) return true;
-  g_autofree Scenario *outside = scenario_copy(&space->scenario);
-  point_apply(point, &outside->schedule);
-  outside->schedule.never_waits = false;
-  g_auto(Plan) plan;
-  plan_lay_out(&plan, outside);
-  return plan.waits;
+  space->scenario.schedule.never_waits = false;
+  const bool waits = space_waits(space, point);
+  space->scenario.schedule.never_waits = true;
+  return waits;
 }
 
 static bool give_up(const Space *space, Point *point, Option option) {

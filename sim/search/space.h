@@ -62,7 +62,7 @@ Hazard space_suspect(Space *space, const Point *point);
 bool space_waits(Space *space, const Point *point);
 
 // Whether it would wait when it is run, although this search avoids waiting.
-bool space_forbids_waiting(Space *space, const Point *point);
+bool space_would_wait(Space *space, const Point *point);
 
 // Makes the point surely legal, as far as the free keys can. Of the schedules that then run exactly alike, picks one:
 // no idle cores, no unused buffers or mechanisms, and the plainest order.

@@ -1,7 +1,6 @@
 #include "search/trials.h"
 
 #include "result/energy.h"
-#include "scenario/copy.h"
 #include "search/plainness.h"
 #include "search/planning_work.h"
 
@@ -84,7 +83,7 @@ static bool predict(Trials *trials, Trial *trial) {
   Space *space = &trials->space;
   trial->planning = planning_work(space, &trial->point);
   if (trial->planning > trials->most_planning) return false;
-  if (space_forbids_waiting(space, &trial->point)) return false;
+  if (space_would_wait(space, &trial->point)) return false;
   g_auto(Plans) plans;
   if (!plan_trial(trials, trial, &space->scenario, &plans)) return false;
   double bound;

@@ -71,5 +71,5 @@ double unknown_size(const Unknown *unknown);
 // The nearest value that its key allows.
 double unknown_allowed(const Unknown *unknown, double value);
 
-// Holds no unknown any longer, and starts those without a value at 0.
+// Lets every unknown vary, and starts those without a value at 0.
 void fit_free_all(Fit *fit);

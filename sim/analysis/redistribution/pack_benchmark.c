@@ -49,8 +49,7 @@ PackBenchmark *pack_benchmark_new(const Redistribution *redistribution, size_t e
   if (bytes > MOST_BYTES || benchmark->pairs > MOST_PAIRS || redistribution->processors > MOST_PROCESSORS) {
     error_format(error, ERROR_INPUT,
                  "this would move %s pairs in %s of arrays and messages, on %s processors; the most is 2^24 pairs in 2 "
-                 "GiB, on %d "
-                 "processors",
+                 "GiB, on %d processors",
                  number_brief((double)benchmark->pairs).text, number_bytes((double)bytes).text,
                  number_brief((double)redistribution->processors).text, MOST_PROCESSORS);
     return NULL;

@@ -8,7 +8,6 @@
 #include "result/columns.h"
 #include "scenario/keys.h"
 #include "scenario/routes/route.h"
-#include "settings/config_locate.h"
 
 static char *size, *processors, *from, *to, *grid, *to_grid, *pairs, *element, *platform;
 static gboolean transpose, measure;
@@ -75,11 +74,8 @@ static bool read_subject(const Invocation *invocation, Subject *subject, GError 
   const Program *program = config_resolve(subject->config, error);
   if (program == NULL) return false;
   invocation_note_unused_sweep(invocation, subject->config, path);
-  subject->scenario = program_only_kernel(program, error);
-  if (subject->scenario == NULL) {
-    config_locate_error(subject->config, error);
-    return false;
-  }
+  subject->scenario = scenario_files_only_kernel(subject->config, program, error);
+  if (subject->scenario == NULL) return false;
   const Kernel *kernel = &subject->scenario->kernel;
   subject->route = kernel->redistribution;
   subject->element = kernel->arrays[kernel->array_count - 1].element;

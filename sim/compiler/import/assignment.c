@@ -223,8 +223,8 @@ static bool adds_to_target(const Reader *reader, const ScopAccess *target, const
          first.array == target->array && memcmp(first.index, target->index, sizeof first.index) == 0;
 }
 
-// A get fetches an element whatever the condition says, so the element must exist. Where only data decide, any
-// array that is always used at the same subscript shows that it does.
+// A get fetches an element whatever the condition says, so the element must exist. An unconditional use of that
+// subscript shows so: in the same array, or in any array if the condition looks only at the arrays' data.
 static bool check_conditions(const Reader *reader, const json_t *node, const ScopStatement *statement, GError **error) {
   for (guint a = 0; a < statement->accesses->len; a++) {
     const ScopAccess *access = scop_access(statement, a);

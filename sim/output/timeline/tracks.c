@@ -26,7 +26,7 @@ typedef struct {
   int64_t launch;
   const char *track; // its name, unless it is a shared channel's
   int64_t row;       // the channels that a cluster shares come after all its workers' rows
-  int stage;         // that has the track to itself, or 0
+  int stage;         // for a sender's or a host thread's track; otherwise 0
 } Placed;
 
 static int compare_placed(const void *first, const void *second) {
