@@ -18,7 +18,3 @@ bool execution_agrees(const Plan *plan, uint32_t seed);
 // The same for a program of several stages, but for its intermediates. The room of a tile on chip is spoilt as soon as
 // another takes it.
 bool execution_of_program_agrees(const Groups *groups, uint32_t seed);
-
-// Whether iterations of different steps touch an element that one of them writes, or a put holds an element that its
-// tile does not write. The terms of a reduction within one output tile do not count.
-bool execution_steps_interfere(const Plan *plan);

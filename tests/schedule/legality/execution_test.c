@@ -4,6 +4,7 @@
 #include "scenario/write.h"
 #include "schedule/legality/legality.h"
 #include "support/evaluate.h"
+#include "support/step_interference.h"
 
 enum { BATCHES = 6, KERNELS = 500, ORDERS = 3 };
 
